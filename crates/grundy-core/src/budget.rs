@@ -1,0 +1,249 @@
+//! Time, memory and threads, and the means to stop and watch work from outside.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+/// A switch that stops work from another thread or a signal handler. Its clones are the same switch.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// A switch that has not been thrown.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops all work that was given this switch, now and later.
+    pub fn trigger(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether the switch has been thrown.
+    pub fn is_triggered(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Counts the work done and the memory held. Other threads may read it at any time.
+#[derive(Debug, Default)]
+pub struct Meter {
+    nodes: AtomicU64,
+    held: AtomicUsize,
+    peak: AtomicUsize,
+}
+
+impl Meter {
+    /// The positions expanded or swept so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// The bytes that are leased now.
+    pub fn held(&self) -> usize {
+        self.held.load(Relaxed)
+    }
+
+    /// The most bytes that were ever leased at once.
+    pub fn peak(&self) -> usize {
+        self.peak.load(Relaxed)
+    }
+}
+
+/// What one question may spend.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// Threads, at least one.
+    pub threads: usize,
+    /// Bytes.
+    pub memory: usize,
+    /// Time, counted from the start of each question.
+    pub timeout: Option<Duration>,
+    /// Stops the work early.
+    pub interrupt: Interrupt,
+}
+
+impl Limits {
+    /// One thread, the given memory and no time limit.
+    pub fn with_memory(memory: usize) -> Self {
+        Self { threads: 1, memory, timeout: None, interrupt: Interrupt::new() }
+    }
+}
+
+/// Limits whose clock is running. Every long loop polls it, and every large allocation is leased from it.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    limits: Limits,
+    deadline: Option<Instant>,
+    meter: Arc<Meter>,
+}
+
+impl Budget {
+    /// Starts the clock.
+    pub fn new(limits: Limits) -> Self {
+        let mut budget = Self { limits, deadline: None, meter: Arc::default() };
+        budget.restart();
+        budget
+    }
+
+    /// Starts the clock again for the next question. Memory that is still leased stays counted.
+    pub fn restart(&mut self) {
+        self.deadline = self.limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    }
+
+    /// Fails once the time is up or the user has asked to stop.
+    #[inline]
+    pub fn poll(&self) -> Result<()> {
+        if self.limits.interrupt.is_triggered() {
+            return Err(Error::interrupted());
+        }
+        match (self.deadline, self.limits.timeout) {
+            (Some(deadline), Some(timeout)) if Instant::now() >= deadline => {
+                Err(Error::budget(format!("the time budget of {timeout:?} ran out")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The number of threads that may work at once.
+    pub fn threads(&self) -> usize {
+        self.limits.threads.max(1)
+    }
+
+    /// The whole memory budget, in bytes.
+    pub fn memory(&self) -> usize {
+        self.limits.memory
+    }
+
+    /// The bytes that are not leased.
+    pub fn room(&self) -> usize {
+        self.limits.memory.saturating_sub(self.meter.held())
+    }
+
+    /// The counters of this budget.
+    pub fn meter(&self) -> &Arc<Meter> {
+        &self.meter
+    }
+
+    /// Records work done.
+    pub fn count_nodes(&self, nodes: u64) {
+        self.meter.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// A lease of no bytes, to be grown later.
+    pub fn empty_lease(&self) -> Lease {
+        Lease { meter: self.meter.clone(), limit: self.limits.memory, bytes: 0 }
+    }
+
+    /// Sets memory aside until the lease is dropped. Call it before allocating.
+    pub fn lease(&self, bytes: usize) -> Result<Lease> {
+        let mut lease = self.empty_lease();
+        lease.resize(bytes)?;
+        Ok(lease)
+    }
+}
+
+/// A share of the memory budget, given back when it is dropped.
+#[derive(Debug)]
+pub struct Lease {
+    meter: Arc<Meter>,
+    limit: usize,
+    bytes: usize,
+}
+
+impl Lease {
+    /// The size of the share.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Changes the size of the share, or fails and leaves it as it was.
+    pub fn resize(&mut self, bytes: usize) -> Result<()> {
+        let after = |held: usize| (held - self.bytes).checked_add(bytes);
+        let fits = |held| after(held).filter(|&after| after <= self.limit);
+        match self.meter.held.fetch_update(Relaxed, Relaxed, fits) {
+            Ok(held) => {
+                self.meter.peak.fetch_max(held - self.bytes + bytes, Relaxed);
+                self.bytes = bytes;
+                Ok(())
+            }
+            Err(_) => Err(Error::budget(format!("the memory budget of {} ran out", show_bytes(self.limit)))),
+        }
+    }
+
+    /// Enlarges the share.
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+
+    /// Makes room in `vector` for `more` items, and pays for it.
+    #[inline]
+    pub fn reserve<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Result<()> {
+        if vector.capacity() - vector.len() >= more { Ok(()) } else { self.enlarge(vector, more) }
+    }
+
+    #[cold]
+    fn enlarge<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Result<()> {
+        let capacity = vector.len().saturating_add(more).max(vector.capacity() / 2 * 3).max(16);
+        self.grow((capacity - vector.capacity()).saturating_mul(size_of::<T>()))?;
+        vector.try_reserve_exact(capacity - vector.len()).map_err(|_| Error::budget(REFUSED))
+    }
+
+    /// A vector of `len` copies of `item`, paid for.
+    pub fn filled<T: Clone>(&mut self, item: T, len: usize) -> Result<Vec<T>> {
+        let mut vector = Vec::new();
+        self.reserve(&mut vector, len)?;
+        vector.resize(len, item);
+        Ok(vector)
+    }
+}
+
+/// The message for an allocation that fits the budget and fails all the same.
+pub const REFUSED: &str = "the system refused more memory";
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.meter.held.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// A size as people read it, such as `1.5 GB`. The units are powers of 1024, as in `--memory`.
+pub fn show_bytes(bytes: usize) -> String {
+    const UNITS: [&str; 7] = ["bytes", "KB", "MB", "GB", "TB", "PB", "EB"];
+    let power = bytes.max(1).ilog(1024);
+    let number = format!("{:.1}", bytes as f64 / 1024f64.powi(power as i32));
+    format!("{} {}", number.trim_end_matches(".0"), UNITS[power as usize])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn leases_share_the_budget_and_give_it_back() {
+        let budget = Budget::new(Limits::with_memory(1000));
+        let mut first = budget.lease(600).unwrap();
+        assert_eq!(budget.lease(401).unwrap_err().kind(), ErrorKind::Budget);
+        assert!(first.grow(usize::MAX).is_err());
+        assert_eq!(budget.room(), 400);
+        drop(first);
+        assert_eq!((budget.room(), budget.meter().peak()), (1000, 600));
+    }
+
+    #[test]
+    fn polling_sees_the_clock_and_the_switch() {
+        let limits = Limits { timeout: Some(Duration::ZERO), ..Limits::with_memory(0) };
+        let budget = Budget::new(limits.clone());
+        assert_eq!(budget.poll().unwrap_err().kind(), ErrorKind::Budget);
+        limits.interrupt.trigger();
+        assert_eq!(budget.poll().unwrap_err().kind(), ErrorKind::Interrupted);
+    }
+
+    #[test]
+    fn sizes_read_well() {
+        assert_eq!([0, 1536, 1 << 30].map(show_bytes), ["0 bytes", "1.5 KB", "1 GB"]);
+    }
+}

@@ -1,0 +1,1 @@
+//! The notation for positions and families.
