@@ -33,12 +33,18 @@ pub struct Meter {
     nodes: AtomicU64,
     held: AtomicUsize,
     peak: AtomicUsize,
+    stored: AtomicU64,
 }
 
 impl Meter {
     /// The positions expanded or swept so far.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    /// The table entries filled so far.
+    pub fn stored(&self) -> u64 {
+        self.stored.load(Relaxed)
     }
 
     /// The bytes that are leased now.
@@ -127,9 +133,10 @@ impl Budget {
         &self.meter
     }
 
-    /// Records work done.
-    pub fn count_nodes(&self, nodes: u64) {
+    /// Records positions expanded or swept, and table entries filled.
+    pub fn count(&self, nodes: u64, stored: u64) {
         self.meter.nodes.fetch_add(nodes, Relaxed);
+        self.meter.stored.fetch_add(stored, Relaxed);
     }
 
     /// A lease of no bytes, to be grown later.

@@ -1,9 +1,39 @@
 //! What games, solvers and the notation share: values, calls, budgets, and the traits between them.
+//!
+//! A game is seen at two levels. A [`Game`] is one call with its arguments checked: it holds integers of any
+//! size and knows its theorems. A [`Ruleset`] is its move rule on packed positions, which the solvers see
+//! as a [`Tree`] of keys.
 
+mod args;
+mod bits;
 mod budget;
 mod call;
+mod chart;
 mod error;
+mod game;
+mod graph;
+mod intern;
+mod options;
+mod pack;
+mod rooted;
+mod ruleset;
+mod simd;
+mod tree;
+mod value;
 
+pub use args::{Args, Param};
+pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
 pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Sum, Term};
+pub use chart::{Chart, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
+pub use game::{Dice, Fact, Finding, Game, Goal, Move, Sink, Spec, Standing, Temper, Theorem};
+pub use graph::Graph;
+pub use intern::Interner;
+pub use options::Options;
+pub use pack::Pack;
+pub use rooted::Rooted;
+pub use ruleset::{Flow, Ruleset};
+pub use simd::Simd;
+pub use tree::{AnyTree, Height, Hooks, Kernel, Key, Rules, Tree};
+pub use value::{Convention, Nimber, Outcome, Value};

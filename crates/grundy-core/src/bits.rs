@@ -1,0 +1,263 @@
+//! Bit sets of a fixed width, so that a game is written once for every size of board or graph.
+
+use std::fmt::Debug;
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use crate::{Error, Pack, Result};
+
+/// The operations that work alike on one bit set and on a vector of them. A shift is by less than the width.
+pub trait Plane:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+}
+
+impl<T> Plane for T where
+    T: Copy
+        + BitAnd<Output = T>
+        + BitOr<Output = T>
+        + BitXor<Output = T>
+        + Not<Output = T>
+        + Shl<u32, Output = T>
+        + Shr<u32, Output = T>
+{
+}
+
+/// A set of the numbers below a fixed width.
+pub trait Bits: Plane + Pack + Ord + Debug {
+    /// The width.
+    const WIDTH: u32;
+    /// The empty set.
+    const EMPTY: Self;
+
+    /// The set of one member.
+    fn only(member: u32) -> Self;
+
+    /// The least member of a set that has one.
+    fn lowest(self) -> u32;
+
+    /// The greatest member of a set that has one.
+    fn highest(self) -> u32;
+
+    /// The number of members.
+    fn count(self) -> u32;
+
+    /// The set with each member `i` replaced by `WIDTH - 1 - i`.
+    fn reversed(self) -> Self;
+
+    /// The numbers below `end`, which is at most the width.
+    fn below(end: u32) -> Self {
+        if end == 0 { Self::EMPTY } else { !Self::EMPTY >> (Self::WIDTH - end) }
+    }
+
+    /// The set of the given members.
+    fn of(members: impl IntoIterator<Item = u32>) -> Self {
+        members.into_iter().fold(Self::EMPTY, |set, member| set | Self::only(member))
+    }
+
+    /// Whether the set has no member.
+    #[inline]
+    fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    /// Whether `member` is in the set.
+    #[inline]
+    fn has(self, member: u32) -> bool {
+        !(self & Self::only(member)).is_empty()
+    }
+
+    /// The members, in increasing order.
+    #[inline]
+    fn members(mut self) -> impl Iterator<Item = u32> {
+        std::iter::from_fn(move || {
+            let member = (!self.is_empty()).then(|| self.lowest())?;
+            self = self ^ Self::only(member);
+            Some(member)
+        })
+    }
+}
+
+macro_rules! integer_bits {
+    ($($integer:ty)*) => {$(
+        impl Bits for $integer {
+            const WIDTH: u32 = Self::BITS;
+            const EMPTY: Self = 0;
+
+            #[inline]
+            fn only(member: u32) -> Self {
+                1 << member
+            }
+
+            #[inline]
+            fn lowest(self) -> u32 {
+                self.trailing_zeros()
+            }
+
+            #[inline]
+            fn highest(self) -> u32 {
+                self.ilog2()
+            }
+
+            #[inline]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline]
+            fn reversed(self) -> Self {
+                self.reverse_bits()
+            }
+        }
+    )*};
+}
+integer_bits!(u64 u128);
+
+/// A bit set of `N` words, lowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Words<const N: usize>([u64; N]);
+
+macro_rules! wordwise {
+    ($($Trait:ident $method:ident),*) => {$(
+        impl<const N: usize> $Trait for Words<N> {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|i| self.0[i].$method(other.0[i])))
+            }
+        }
+    )*};
+}
+wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const N: usize> Not for Words<N> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(Not::not))
+    }
+}
+
+impl<const N: usize> Words<N> {
+    /// The two words from index `low` up, where a word outside the set is 0.
+    fn pair(&self, low: usize) -> u128 {
+        let word = |index| u128::from(self.0.get(index).copied().unwrap_or(0));
+        word(low) | word(low.wrapping_add(1)) << 64
+    }
+}
+
+impl<const N: usize> Shl<u32> for Words<N> {
+    type Output = Self;
+
+    fn shl(self, by: u32) -> Self {
+        let word = |i: usize| self.pair(i.wrapping_sub(by as usize / 64 + 1)) << (by % 64) >> 64;
+        Self(std::array::from_fn(|i| word(i) as u64))
+    }
+}
+
+impl<const N: usize> Shr<u32> for Words<N> {
+    type Output = Self;
+
+    fn shr(self, by: u32) -> Self {
+        Self(std::array::from_fn(|i| (self.pair(i + by as usize / 64) >> (by % 64)) as u64))
+    }
+}
+
+impl<const N: usize> Pack for Words<N> {
+    const WORDS: Option<usize> = None;
+
+    fn pack(&self, put: &mut impl FnMut(u64)) {
+        let used = self.0.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        used.pack(put);
+        self.0[..used].iter().for_each(|&word| put(word));
+    }
+
+    fn unpack(take: &mut impl FnMut() -> u64) -> Self {
+        let used = usize::unpack(take);
+        Self(std::array::from_fn(|i| if i < used { take() } else { 0 }))
+    }
+}
+
+impl<const N: usize> Bits for Words<N> {
+    const WIDTH: u32 = 64 * N as u32;
+    const EMPTY: Self = Self([0; N]);
+
+    fn only(member: u32) -> Self {
+        let mut set = Self::EMPTY;
+        set.0[member as usize / 64] = 1 << (member % 64);
+        set
+    }
+
+    fn lowest(self) -> u32 {
+        let index = self.0.iter().position(|&word| word != 0).expect("a set with a member");
+        64 * index as u32 + self.0[index].lowest()
+    }
+
+    fn highest(self) -> u32 {
+        let index = self.0.iter().rposition(|&word| word != 0).expect("a set with a member");
+        64 * index as u32 + self.0[index].highest()
+    }
+
+    fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    fn reversed(self) -> Self {
+        Self(std::array::from_fn(|i| self.0[N - 1 - i].reverse_bits()))
+    }
+}
+
+/// The widest set.
+pub const MAX_BITS: usize = 4096;
+
+/// Work that can be done with a set of any width.
+pub trait WithBits {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn with<B: Bits>(self) -> Self::Output;
+}
+
+/// Does `work` with the narrowest set that has room for `width` members, which are called `what`.
+pub fn with_bits<W: WithBits>(width: usize, what: &str, work: W) -> Result<W::Output> {
+    match width {
+        0..=64 => Ok(work.with::<u64>()),
+        65..=128 => Ok(work.with::<u128>()),
+        129..=256 => Ok(work.with::<Words<4>>()),
+        257..=1024 => Ok(work.with::<Words<16>>()),
+        1025..=MAX_BITS => Ok(work.with::<Words<{ MAX_BITS / 64 }>>()),
+        _ => Err(Error::budget(format!(
+            "the position is too large to search: it has more than {MAX_BITS} {what}"
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_words_behave_as_a_u128() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let words = |n: u128| Words::<2>::of(n.members());
+        for _ in 0..2000 {
+            let (a, b, by) =
+                (rng.u128(1..) >> rng.u32(0..64) | 1 << rng.u32(0..128), rng.u128(..), rng.u32(0..128));
+            assert_eq!(words(a) << by, words(a << by));
+            assert_eq!(words(a) >> by, words(a >> by));
+            assert_eq!(words(a) & !words(b) ^ words(b), words(a & !b ^ b));
+            assert_eq!(words(a).reversed(), words(a.reverse_bits()));
+            assert_eq!(Words::below(by + 1), words(u128::MAX >> (127 - by)));
+            assert_eq!(
+                (words(a).lowest(), words(a).highest(), words(a).count()),
+                (a.lowest(), a.highest(), a.count())
+            );
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A game at the level of its call, where integers have any size and theorems apply.
+
+use crate::{Args, Budget, Call, Chart, Convention, Flow, Param, Result, Rules, Sum, Value};
+
+/// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
+pub struct Spec {
+    /// The name in the notation.
+    pub name: &'static str,
+    /// The ways to call it.
+    pub forms: &'static [&'static str],
+    /// Its parameters, which bind as in Python.
+    pub params: &'static [Param],
+    /// The game in one line.
+    pub summary: &'static str,
+    /// The rules in words.
+    pub rules: &'static str,
+    /// A position to try.
+    pub example: &'static str,
+    /// Every theorem that the game may cite.
+    pub theorems: &'static [&'static Theorem],
+    /// Checks the arguments. It does no long work.
+    pub build: fn(&Args) -> Result<Box<dyn Game>>,
+    /// Draws a position that is small enough for the oracle in both conventions.
+    pub sample: fn(Dice) -> Call,
+}
+
+/// Gives a number from 0 up to and including its argument.
+pub type Dice<'a> = &'a mut dyn FnMut(u64) -> u64;
+
+/// A statement that gives a value, an outcome or a move without a search.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Theorem {
+    /// Its name in answers, such as `nim/value`.
+    pub id: &'static str,
+    /// What it says.
+    pub statement: &'static str,
+    /// How it is known.
+    pub standing: Standing,
+}
+
+/// How a statement is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It is published, or proved in the code's comments.
+    Proved,
+    /// It is a period, which is computed and proved whenever it is used.
+    Period,
+}
+
+/// What a theorem says of one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// It has this value.
+    Is(Value),
+    /// It does not have this value. With 0, it is an N-position.
+    IsNot(Value),
+}
+
+/// A fact with its source.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// What is known.
+    pub fact: Fact,
+    /// Why.
+    pub by: &'static Theorem,
+}
+
+impl Theorem {
+    /// By this theorem, the position has the given value.
+    pub fn gives(&'static self, value: impl Into<num_bigint::BigUint>) -> Finding {
+        Finding { fact: Fact::Is(Value::new(value)), by: self }
+    }
+
+    /// By this theorem, the player to move wins.
+    pub fn gives_a_win(&'static self) -> Finding {
+        Finding { fact: Fact::IsNot(Value::default()), by: self }
+    }
+}
+
+/// The kind of a tame position: one from which every position has equal normal and misère values, or has
+/// the values 0 and 1 in some order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Temper {
+    /// Its two values are 0 and 1.
+    Fickle,
+    /// Its two values are equal.
+    Firm,
+}
+
+/// A move, and the position that takes the place of the one moved in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// The move in words.
+    pub text: String,
+    /// What it leaves.
+    pub to: Sum,
+}
+
+/// Receives moves, and says whether it wants more.
+pub type Sink<'a> = &'a mut dyn FnMut(Move) -> Flow;
+
+/// Which options are wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal<'a> {
+    /// Their value.
+    pub value: &'a Value,
+    /// The convention of that value.
+    pub convention: Convention,
+    /// Whether all are wanted, or any one will do.
+    pub all: bool,
+}
+
+/// One position. Only [`call`](Self::call) and [`rules`](Self::rules) are needed.
+pub trait Game: Send + Sync {
+    /// The position in the notation.
+    fn call(&self) -> Call;
+
+    /// The bare rules, or a budget error if the position is too large to pack.
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>>;
+
+    /// The most that a theorem says of the position.
+    fn theorem(&self, _convention: Convention) -> Option<Finding> {
+        None
+    }
+
+    /// Gives the wanted options if a theorem finds them, or shows that there are none, and names the theorem.
+    /// Otherwise it gives nothing.
+    fn moves_to(&self, _goal: Goal, _to: Sink) -> Option<&'static Theorem> {
+        None
+    }
+
+    /// Independent games whose sum is this one, if they are easier apart: each can have its own theorems and
+    /// its own narrow keys. Their moves are worded for the whole position, and show what is left of all of it.
+    fn summands(&self) -> Option<Vec<Box<dyn Game>>> {
+        None
+    }
+
+    /// The position's kind, if it is known to be tame.
+    fn temper(&self) -> Option<Temper> {
+        None
+    }
+
+    /// A dense layout of everything that can be reached, for a game whose values are too large for pruning.
+    /// It is a budget error if the game has one but this position is too large for it.
+    fn chart(&self) -> Option<Result<Chart>> {
+        None
+    }
+
+    /// Whether no machine could search the position. It matters only when a theorem gives the outcome,
+    /// which is then reported at once.
+    fn beyond_search(&self) -> bool {
+        false
+    }
+
+    /// The position as lines of text, if it is a board of modest size.
+    fn picture(&self) -> Option<Vec<String>> {
+        None
+    }
+}

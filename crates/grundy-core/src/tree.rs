@@ -1,0 +1,103 @@
+//! A game as the solvers see it: keys, and one virtual call for the options of a key.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::{Budget, Options, Result, Simd, Sink};
+
+/// A position packed one to one. The solvers are compiled once for each width.
+pub trait Key: Copy + Debug + Default + Ord + Hash + Send + Sync + Into<u128> + 'static {
+    /// The width in 64-bit words.
+    const WORDS: usize;
+
+    /// The key with these low bits.
+    fn from_bits(bits: u128) -> Self;
+}
+
+impl Key for u64 {
+    const WORDS: usize = 1;
+
+    fn from_bits(bits: u128) -> Self {
+        bits as u64
+    }
+}
+
+impl Key for u128 {
+    const WORDS: usize = 2;
+
+    fn from_bits(bits: u128) -> Self {
+        bits
+    }
+}
+
+/// How much of a ruleset is trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hooks {
+    /// The moves alone.
+    None,
+    /// Splits and symmetries too. They keep the game tree, so they hold in misère play.
+    KeepTree,
+    /// Reductions too. They keep only the nimber.
+    All,
+}
+
+/// The length of the longest play from a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Height {
+    /// There is no move.
+    Zero,
+    /// There is a move, and every move ends the game.
+    One,
+    /// Play can last longer.
+    More,
+}
+
+/// The positions that can be reached from one start. Every method that takes a list appends to it.
+pub trait Tree<K: Key>: Send + Sync {
+    /// The start, as one option. Reductions are applied to it only if `reduce` is set.
+    fn start(&self, reduce: bool, out: &mut Options<K>) -> Result<()>;
+
+    /// One option for each move from the start, in the order of [`Rules::describe`].
+    fn first_moves(&self, out: &mut Options<K>) -> Result<()>;
+
+    /// The options of `key`, into an empty list.
+    fn expand(&self, key: K, out: &mut Options<K>) -> Result<()>;
+
+    /// A guess at the cost of solving each key.
+    fn efforts(&self, keys: &[K], efforts: &mut [u32]);
+
+    /// Whether `key` is terminal, or nearly.
+    fn height(&self, key: K) -> Height;
+
+    /// `key` in the notation.
+    fn show(&self, key: K) -> String;
+}
+
+/// A tree of either width.
+pub enum AnyTree {
+    /// Keys of one word. Numbered positions have these too.
+    Narrow(Box<dyn Tree<u64>>),
+    /// Keys of two words.
+    Wide(Box<dyn Tree<u128>>),
+}
+
+/// A ruleset with a start, and its types erased.
+pub trait Rules: Send + Sync {
+    /// The game tree, as seen through the given hooks.
+    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree>;
+
+    /// Gives the first moves with these indices, which increase.
+    fn describe(&self, indices: &[usize], to: Sink);
+
+    /// The number of first moves, or `cap` if there are more.
+    fn breadth(&self, cap: usize) -> usize;
+}
+
+/// A game's own vector code for one-word keys. The conformance suite holds it to the ruleset's moves.
+pub trait Kernel: Send + Sync {
+    /// As [`Tree::expand`]. `hooks` is never [`Hooks::None`].
+    fn expand(&self, key: u64, hooks: Hooks, simd: Simd, out: &mut Options<u64>) -> Result<()>;
+
+    /// As [`Tree::efforts`].
+    fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [u32]);
+}
