@@ -1,1 +1,3 @@
 //! The built-in games and their registry.
+
+pub mod contest;
