@@ -1,31 +1,19 @@
 //! Bit sets of a fixed width, so that a game is written once for every size of board or graph.
 
 use std::fmt::Debug;
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::{Error, Pack, Result};
 
-/// The operations that work alike on one bit set and on a vector of them. A shift is by less than the width.
+/// The operations that work alike on one bit set and on a vector of them.
 pub trait Plane:
-    Copy
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-}
+    /// The set with `by` added to each member. Members that pass the width are lost.
+    fn raised(self, by: u32) -> Self;
 
-impl<T> Plane for T where
-    T: Copy
-        + BitAnd<Output = T>
-        + BitOr<Output = T>
-        + BitXor<Output = T>
-        + Not<Output = T>
-        + Shl<u32, Output = T>
-        + Shr<u32, Output = T>
-{
+    /// The set with `by` taken from each member. Members that pass 0 are lost.
+    fn lowered(self, by: u32) -> Self;
 }
 
 /// A set of the numbers below a fixed width.
@@ -52,7 +40,7 @@ pub trait Bits: Plane + Pack + Ord + Debug {
 
     /// The numbers below `end`, which is at most the width.
     fn below(end: u32) -> Self {
-        if end == 0 { Self::EMPTY } else { !Self::EMPTY >> (Self::WIDTH - end) }
+        !(!Self::EMPTY).raised(end)
     }
 
     /// The set of the given members.
@@ -85,6 +73,18 @@ pub trait Bits: Plane + Pack + Ord + Debug {
 
 macro_rules! integer_bits {
     ($($integer:ty)*) => {$(
+        impl Plane for $integer {
+            #[inline]
+            fn raised(self, by: u32) -> Self {
+                self.unbounded_shl(by)
+            }
+
+            #[inline]
+            fn lowered(self, by: u32) -> Self {
+                self.unbounded_shr(by)
+            }
+        }
+
         impl Bits for $integer {
             const WIDTH: u32 = Self::BITS;
             const EMPTY: Self = 0;
@@ -151,19 +151,13 @@ impl<const N: usize> Words<N> {
     }
 }
 
-impl<const N: usize> Shl<u32> for Words<N> {
-    type Output = Self;
-
-    fn shl(self, by: u32) -> Self {
+impl<const N: usize> Plane for Words<N> {
+    fn raised(self, by: u32) -> Self {
         let word = |i: usize| self.pair(i.wrapping_sub(by as usize / 64 + 1)) << (by % 64) >> 64;
         Self(std::array::from_fn(|i| word(i) as u64))
     }
-}
 
-impl<const N: usize> Shr<u32> for Words<N> {
-    type Output = Self;
-
-    fn shr(self, by: u32) -> Self {
+    fn lowered(self, by: u32) -> Self {
         Self(std::array::from_fn(|i| (self.pair(i + by as usize / 64) >> (by % 64)) as u64))
     }
 }
@@ -249,8 +243,8 @@ mod tests {
         for _ in 0..2000 {
             let (a, b, by) =
                 (rng.u128(1..) >> rng.u32(0..64) | 1 << rng.u32(0..128), rng.u128(..), rng.u32(0..128));
-            assert_eq!(words(a) << by, words(a << by));
-            assert_eq!(words(a) >> by, words(a >> by));
+            assert_eq!(words(a).raised(by), words(a << by));
+            assert_eq!(words(a).lowered(by), words(a >> by));
             assert_eq!(words(a) & !words(b) ^ words(b), words(a & !b ^ b));
             assert_eq!(words(a).reversed(), words(a.reverse_bits()));
             assert_eq!(Words::below(by + 1), words(u128::MAX >> (127 - by)));

@@ -115,6 +115,12 @@ pub trait Game: Send + Sync {
     /// The position in the notation.
     fn call(&self) -> Call;
 
+    /// Whether the call says everything, so that equal calls are equal games. A user's ruleset may print two
+    /// different games alike.
+    fn is_named(&self) -> bool {
+        true
+    }
+
     /// The bare rules, or a budget error if the position is too large to pack.
     fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>>;
 

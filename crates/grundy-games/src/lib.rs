@@ -1,3 +1,30 @@
-//! The built-in games and their registry.
+//! The built-in games and their registry. They name no solver.
 
+mod boards;
 pub mod contest;
+mod graphs;
+mod heaps;
+mod piles;
+
+use grundy_core::{Error, Result, Spec};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+pub use graphs::{CONSTRUCTORS, Constructor};
+
+/// Every game. A line here gives a game its name in the notation, its help and the conformance suite.
+pub const GAMES: &[&Spec] = &[
+    &piles::nim::SPEC,
+    &piles::wythoff::SPEC,
+    &heaps::kayles::SPEC,
+    &heaps::bit_tennis::SPEC,
+    &boards::cram::SPEC,
+    &boards::chomp::SPEC,
+    &graphs::node_kayles::SPEC,
+];
+
+/// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.
+fn searchable(size: &BigUint) -> Result<u64> {
+    let size = size.to_u64().filter(|&size| size <= 1 << 30);
+    size.ok_or_else(|| Error::budget("a size above 2**30 cannot be searched"))
+}

@@ -1,0 +1,126 @@
+//! What is found, and how it is known.
+
+use grundy_core::{Convention, Error, Outcome, Standing, Theorem, Value};
+
+/// The answer to a query.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The convention that was asked for.
+    pub convention: Convention,
+    /// The Grundy value, unless only the outcome was asked for or is known.
+    pub value: Option<Value>,
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The winning moves, if they were looked for. The list is empty if there is none.
+    pub moves: Option<Vec<WinningMove>>,
+    /// How the value is known, or the outcome if there is no value.
+    pub how: How,
+    /// Why something that was asked for is missing.
+    pub note: Option<String>,
+}
+
+/// A move to a P-position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WinningMove {
+    /// The move in words.
+    pub text: String,
+    /// The whole position that it leaves, in the notation.
+    pub to: String,
+    /// How the value of the option is known, in the part that was moved in.
+    pub how: How,
+}
+
+/// How something is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct How {
+    /// The kind of reason.
+    pub kind: HowKind,
+    /// The theorem, if one is used. For a sum it is the rule that combines the parts.
+    pub id: Option<&'static str>,
+    /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep` or `sieve`.
+    pub method: Option<&'static str>,
+    /// The parts of a sum.
+    pub parts: Vec<Part>,
+}
+
+/// A kind of reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HowKind {
+    /// A proved theorem.
+    Theorem,
+    /// A proved period.
+    Period,
+    /// An exhaustive search.
+    Search,
+    /// A table of every position below this one.
+    Table,
+    /// The parts of a disjunctive sum.
+    Sum,
+}
+
+impl HowKind {
+    /// The name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            HowKind::Theorem => "theorem",
+            HowKind::Period => "period",
+            HowKind::Search => "search",
+            HowKind::Table => "table",
+            HowKind::Sum => "sum",
+        }
+    }
+}
+
+impl How {
+    pub(crate) fn theorem(theorem: &Theorem) -> Self {
+        let kind = match theorem.standing {
+            Standing::Proved => HowKind::Theorem,
+            Standing::Period => HowKind::Period,
+        };
+        Self { kind, id: Some(theorem.id), method: None, parts: Vec::new() }
+    }
+
+    pub(crate) fn computed(kind: HowKind, method: &'static str) -> Self {
+        Self { kind, id: None, method: Some(method), parts: Vec::new() }
+    }
+
+    pub(crate) fn sum(rule: &Theorem, parts: Vec<Part>) -> Self {
+        Self { kind: HowKind::Sum, id: Some(rule.id), method: None, parts }
+    }
+}
+
+/// What is known of one part of a sum. The values of parts are those of normal play, unless the part is the
+/// whole position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// The part, in the notation.
+    pub position: String,
+    /// Its value, if that was needed and found.
+    pub value: Option<Value>,
+    /// If its value is not known, the values that it is known not to have.
+    pub ruled_out: Vec<Value>,
+    /// How that is known, unless nothing is.
+    pub how: Option<How>,
+}
+
+/// A query that was stopped, with what had been found.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What stopped it.
+    pub error: Error,
+    /// The answer so far, if the outcome is known.
+    pub answer: Option<Answer>,
+    /// Otherwise, what is known of each part.
+    pub parts: Vec<Part>,
+}
+
+impl From<Error> for Box<Failure> {
+    fn from(error: Error) -> Self {
+        Box::new(Failure { error, answer: None, parts: Vec::new() })
+    }
+}

@@ -1,0 +1,123 @@
+//! The entry point: decides how a sum is taken apart in the convention asked for.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use grundy_core::{Budget, Call, Convention, Data, Error, Game, Limits, Meter, Result, Rules, Sum, Term};
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive, Zero};
+
+use crate::misere::{Member, MisereRules};
+use crate::moves::in_whole;
+use crate::sum::{Law, Work};
+use crate::sweep::PairTables;
+use crate::{Answer, Failure, Method, Query, Tuning};
+
+/// Some copies of one position in a sum.
+#[derive(Clone)]
+pub struct Summand {
+    /// How many.
+    pub copies: BigUint,
+    /// The position.
+    pub game: Arc<dyn Game>,
+}
+
+impl Summand {
+    /// The summand in the notation.
+    pub fn term(&self) -> Term {
+        Term { copies: self.copies.clone(), call: self.game.call() }
+    }
+
+    /// A sum in the notation.
+    pub fn sum(summands: &[Self]) -> Sum {
+        Sum(summands.iter().map(Self::term).collect())
+    }
+}
+
+/// What every part of one query needs.
+pub(crate) struct Context<'a> {
+    pub query: &'a Query,
+    pub budget: &'a Budget,
+    pub tuning: Tuning,
+    pub pair_tables: &'a RefCell<PairTables>,
+}
+
+/// Answers queries one after another. Each has the whole time budget.
+pub struct Engine {
+    budget: Budget,
+    tuning: Tuning,
+    pair_tables: RefCell<PairTables>,
+}
+
+impl Engine {
+    /// An engine with these limits on each query.
+    pub fn new(limits: Limits, tuning: Tuning) -> Self {
+        Self { budget: Budget::new(limits), tuning, pair_tables: RefCell::default() }
+    }
+
+    /// The counters of all its work.
+    pub fn meter(&self) -> &Arc<Meter> {
+        self.budget.meter()
+    }
+
+    /// Answers a query about a disjunctive sum.
+    pub fn solve(&mut self, summands: &[Summand], query: &Query) -> Result<Answer, Box<Failure>> {
+        self.budget.restart();
+        self.budget.poll()?;
+        let context =
+            Context { query, budget: &self.budget, tuning: self.tuning, pair_tables: &self.pair_tables };
+        let present = || summands.iter().filter(|summand| !summand.copies.is_zero());
+        let auto = query.method == Method::Auto;
+        match (query.convention, summands) {
+            (Convention::Normal, _) => Work::answer(summands, Law::Xor, &context),
+            (Convention::Misere, [only]) if only.copies.is_one() => {
+                Work::answer(summands, Law::Alone, &context)
+            }
+            _ if auto && present().all(|summand| summand.game.temper().is_some()) => {
+                Work::answer(summands, Law::Tame, &context)
+            }
+            _ => {
+                let whole = Summand { copies: BigUint::one(), game: Arc::new(MisereSum(summands.to_vec())) };
+                Work::answer(&[whole], Law::Xor, &context).map_err(|mut failure| {
+                    failure
+                        .parts
+                        .iter_mut()
+                        .for_each(|part| part.position = Summand::sum(summands).to_string());
+                    failure
+                })
+            }
+        }
+    }
+}
+
+/// The one game whose normal values are the misère values of a sum.
+struct MisereSum(Vec<Summand>);
+
+impl Game for MisereSum {
+    /// Not a call of the notation: it only names the sum in messages.
+    fn call(&self) -> Call {
+        Call::new("misere", [Data::Sum(Summand::sum(&self.0))])
+    }
+
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+        /// Every position of the search holds all the parts, so more than this could never be finished.
+        const MAX_PARTS: usize = 4096;
+        let present: Vec<usize> =
+            (0..self.0.len()).filter(|&index| !self.0[index].copies.is_zero()).collect();
+        if self.0.iter().map(|summand| &summand.copies).sum::<BigUint>() > MAX_PARTS.into() {
+            return Err(Error::budget(format!(
+                "a misère sum is searched whole, and this one has more than {MAX_PARTS} parts"
+            )));
+        }
+        let member = |&index: &usize| {
+            let Summand { copies, game } = &self.0[index];
+            Ok(Member { rules: game.rules(budget)?, copies: copies.to_usize().expect("few copies") })
+        };
+        let members = present.iter().map(member).collect::<Result<_>>()?;
+        let summands = self.0.clone();
+        Ok(Box::new(MisereRules {
+            members,
+            reword: Arc::new(move |place, found| in_whole(&summands, present[place], found)),
+        }))
+    }
+}

@@ -1,0 +1,161 @@
+//! The route through the game tree: asks a search or the oracle about a start and its first moves.
+
+use std::sync::Arc;
+
+use grundy_core::{AnyTree, Budget, Hooks, Key, Options, Result, Rules, Sink, Tree};
+
+use crate::engine::Context;
+use crate::facts::{Facts, SMALL, Solver, Want};
+use crate::oracle::Oracle;
+use crate::route::Route;
+use crate::search::{Candidates, Couples, Search};
+use crate::{How, HowKind, Method, Pruning};
+
+/// The route that `context` asks for through the tree of `rules`.
+pub fn explore(rules: Box<dyn Rules>, context: &Context) -> Result<Box<dyn Route>> {
+    let hooks = if context.query.method == Method::Plain { Hooks::None } else { Hooks::All };
+    Ok(match rules.tree(hooks, context.tuning.simd, context.budget)? {
+        AnyTree::Narrow(tree) => Box::new(Explorer::new(rules, tree.into(), context)?),
+        AnyTree::Wide(tree) => Box::new(Explorer::new(rules, tree.into(), context)?),
+    })
+}
+
+struct Explorer<K> {
+    rules: Box<dyn Rules>,
+    tree: Arc<dyn Tree<K>>,
+    solver: Box<dyn Solver<K>>,
+    method: &'static str,
+    /// `Method::Search` allows no closed form for the whole position, and a reduction can be one.
+    reduce_start: bool,
+    ruled_out: Vec<u32>,
+    budget: Budget,
+}
+
+/// A nimber plus parts, hardest last.
+struct Addends<K> {
+    nimber: u32,
+    parts: Vec<K>,
+    effort: u64,
+}
+
+impl<K: Key> Explorer<K> {
+    fn new(rules: Box<dyn Rules>, tree: Arc<dyn Tree<K>>, context: &Context) -> Result<Self> {
+        let Context { budget, tuning, query, .. } = *context;
+        let (solver, method): (Box<dyn Solver<K>>, _) = match (query.method, query.pruning) {
+            (Method::Plain, _) => (Box::new(Oracle::new(tree.clone(), budget)), "plain"),
+            (_, Pruning::Candidates) => {
+                (Box::new(Search::<K, Candidates>::new(tree.clone(), tuning, budget)?), "candidates")
+            }
+            (_, Pruning::Couples | Pruning::Auto) => {
+                (Box::new(Search::<K, Couples>::new(tree.clone(), tuning, budget)?), "couples")
+            }
+        };
+        let reduce_start = query.method == Method::Auto;
+        Ok(Self { rules, tree, solver, method, reduce_start, ruled_out: Vec::new(), budget: budget.clone() })
+    }
+
+    /// Folds the parts that are solved into the nimber, and orders the rest.
+    fn arrange(&self, mut nimber: u32, mut parts: Vec<K>) -> Addends<K> {
+        parts.retain(|&part| self.solver.recall(part).value().inspect(|value| nimber ^= value).is_none());
+        let mut efforts = vec![0; parts.len()];
+        self.tree.efforts(&parts, &mut efforts);
+        if let Some(hardest) = (0..parts.len()).max_by_key(|&index| efforts[index]) {
+            parts.swap(hardest, efforts.len() - 1);
+        }
+        Addends { nimber, parts, effort: efforts.into_iter().map(u64::from).sum() }
+    }
+
+    /// Solves every part but the hardest. Gives their nimber and that part.
+    fn isolate(&mut self, Addends { mut nimber, mut parts, .. }: Addends<K>) -> Result<(u32, Option<K>)> {
+        let hardest = parts.pop();
+        for part in parts {
+            nimber ^= self.solver.ask(part, Want::VALUE)?.value().expect("a value");
+        }
+        Ok((nimber, hardest))
+    }
+
+    fn sum_has(&mut self, sum: Addends<K>, value: u64) -> Result<bool> {
+        let (nimber, hardest) = self.isolate(sum)?;
+        let value = value ^ u64::from(nimber);
+        let Some(part) = hardest else { return Ok(value == 0) };
+        if value >= SMALL.into() {
+            // A question about a large value is not pruned, but no value exceeds the number of options.
+            let mut options = Options::new(&self.budget);
+            self.tree.expand(part, &mut options)?;
+            if value > options.nimbers().len() as u64 {
+                return Ok(false);
+            }
+        }
+        Ok(self.solver.ask(part, Want::is(value as u32))? == Facts::Is(value as u32))
+    }
+
+    fn start(&self) -> Result<Addends<K>> {
+        let mut start = Options::new(&self.budget);
+        self.tree.start(self.reduce_start, &mut start)?;
+        Ok(self.arrange(start.nimbers()[0], start.keys().to_vec()))
+    }
+}
+
+impl<K: Key> Route for Explorer<K> {
+    fn difficulty(&self) -> u64 {
+        // Any search counts as harder than any sweep.
+        u64::MAX / 2 + self.rules.breadth(1 << 10) as u64
+    }
+
+    fn value(&mut self) -> Result<u32> {
+        let (nimber, hardest) = self.isolate(self.start()?)?;
+        let Some(part) = hardest else { return Ok(nimber) };
+        // One value at a time, so that an interrupted search can say how far it got.
+        let mut least = 0;
+        loop {
+            match self.solver.ask(part, Want::is(least))? {
+                Facts::Is(value) => return Ok(value ^ nimber),
+                Facts::Not(excluded) => {
+                    self.ruled_out.push(least ^ nimber);
+                    let next = (excluded | ((2 << least) - 1)).trailing_ones().min(SMALL);
+                    self.ruled_out.extend((least + 1..next).map(|value| value ^ nimber));
+                    least = next;
+                }
+            }
+        }
+    }
+
+    fn has(&mut self, value: u64) -> Result<bool> {
+        self.sum_has(self.start()?, value)
+    }
+
+    fn moves_to(&mut self, value: u64, all: bool, to: Sink) -> Result<()> {
+        let mut options = Options::new(&self.budget);
+        self.tree.first_moves(&mut options)?;
+        let (options, mut lease) = options.gathered()?;
+        lease.grow(options.len() * size_of::<(usize, Addends<K>)>())?;
+        let mut arranged = Vec::with_capacity(options.len());
+        for (index, (nimber, parts)) in options.into_iter().enumerate() {
+            self.budget.poll()?;
+            arranged.push((index, self.arrange(nimber, parts)));
+        }
+        arranged.sort_unstable_by_key(|(index, sum)| (!sum.parts.is_empty(), sum.effort, *index));
+        let (mut found, mut result) = (Vec::new(), Ok(()));
+        for (index, sum) in arranged {
+            match self.sum_has(sum, value) {
+                Ok(true) => found.push(index),
+                Ok(false) => {}
+                Err(error) => result = Err(error),
+            }
+            if result.is_err() || !all && !found.is_empty() {
+                break;
+            }
+        }
+        found.sort_unstable();
+        self.rules.describe(&found, to);
+        result
+    }
+
+    fn ruled_out(&self) -> Vec<u32> {
+        self.ruled_out.clone()
+    }
+
+    fn how(&self) -> How {
+        How::computed(HowKind::Search, self.method)
+    }
+}

@@ -1,0 +1,89 @@
+//! Questions about one position's value, and partial answers to them.
+
+use grundy_core::Result;
+
+/// Values below this can be ruled out one by one. A question about a larger one finds the exact value.
+pub const SMALL: u32 = 26;
+
+/// The set of all small values.
+pub const ALL_SMALL: u32 = (1 << SMALL) - 1;
+
+/// The set of one value, or the empty set if the value is not small.
+#[inline]
+pub fn only(value: u32) -> u32 {
+    if value < SMALL { 1 << value } else { 0 }
+}
+
+/// "What is the value, if it lies in this set?"
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Want(pub u32);
+
+impl Want {
+    /// The value, whatever it is.
+    pub const VALUE: Want = Want(u32::MAX);
+
+    /// Whether the value is this one.
+    #[inline]
+    pub fn is(value: u32) -> Self {
+        if value < SMALL { Want(1 << value) } else { Want::VALUE }
+    }
+
+    /// The same question for a part, where the rest of the sum has this nimber.
+    #[inline]
+    pub fn beside(self, nimber: u32) -> Self {
+        if nimber == 0 || self == Want::VALUE {
+            return self;
+        }
+        let (mut rest, mut moved) = (self.0, 0);
+        while rest != 0 {
+            moved |= Want::is(rest.trailing_zeros() ^ nimber).0;
+            rest &= rest - 1;
+        }
+        Want(moved)
+    }
+}
+
+/// What is known of a position's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Facts {
+    /// It is this.
+    Is(u32),
+    /// It is not in this set of small values.
+    Not(u32),
+}
+
+impl Facts {
+    pub const NONE: Facts = Facts::Not(0);
+
+    #[inline]
+    pub fn answers(self, want: Want) -> bool {
+        match self {
+            Facts::Is(_) => true,
+            Facts::Not(excluded) => want.0 & !excluded == 0,
+        }
+    }
+
+    #[inline]
+    pub fn value(self) -> Option<u32> {
+        match self {
+            Facts::Is(value) => Some(value),
+            Facts::Not(_) => None,
+        }
+    }
+}
+
+/// The least number that is not among `values`, of which there are `count`.
+pub fn mex(values: impl Iterator<Item = u32>, count: usize) -> u32 {
+    let mut seen = vec![false; count + 1];
+    values.filter(|&value| value as usize <= count).for_each(|value| seen[value as usize] = true);
+    seen.iter().take_while(|&&seen| seen).count() as u32
+}
+
+/// Anything that answers questions about the keys of one tree, and remembers.
+pub trait Solver<K> {
+    /// Facts that answer `want`.
+    fn ask(&mut self, key: K, want: Want) -> Result<Facts>;
+
+    /// What is known without any work.
+    fn recall(&self, key: K) -> Facts;
+}

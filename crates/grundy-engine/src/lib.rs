@@ -1,0 +1,25 @@
+//! The solvers. They name no game: they see a position only through the traits of `grundy-core`.
+//!
+//! [`Engine::solve`] cuts a sum into pieces. Each piece is answered by a theorem or by a route: a sweep, the
+//! pruned search or the oracle.
+
+mod answer;
+mod engine;
+mod explore;
+mod facts;
+mod misere;
+mod moves;
+mod oracle;
+mod piece;
+mod query;
+mod route;
+mod search;
+mod sum;
+mod sweep;
+mod team;
+mod zeroed;
+
+pub use answer::{Answer, Failure, How, HowKind, Part, WinningMove};
+pub use engine::{Engine, Summand};
+pub use moves::MAX_MOVES;
+pub use query::{Method, Moves, Pruning, Query, Tuning};

@@ -1,0 +1,166 @@
+//! The winning moves of a sum: in one piece, to the value that balances the rest.
+
+use std::fmt::Display;
+use std::ops::ControlFlow::{Break, Continue};
+
+use grundy_core::{Convention, Error, Lease, Move, Nimber, Outcome, Result, Sum, Temper, Term, Value};
+use num_traits::{One, Zero};
+
+use crate::engine::Summand;
+use crate::sum::{Law, Work};
+use crate::{Moves, WinningMove};
+
+/// No more winning moves than this are listed.
+pub const MAX_MOVES: usize = 100_000;
+
+/// A position's text, cut short if it is long.
+pub fn brief(position: &impl Display) -> String {
+    let text = position.to_string();
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+/// A move in one summand, as a move in the whole sum.
+pub fn in_whole(summands: &[Summand], index: usize, found: Move) -> Move {
+    if let [only] = summands
+        && only.copies.is_one()
+    {
+        return found;
+    }
+    let Sum(mut terms) = Summand::sum(summands);
+    let Term { copies, call } = terms[index].clone();
+    let name = call.to_string();
+    let plain = name.len() <= 40 && terms.iter().filter(|term| term.call == call).count() == 1;
+    let place = match (plain, copies.is_one()) {
+        (true, true) => name,
+        (true, false) => format!("one {name}"),
+        (false, _) => format!("part {}", index + 1),
+    };
+    terms.splice(index..=index, std::iter::once(Term { copies: copies - 1u32, call }).chain(found.to.0));
+    terms.retain(|term| !term.copies.is_zero());
+    Move { text: format!("in {place}, {}", found.text), to: Sum(terms) }
+}
+
+struct Found {
+    moves: Vec<WinningMove>,
+    lease: Lease,
+}
+
+impl Work<'_> {
+    /// The moves that the query asks for. After a stop, only theorems are tried.
+    pub fn winning_moves(
+        &mut self,
+        outcome: Outcome,
+        stopped: &mut Option<Error>,
+    ) -> Option<Vec<WinningMove>> {
+        let query = self.context.query;
+        if query.moves == Moves::None || outcome == Outcome::P {
+            return (query.moves != Moves::None).then(Vec::new);
+        }
+        let mut found = Found { moves: Vec::new(), lease: self.context.budget.empty_lease() };
+        let may_compute = stopped.is_none() && self.note.is_none();
+        match self.find(query.moves == Moves::All, may_compute, &mut found) {
+            Ok(true) => return Some(found.moves),
+            Ok(false) if stopped.is_none() => {
+                let missing =
+                    if query.moves == Moves::All { "the list of winning moves" } else { "a winning move" };
+                let earlier = self.note.take().map(|note| note + "; ").unwrap_or_default();
+                self.note = Some(format!("{earlier}no theorem gives {missing}"));
+            }
+            Ok(false) => {}
+            Err(error) => *stopped = stopped.take().or(Some(error)),
+        }
+        (!found.moves.is_empty()).then_some(found.moves)
+    }
+
+    /// Says whether the moves found are all that were asked for.
+    fn find(&mut self, all: bool, may_compute: bool, found: &mut Found) -> Result<bool> {
+        let fickle = |index: usize| self.entries[index].piece.game.temper() == Some(Temper::Fickle);
+        let firm: Vec<usize> =
+            (0..self.entries.len()).filter(|&index| self.law == Law::Tame && !fickle(index)).collect();
+        let open = self.needed.last().copied().filter(|&hardest| self.entries[hardest].piece.value.is_none());
+        if let Some(hardest) = open.filter(|_| !all || self.entries.len() == 1) {
+            // Only the rest is solved. The hardest piece has an option that balances it, or has a smaller value.
+            let balance = self.xor(Some(hardest)).expect("the easier pieces").0;
+            let complete = self.find_in(hardest, &balance, &firm, all, may_compute, found)?;
+            if !complete || !found.moves.is_empty() || self.entries.len() == 1 {
+                return Ok(complete);
+            }
+        }
+        if let Some(hardest) = open {
+            if !may_compute || self.entries[hardest].piece.within_reach(false).is_err() {
+                return Ok(false);
+            }
+            self.solve(hardest)?;
+        }
+        let total = self.xor(None).expect("every piece");
+        // A piece is sure to have an option of each smaller value, so those come first, easiest first.
+        let sure = |&index: &usize| {
+            let value = self.entries[index].piece.value.as_ref();
+            !all && value.is_some_and(|value| (Nimber(value.clone()) ^ &total).0 < *value)
+        };
+        let order: Vec<usize> =
+            self.needed.iter().copied().filter(sure).chain(0..self.entries.len()).collect();
+        let mut complete = true;
+        for index in order {
+            let first = self.entries[index].first;
+            let piece = &mut self.entries[first].piece;
+            if piece.value.is_none() && (!may_compute || piece.within_reach(false).is_err()) {
+                complete = false;
+                continue;
+            }
+            let balance = (Nimber(self.solve(index)?) ^ &total).0;
+            complete &= self.find_in(index, &balance, &firm, all, may_compute, found)?;
+            if !all && !found.moves.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(complete)
+    }
+
+    /// Looks in one piece for moves to the value that balances the rest. Says whether it could look.
+    fn find_in(
+        &mut self,
+        index: usize,
+        balance: &Value,
+        firm: &[usize],
+        all: bool,
+        may_compute: bool,
+        found: &mut Found,
+    ) -> Result<bool> {
+        let (summands, budget, entry) = (self.summands, self.context.budget, &mut self.entries[index]);
+        // Beside fickle games alone, a tame option wins when its misère value is their normal value.
+        let rest_is_fickle = self.law == Law::Tame
+            && (firm.is_empty() || firm == [index] && summands[entry.summand].copies.is_one());
+        let mut in_misere = rest_is_fickle.then(|| entry.piece.in_convention(Convention::Misere));
+        let piece = in_misere.as_mut().unwrap_or(&mut entry.piece);
+        let (mut texts, mut stopped) = (Vec::new(), Ok(()));
+        let mut keep = |local: Move| {
+            let Move { text, to } = in_whole(summands, entry.summand, local);
+            let to = to.to_string();
+            if found.moves.len() + texts.len() == MAX_MOVES {
+                stopped = Err(Error::budget(format!("there are more than {MAX_MOVES} winning moves")));
+                return Break(());
+            }
+            if all {
+                stopped = budget
+                    .poll()
+                    .and_then(|()| found.lease.grow(text.len() + to.len() + 2 * size_of::<WinningMove>()));
+            }
+            texts.push((text, to));
+            if all && stopped.is_ok() { Continue(()) } else { Break(()) }
+        };
+        let (how, result) = match piece.moves_by_theorem(balance, all, &mut keep) {
+            Some(how) => (how, Ok(())),
+            None if may_compute && piece.within_reach(*balance == 0).is_ok() => {
+                piece.moves_by_route(balance, all, &mut keep)?
+            }
+            None => return Ok(false),
+        };
+        piece.forget();
+        found.moves.extend(texts.into_iter().map(|(text, to)| WinningMove { text, to, how: how.clone() }));
+        result.and(stopped).map(|()| true)
+    }
+}

@@ -1,0 +1,41 @@
+//! Marks on the questions that threads are at work on, so that they do not repeat each other's proofs.
+//!
+//! A mark only changes the order in which options are tried, so a hash is enough.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use grundy_core::Key;
+
+use super::table::scatter;
+use crate::facts::Want;
+
+const SLOTS: usize = 1 << 12;
+
+pub struct Busy(Vec<AtomicU64>);
+
+impl Busy {
+    pub fn new() -> Self {
+        Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    fn slot<K: Key>(&self, key: K, want: Want) -> (&AtomicU64, u64) {
+        let tag = scatter(scatter(key) ^ u64::from(want.0));
+        (&self.0[(tag >> 32) as usize % SLOTS], tag | 1)
+    }
+
+    pub fn mark<K: Key>(&self, key: K, want: Want) {
+        let (slot, tag) = self.slot(key, want);
+        slot.store(tag, Relaxed);
+    }
+
+    pub fn clear<K: Key>(&self, key: K, want: Want) {
+        let (slot, tag) = self.slot(key, want);
+        let _ = slot.compare_exchange(tag, 0, Relaxed, Relaxed);
+    }
+
+    #[inline]
+    pub fn has<K: Key>(&self, key: K, want: Want) -> bool {
+        let (slot, tag) = self.slot(key, want);
+        slot.load(Relaxed) == tag
+    }
+}

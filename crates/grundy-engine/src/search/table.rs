@@ -1,0 +1,269 @@
+//! The table that all threads share: exact, bounded, and grown as it fills.
+
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
+
+use grundy_core::{Budget, Key, Result};
+
+use crate::facts::{ALL_SMALL, Facts, SMALL};
+use crate::zeroed::Zeroed;
+
+/// One cache line: whole keys, then 32-bit halves. Half 0 is a version and half `i + 1` is the note of slot `i`.
+///
+/// ```text
+/// one-word keys   k0 k1 k2 k3 k4 | version n0 n1 n2 n3 n4
+/// two-word keys   k0    k1    k2    | version n0 n1 n2
+/// a note          bit 31: exact; bits 26 to 30: log2 of the nodes spent; below: the value, or those ruled out
+/// ```
+///
+/// A writer makes the version odd, writes, and makes it even again. Nobody waits: a reader that sees the version
+/// odd or changed has missed, and a writer that cannot get in drops its note. An empty slot has the note 0.
+type Bucket = [AtomicU64; 8];
+
+const _: () = assert!(size_of::<Bucket>() == 64);
+const EXACT: u32 = 1 << 31;
+const COST: u32 = !EXACT & !ALL_SMALL;
+const FIRST_BYTES: usize = 4096;
+
+/// Spreads keys over buckets and busy marks. It never decides that two keys are equal.
+#[inline]
+pub fn scatter<K: Key>(key: K) -> u64 {
+    let bits: u128 = key.into();
+    let mixed = (bits as u64 ^ ((bits >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)) as u128;
+    let product = mixed * 0x9E37_79B9_7F4A_7C15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+}
+
+pub struct Table<K> {
+    buckets: Zeroed<Bucket>,
+    filled: AtomicUsize,
+    /// The size that it may grow to, in bytes.
+    ceiling: usize,
+    _keys: PhantomData<K>,
+}
+
+impl<K: Key> Table<K> {
+    const SLOTS: usize = if K::WORDS == 1 { 5 } else { 3 };
+    /// The word that holds the version.
+    const HEAD: usize = Self::SLOTS * K::WORDS;
+
+    pub fn new(ceiling: usize, budget: &Budget) -> Result<Self> {
+        Self::with_bytes(FIRST_BYTES.min(ceiling), ceiling, budget)
+    }
+
+    fn with_bytes(bytes: usize, ceiling: usize, budget: &Budget) -> Result<Self> {
+        let buckets = Zeroed::new((bytes / size_of::<Bucket>()).max(1), budget)?;
+        Ok(Self { buckets, filled: AtomicUsize::new(0), ceiling, _keys: PhantomData })
+    }
+
+    #[inline]
+    fn bucket(&self, key: K) -> &Bucket {
+        &self.buckets[((u128::from(scatter(key)) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    fn key_at(bucket: &Bucket, slot: usize) -> K {
+        let word = |i: usize| u128::from(bucket[slot * K::WORDS + i].load(Relaxed)) << (64 * i);
+        K::from_bits((0..K::WORDS).fold(0, |bits, i| bits | word(i)))
+    }
+
+    /// The word that holds a slot's note, and the note's offset in it.
+    #[inline]
+    fn note_place(slot: usize) -> (usize, usize) {
+        (Self::HEAD + slot.div_ceil(2), 32 * ((slot + 1) % 2))
+    }
+
+    #[inline]
+    fn note_at(bucket: &Bucket, slot: usize) -> u32 {
+        let (word, offset) = Self::note_place(slot);
+        (bucket[word].load(Relaxed) >> offset) as u32
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: K) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE is part of x86-64, and a prefetch reads nothing that the program can see.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(self.bucket(key).as_ptr().cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        std::hint::black_box(self.bucket(key)[0].load(Relaxed));
+    }
+
+    #[inline]
+    pub fn get(&self, key: K) -> Facts {
+        let bucket = self.bucket(key);
+        let version = bucket[Self::HEAD].load(Acquire) as u32;
+        let mut note = 0;
+        for slot in 0..Self::SLOTS {
+            note |= std::hint::select_unpredictable(
+                Self::key_at(bucket, slot) == key,
+                Self::note_at(bucket, slot),
+                0,
+            );
+        }
+        fence(Acquire);
+        if version & 1 != 0 || bucket[Self::HEAD].load(Relaxed) as u32 != version {
+            return Facts::NONE;
+        }
+        if note & EXACT != 0 { Facts::Is(note & ALL_SMALL) } else { Facts::Not(note & ALL_SMALL) }
+    }
+
+    /// Adds facts that took `nodes` to find. Says whether that filled an empty slot.
+    #[inline]
+    pub fn put(&self, key: K, facts: Facts, nodes: u64) -> bool {
+        let cost = (nodes | 1).ilog2().min(COST >> SMALL) << SMALL;
+        match facts {
+            Facts::Is(value) if value <= ALL_SMALL => self.write(key, EXACT | cost | value),
+            Facts::Not(excluded) if excluded != 0 => self.write(key, cost | excluded & ALL_SMALL),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn write(&self, key: K, mut note: u32) -> bool {
+        let bucket = self.bucket(key);
+        if bucket[Self::HEAD].fetch_or(1, Acquire) & 1 != 0 {
+            return false;
+        }
+        fence(Release);
+        // The key's own slot, or else an empty one, or else the cheapest.
+        let rank = |&slot: &usize| match Self::note_at(bucket, slot) {
+            0 => 1,
+            _ if Self::key_at(bucket, slot) == key => 0,
+            note => 2 + (note & COST),
+        };
+        let slot = (0..Self::SLOTS).min_by_key(rank).expect("a slot");
+        let old = Self::note_at(bucket, slot);
+        if Self::key_at(bucket, slot) == key {
+            let facts = match (old & EXACT, note & EXACT) {
+                (0, 0) => old | note,
+                (0, _) => note,
+                _ => old,
+            };
+            note = facts & !COST | (old & COST).max(note & COST);
+        }
+        for i in 0..K::WORDS {
+            bucket[slot * K::WORDS + i].store((key.into() >> (64 * i)) as u64, Relaxed);
+        }
+        let (word, offset) = Self::note_place(slot);
+        bucket[word].store(bucket[word].load(Relaxed) ^ u64::from(old ^ note) << offset, Relaxed);
+        let head = bucket[Self::HEAD].load(Relaxed);
+        bucket[Self::HEAD].store(head >> 32 << 32 | u64::from((head as u32).wrapping_add(1)), Release);
+        old == 0
+    }
+
+    /// Counts slots that were filled, and says whether the table should now grow.
+    pub fn add_filled(&self, slots: usize) -> bool {
+        let filled = self.filled.fetch_add(slots, Relaxed) + slots;
+        self.buckets.bytes() < self.ceiling && 5 * filled > 2 * Self::SLOTS * self.buckets.len()
+    }
+
+    /// Moves to a larger table if the budget has room for one, and otherwise stays this size for good.
+    pub fn grow(&mut self, budget: &Budget) -> Result<()> {
+        let now = self.buckets.bytes();
+        // The old table and the new live side by side for a moment. The stacks and the numbered positions can
+        // need more at any time and cannot forget, so they keep a share.
+        let others = budget.meter().held().saturating_sub(now);
+        let room = budget.room().saturating_sub((budget.memory() / 16).max(2 * others));
+        let doubled = now * if now < 1 << 20 { 4 } else { 2 };
+        // If this is the last step that fits, take all the room.
+        let bytes = if 3 * doubled > room + now { room } else { doubled }.min(self.ceiling);
+        let larger = (bytes > now + now / 4).then(|| Self::with_bytes(bytes, self.ceiling, budget).ok());
+        let Some(larger) = larger.flatten() else {
+            self.ceiling = now;
+            return Ok(());
+        };
+        let mut filled = 0;
+        for buckets in self.buckets.chunks(1 << 14) {
+            budget.poll()?;
+            for (bucket, slot) in
+                buckets.iter().flat_map(|bucket| (0..Self::SLOTS).map(move |slot| (bucket, slot)))
+            {
+                let note = Self::note_at(bucket, slot);
+                filled += usize::from(note != 0 && larger.write(Self::key_at(bucket, slot), note));
+            }
+        }
+        larger.add_filled(filled);
+        *self = larger;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Limits;
+
+    use super::*;
+
+    fn budget(memory: usize) -> Budget {
+        Budget::new(Limits::with_memory(memory))
+    }
+
+    #[test]
+    fn facts_about_one_key_are_merged() {
+        let table = Table::<u64>::new(64, &budget(1 << 20)).unwrap();
+        assert_eq!(table.get(0), Facts::NONE);
+        assert!(table.put(0, Facts::Not(0b001), 1));
+        assert!(!table.put(0, Facts::Not(0b100), 1));
+        assert_eq!(table.get(0), Facts::Not(0b101));
+        table.put(0, Facts::Is(ALL_SMALL), 1);
+        table.put(0, Facts::Not(0b10), 1);
+        assert_eq!(table.get(0), Facts::Is(ALL_SMALL));
+        table.put(1, Facts::Is(ALL_SMALL + 1), 1);
+        assert_eq!(table.get(1), Facts::NONE, "a value too large to store is dropped, not cut");
+    }
+
+    #[test]
+    fn the_cheapest_entry_is_replaced() {
+        let table = Table::<u128>::new(64, &budget(1 << 20)).unwrap();
+        for (key, nodes) in [(1, 100), (1 << 64, 2), (1 << 64 | 1, u64::MAX), (7, 1)] {
+            table.put(key, Facts::Is(3), nodes);
+        }
+        assert_eq!(
+            [1, 1 << 64, 1 << 64 | 1, 7].map(|key| table.get(key).value()),
+            [Some(3), None, Some(3), Some(3)]
+        );
+    }
+
+    #[test]
+    fn it_grows_into_most_of_the_budget_and_no_further() {
+        let budget = budget(3 << 20);
+        let mut table = Table::<u64>::new(usize::MAX, &budget).unwrap();
+        table.put(u64::MAX, Facts::Is(9), u64::MAX);
+        for key in 0..400_000 {
+            if table.add_filled(table.put(key, Facts::Is(1), 1).into()) {
+                table.grow(&budget).unwrap();
+            }
+        }
+        assert_eq!(table.get(u64::MAX), Facts::Is(9));
+        assert!((3 << 19..3 << 20).contains(&table.buckets.bytes()), "{}", table.buckets.bytes());
+    }
+
+    #[test]
+    fn threads_that_fight_over_one_bucket_never_read_a_torn_entry() {
+        let table = Table::<u128>::new(64, &budget(1 << 20)).unwrap();
+        let hits = AtomicUsize::new(0);
+        std::thread::scope(|scope| {
+            for seed in 0..4 {
+                let (table, hits) = (&table, &hits);
+                scope.spawn(move || {
+                    let mut rng = fastrand::Rng::with_seed(seed);
+                    for _ in 0..300_000 {
+                        let (high, low) = (rng.u32(0..3), rng.u32(0..3));
+                        let key = u128::from(high) << 64 | u128::from(low);
+                        if rng.bool() {
+                            table.put(key, Facts::Is(3 * high + low), rng.u64(..) >> rng.u32(40..64));
+                        } else if let Facts::Is(value) = table.get(key) {
+                            assert_eq!(value, 3 * high + low);
+                            hits.fetch_add(1, Relaxed);
+                        }
+                    }
+                });
+            }
+        });
+        assert!(hits.into_inner() > 0);
+    }
+}

@@ -1,0 +1,245 @@
+//! One thread's walk down the game tree. The path is a vector, so its depth is limited by the memory budget.
+
+use grundy_core::{Budget, Key, Result, Tree};
+use hashbrown::HashMap;
+
+use super::busy::Busy;
+use super::expand::{Expansion, Stacks};
+use super::node::{Choice, END, Node, Step, Strategy};
+use super::table::Table;
+use crate::facts::{Facts, SMALL, Want, mex, only};
+use crate::oracle::cycle_error;
+
+/// Only the positions this near the root are shared out and watched. Deeper ones are too small to be worth it.
+const SHARED_DEPTH: usize = 64;
+
+/// A position on the path, with the question asked of it.
+struct Frame<K, S> {
+    key: K,
+    want: Want,
+    seen: u32,
+    excluded: u32,
+    strategy: Option<S>,
+    /// Where its entries start on the stacks, and the choice that it waits for.
+    first_choice: usize,
+    first_link: usize,
+    asked: usize,
+    /// The thread's node count when it was entered.
+    entered: u64,
+}
+
+enum Next {
+    Ask(usize, Want),
+    Done(Facts),
+}
+
+impl<K: Key, S: Strategy> Frame<K, S> {
+    #[inline]
+    fn next(&mut self, choices: &[Choice<K>]) -> Next {
+        loop {
+            if Facts::Not(self.excluded).answers(self.want) {
+                return Next::Done(Facts::Not(self.excluded));
+            }
+            let least = self.excluded.trailing_ones();
+            if least >= SMALL {
+                return self.next_of_plain_mex(choices);
+            }
+            // To find the value, try each in turn from the least.
+            let set = if self.want == Want::VALUE { 1 << least } else { self.want.0 & !self.excluded };
+            let node = Node { seen: self.seen, excluded: self.excluded, choices };
+            match self.strategy.get_or_insert_with(|| S::begin(set)).step(&node) {
+                Step::Ask(index, want) => return Next::Ask(index, want),
+                Step::Is(value) => return Next::Done(Facts::Is(value)),
+                Step::Not(set) => (self.excluded, self.strategy) = (self.excluded | set, None),
+            }
+        }
+    }
+
+    /// The value is not small, so nothing can be pruned.
+    #[cold]
+    fn next_of_plain_mex(&self, choices: &[Choice<K>]) -> Next {
+        if let Some(index) =
+            (self.asked..choices.len()).chain(0..self.asked).find(|&index| !choices[index].solved)
+        {
+            return Next::Ask(index, Want::VALUE);
+        }
+        let values = (0..SMALL).chain(choices.iter().map(|choice| choice.nimber));
+        Next::Done(Facts::Is(mex(values, SMALL as usize + choices.len())))
+    }
+}
+
+pub struct Worker<'a, K, S> {
+    tree: &'a dyn Tree<K>,
+    root: (K, Want),
+    answer: Option<Facts>,
+    frames: Vec<Frame<K, S>>,
+    stacks: Stacks<K>,
+    expansion: Expansion<K>,
+    /// The marks of the other threads, and how many frames from the root carry this thread's.
+    busy: Option<&'a Busy>,
+    marked: usize,
+    /// The depth at which the path is next searched for a cycle.
+    cycle_depth: usize,
+    pub nodes: u64,
+    pub filled: u64,
+}
+
+impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
+    pub fn new(tree: &'a dyn Tree<K>, key: K, want: Want, budget: &Budget) -> Self {
+        Self {
+            tree,
+            root: (key, want),
+            answer: None,
+            frames: Vec::new(),
+            stacks: Stacks { choices: Vec::new(), links: Vec::new(), lease: budget.empty_lease() },
+            expansion: Expansion::new(budget),
+            busy: None,
+            marked: 0,
+            cycle_depth: 64,
+            nodes: 0,
+            filled: 0,
+        }
+    }
+
+    pub fn join(&mut self, busy: &'a Busy) {
+        self.busy = Some(busy);
+    }
+
+    /// Works for about `nodes` nodes. Gives the answer if it is found by then.
+    pub fn run(&mut self, table: &Table<K>, nodes: u64) -> Result<Option<Facts>> {
+        self.catch_up(table);
+        let pause = self.nodes + nodes;
+        while self.answer.is_none() && self.nodes < pause {
+            let Some(frame) = self.frames.last_mut() else {
+                self.enter(table, self.root.0, self.root.1, table.get(self.root.0))?;
+                continue;
+            };
+            match frame.next(&self.stacks.choices[frame.first_choice..]) {
+                Next::Ask(index, want) => self.ask(table, index, want)?,
+                Next::Done(facts) => {
+                    self.filled += u64::from(table.put(frame.key, facts, self.nodes - frame.entered + 1));
+                    self.leave(self.frames.len() - 1, facts);
+                }
+            }
+        }
+        Ok(self.answer)
+    }
+
+    /// Drops any work that another thread has finished, and marks the rest as taken.
+    fn catch_up(&mut self, table: &Table<K>) {
+        let Some(busy) = self.busy else { return };
+        let settled = self.frames.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
+            let facts = table.get(frame.key);
+            facts.answers(frame.want).then_some((depth, facts))
+        });
+        if let Some((depth, facts)) = settled {
+            self.leave(depth, facts);
+        }
+        let shared = self.frames.len().min(SHARED_DEPTH);
+        self.frames[self.marked..shared].iter().for_each(|frame| busy.mark(frame.key, frame.want));
+        self.marked = shared;
+    }
+
+    /// Asks about one option of the last frame. Its easier parts are solved first, one at each call.
+    #[inline]
+    fn ask(&mut self, table: &Table<K>, index: usize, want: Want) -> Result<()> {
+        let frame = self.frames.last_mut().expect("a frame");
+        frame.asked = index;
+        let later = &mut self.stacks.choices[frame.first_choice + index..];
+        let (key, want) = match later[0].easier {
+            END => (later[0].key, want.beside(later[0].nimber)),
+            link => (self.stacks.links[frame.first_link + link as usize].key, Want::VALUE),
+        };
+        let facts = table.get(key);
+        if !facts.answers(want) && !later[0].deferred && self.busy.is_some_and(|busy| busy.has(key, want)) {
+            later[0].deferred = true;
+            later.rotate_left(1);
+            return Ok(());
+        }
+        self.enter(table, key, want, facts)
+    }
+
+    #[inline]
+    fn enter(&mut self, table: &Table<K>, key: K, want: Want, known: Facts) -> Result<()> {
+        let (Facts::Not(known), false) = (known, known.answers(want)) else {
+            self.deliver(known);
+            return Ok(());
+        };
+        self.nodes += 1;
+        let (seen, excluded) = self.expansion.survey(self.tree, table, key)?;
+        let excluded = excluded | known;
+        if Facts::Not(excluded).answers(want) {
+            self.filled += u64::from(table.put(key, Facts::Not(excluded), 1));
+            self.deliver(Facts::Not(excluded));
+            return Ok(());
+        }
+        let (first_choice, first_link) = (self.stacks.choices.len(), self.stacks.links.len());
+        self.expansion.push_choices(self.tree, &mut self.stacks)?;
+        self.stacks.lease.reserve(&mut self.frames, 1)?;
+        let entered = self.nodes;
+        self.frames.push(Frame {
+            key,
+            want,
+            seen,
+            excluded,
+            strategy: None,
+            first_choice,
+            first_link,
+            asked: 0,
+            entered,
+        });
+        if self.frames.len() >= self.cycle_depth { self.look_for_a_cycle() } else { Ok(()) }
+    }
+
+    /// Leaves the frame at `depth`, whose question `facts` answer, and all frames beyond it.
+    #[inline]
+    fn leave(&mut self, depth: usize, facts: Facts) {
+        if let Some(busy) = self.busy.filter(|_| depth < self.marked) {
+            self.frames[depth..self.marked].iter().for_each(|frame| busy.clear(frame.key, frame.want));
+            self.marked = depth;
+        }
+        self.stacks.choices.truncate(self.frames[depth].first_choice);
+        self.stacks.links.truncate(self.frames[depth].first_link);
+        self.frames.truncate(depth);
+        self.deliver(facts);
+    }
+
+    /// Gives the last frame the facts that it waits for.
+    #[inline]
+    fn deliver(&mut self, facts: Facts) {
+        let Some(frame) = self.frames.last_mut() else {
+            self.answer = Some(facts);
+            return;
+        };
+        let choice = &mut self.stacks.choices[frame.first_choice + frame.asked];
+        match facts {
+            Facts::Not(excluded) => choice.excluded |= excluded,
+            Facts::Is(value) if choice.easier != END => {
+                choice.nimber ^= value;
+                choice.easier = self.stacks.links[frame.first_link + choice.easier as usize].next;
+            }
+            Facts::Is(value) => {
+                choice.nimber ^= value;
+                choice.solved = true;
+                frame.seen |= only(choice.nimber);
+                frame.excluded |= frame.seen;
+            }
+        }
+    }
+
+    /// A cycle makes the path grow for ever, so it is enough to look each time that the depth has doubled.
+    #[cold]
+    fn look_for_a_cycle(&mut self) -> Result<()> {
+        self.cycle_depth *= 2;
+        let bytes = 4 * self.frames.len() * size_of::<(K, usize)>();
+        self.stacks.lease.grow(bytes)?;
+        let mut depths = HashMap::with_capacity(self.frames.len());
+        for (depth, frame) in self.frames.iter().enumerate() {
+            if let Some(earlier) = depths.insert(frame.key, depth) {
+                let cycle: Vec<K> = self.frames[earlier..depth].iter().map(|frame| frame.key).collect();
+                return Err(cycle_error(self.tree, &cycle));
+            }
+        }
+        self.stacks.lease.resize(self.stacks.lease.bytes() - bytes)
+    }
+}

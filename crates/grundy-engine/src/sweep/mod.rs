@@ -1,0 +1,31 @@
+//! Sweeps: every position below the start, from the bottom up. They suit games whose values are large.
+
+mod lines;
+mod pairs;
+mod ranked;
+
+use grundy_core::{Budget, Chart, Convention, Error, Result, show_bytes};
+
+pub use self::pairs::PairTables;
+use crate::engine::Context;
+use crate::route::Route;
+
+/// The route through a chart.
+pub fn sweep<'a>(chart: Chart, convention: Convention, context: &Context<'a>) -> Box<dyn Route + 'a> {
+    match chart {
+        Chart::Pairs(pairs) => Box::new(pairs::PairsRoute::new(pairs, convention, context)),
+        Chart::Ranked(ranked) => Box::new(ranked::RankedRoute::new(ranked, convention, context)),
+    }
+}
+
+/// Fails if a sweep of this size is larger than the whole memory budget.
+fn check_size(bytes: u128, budget: &Budget) -> Result<()> {
+    if bytes <= budget.memory() as u128 {
+        return Ok(());
+    }
+    let need = usize::try_from(bytes).map_or("more memory than any machine has".into(), show_bytes);
+    Err(Error::budget(format!(
+        "the table needs {need}, and the memory budget is {}",
+        show_bytes(budget.memory())
+    )))
+}

@@ -1,0 +1,193 @@
+//! The route for two piles. One question keeps only the options of its start. Many share a table.
+
+use std::cell::RefCell;
+
+use grundy_core::{Budget, Convention, Error, Pairs, Result, Sink};
+
+use super::check_size;
+use super::lines::{Extent, sweep};
+use crate::engine::Context;
+use crate::route::Route;
+use crate::zeroed::Zeroed;
+use crate::{How, HowKind};
+
+enum Cells {
+    Narrow(Zeroed<u16>),
+    Wide(Zeroed<u32>),
+}
+
+struct PairTable {
+    extent: Extent,
+    cells: Cells,
+}
+
+impl PairTable {
+    fn bytes(extent: Extent) -> u128 {
+        extent.cells().saturating_mul(if extent.top_value() < 1 << 16 { 2 } else { 4 })
+    }
+
+    fn new(extent: Extent, convention: Convention, budget: &Budget) -> Result<Self> {
+        let len = extent.cells() as usize;
+        let narrow = extent.top_value() < 1 << 16;
+        let mut cells = if narrow {
+            Cells::Narrow(Zeroed::new(len, budget)?)
+        } else {
+            Cells::Wide(Zeroed::new(len, budget)?)
+        };
+        sweep(extent, convention, budget, |large, column| {
+            let at = extent.cells_below(large) as usize;
+            match &mut cells {
+                Cells::Narrow(cells) => {
+                    cells[at..].iter_mut().zip(column).for_each(|(cell, &value)| *cell = value as u16)
+                }
+                Cells::Wide(cells) => cells[at..][..column.len()].copy_from_slice(column),
+            }
+        })?;
+        budget.count(0, len as u64);
+        Ok(Self { extent, cells })
+    }
+
+    fn get(&self, pair: Extent) -> Option<u32> {
+        let inside = pair.small <= self.extent.small && pair.large <= self.extent.large;
+        let at = inside.then(|| self.extent.cells_below(pair.large) as usize + pair.small as usize)?;
+        Some(match &self.cells {
+            Cells::Narrow(cells) => cells[at].into(),
+            Cells::Wide(cells) => cells[at],
+        })
+    }
+}
+
+/// What is kept from one query to the next, for each convention.
+#[derive(Default)]
+pub struct PairTables {
+    tables: [Option<PairTable>; 2],
+    /// Whether a sweep has been made before. A table only pays from the second on.
+    swept: bool,
+}
+
+impl PairTables {
+    fn table(&self, convention: Convention) -> Option<&PairTable> {
+        self.tables[convention as usize].as_ref()
+    }
+
+    /// Makes the table hold `pair`, if that is worth while and leaves most of the budget free.
+    fn cover(&mut self, pair: Extent, convention: Convention, budget: &Budget) -> Result<()> {
+        let slot = &mut self.tables[convention as usize];
+        if slot.as_ref().is_some_and(|table| table.get(pair).is_some())
+            || !std::mem::replace(&mut self.swept, true)
+        {
+            return Ok(());
+        }
+        let old = slot.as_ref().map(|table| table.extent).unwrap_or_default();
+        // Growing by a factor keeps the sweeps for a whole family within a few times the last one.
+        let enlarge = |old: u64, new: u64| if new <= old { old } else { new.max(old + old / 2 + 8) };
+        let large = enlarge(old.large, pair.large);
+        let both = Extent { small: enlarge(old.small, pair.small).min(large), large };
+        let affordable = |extent: Extent| {
+            extent.top_value() < u32::MAX.into()
+                && PairTable::bytes(extent) + extent.bytes() < budget.memory() as u128 / 4
+        };
+        let modest = both.cells() <= 16 * (old.cells() + pair.cells()) + 1000;
+        if let Some(extent) =
+            [both, pair].into_iter().skip(usize::from(!modest)).find(|&extent| affordable(extent))
+        {
+            *slot = None;
+            *slot = Some(PairTable::new(extent, convention, budget)?);
+        }
+        Ok(())
+    }
+}
+
+/// The values of a start and of its options: by the smaller pile that is left, by the larger, and along the diagonal.
+struct Spokes {
+    value: u32,
+    lines: [Zeroed<u32>; 3],
+}
+
+pub struct PairsRoute<'a> {
+    pairs: Pairs,
+    extent: Extent,
+    convention: Convention,
+    tables: &'a RefCell<PairTables>,
+    spokes: Option<Spokes>,
+    budget: &'a Budget,
+}
+
+impl<'a> PairsRoute<'a> {
+    pub fn new(pairs: Pairs, convention: Convention, context: &Context<'a>) -> Self {
+        let extent = Extent::of(pairs.start);
+        Self { pairs, extent, convention, tables: context.pair_tables, spokes: None, budget: context.budget }
+    }
+
+    fn sweep_spokes(&self) -> Result<Spokes> {
+        let Extent { small, large } = self.extent;
+        let line = |len: u64| Zeroed::new(len as usize + 1, self.budget);
+        let [mut by_small, mut by_large, mut diagonal] = [line(small)?, line(large)?, line(small)?];
+        sweep(self.extent, self.convention, self.budget, |pile, column| {
+            if pile == small {
+                by_large[..column.len()].copy_from_slice(column);
+            } else if pile > small {
+                by_large[pile as usize] = column[small as usize];
+            }
+            if let Some(left) = pile.checked_sub(large - small) {
+                diagonal[left as usize] = column[left as usize];
+            }
+            if pile == large {
+                by_small.copy_from_slice(column);
+            }
+        })?;
+        Ok(Spokes { value: by_small[small as usize], lines: [by_small, by_large, diagonal] })
+    }
+}
+
+impl Route for PairsRoute<'_> {
+    fn fits(&self, _zero_only: bool) -> Result<()> {
+        check_size(self.extent.bytes().saturating_add(4 * self.extent.top_value()), self.budget)?;
+        if self.extent.top_value() < u32::MAX.into() {
+            Ok(())
+        } else {
+            Err(Error::budget("the values are too large for a table"))
+        }
+    }
+
+    fn difficulty(&self) -> u64 {
+        self.extent.cells().min(1 << 60) as u64
+    }
+
+    fn value(&mut self) -> Result<u32> {
+        if let Some(spokes) = &self.spokes {
+            return Ok(spokes.value);
+        }
+
+        let mut tables = self.tables.borrow_mut();
+        tables.cover(self.extent, self.convention, self.budget)?;
+        match tables.table(self.convention).and_then(|table| table.get(self.extent)) {
+            Some(value) => Ok(value),
+            None => Ok(self.spokes.insert(self.sweep_spokes()?).value),
+        }
+    }
+
+    fn moves_to(&mut self, value: u64, _all: bool, to: Sink) -> Result<()> {
+        self.value()?;
+        let (tables, Extent { small, large }, start) = (self.tables.borrow(), self.extent, self.pairs.start);
+        let lowered =
+            |line: usize, left: u64| [(left, large), (small, left), (left, left + large - small)][line];
+        let value_of = |line: usize, left: u64| match &self.spokes {
+            Some(spokes) => Some(spokes.lines[line][left as usize]),
+            None => tables.table(self.convention)?.get(Extent::of(lowered(line, left))),
+        };
+        // Each position of a line is an option of the later ones, so a line has each value at most once.
+        let _ = [small, large, small].into_iter().enumerate().try_for_each(|(line, len)| {
+            let found = (0..len)
+                .find(|&left| value_of(line, left).map(u64::from) == Some(value))
+                .map(|left| lowered(line, left));
+            let in_order = found.map(|(a, b)| if start.0 <= start.1 { (a, b) } else { (b, a) });
+            in_order.into_iter().try_for_each(|option| to((self.pairs.narrate)(start, option)))
+        });
+        Ok(())
+    }
+
+    fn how(&self) -> How {
+        How::computed(HowKind::Table, "sweep")
+    }
+}

@@ -1,0 +1,227 @@
+//! The route for positions that are numbered densely: a cell each for values, or a bit each for outcomes.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+use grundy_core::{Budget, Convention, Ranked, Result, Sink};
+
+use super::check_size;
+use crate::engine::Context;
+use crate::route::Route;
+use crate::team::together;
+use crate::zeroed::{Zeroable, Zeroed};
+use crate::{How, HowKind};
+
+/// The options looked up, or the parents marked, between two polls of the budget.
+const POLL_EVERY: usize = 1 << 18;
+
+/// A value that threads can share. The end of a wave orders its writes before the reads of the next.
+trait Cell: Zeroable + Send + Sync + 'static {
+    /// The number of values, if it is small enough to give each a flag whatever the game.
+    const FLAGS: usize = 0;
+    fn get(&self) -> usize;
+    fn set(&self, value: usize);
+}
+
+macro_rules! cell {
+    ($Atomic:ty, $integer:ty $(, $flags:expr)?) => {
+        impl Cell for $Atomic {
+            $(const FLAGS: usize = $flags;)?
+
+            #[inline]
+            fn get(&self) -> usize {
+                self.load(Relaxed) as usize
+            }
+
+            #[inline]
+            fn set(&self, value: usize) {
+                self.store(value as $integer, Relaxed);
+            }
+        }
+    };
+}
+cell!(AtomicU8, u8, 256);
+cell!(AtomicU16, u16);
+cell!(AtomicU32, u32);
+
+type Lookup = Box<dyn Fn(usize) -> u32>;
+
+pub struct RankedRoute<'a> {
+    ranked: Box<dyn Ranked>,
+    convention: Convention,
+    values: Option<Lookup>,
+    /// A bit for each N-position.
+    sieved: Option<Zeroed<u64>>,
+    budget: &'a Budget,
+    solo: u64,
+}
+
+impl<'a> RankedRoute<'a> {
+    pub fn new(ranked: Box<dyn Ranked>, convention: Convention, context: &Context<'a>) -> Self {
+        Self {
+            ranked,
+            convention,
+            values: None,
+            sieved: None,
+            budget: context.budget,
+            solo: context.tuning.solo,
+        }
+    }
+
+    fn start(&self) -> usize {
+        self.ranked.count() - 1
+    }
+
+    fn cell_bytes(&self) -> u128 {
+        match self.ranked.most_options() {
+            0..=0xFF => 1,
+            0x100..=0xFFFF => 2,
+            _ => 4,
+        }
+    }
+
+    fn values(&mut self) -> Result<&Lookup> {
+        if self.values.is_none() {
+            self.sieved = None;
+            self.values = Some(match self.cell_bytes() {
+                1 => self.sweep::<AtomicU8>()?,
+                2 => self.sweep::<AtomicU16>()?,
+                _ => self.sweep::<AtomicU32>()?,
+            });
+        }
+        Ok(self.values.as_ref().expect("the values"))
+    }
+
+    fn sweep<C: Cell>(&self) -> Result<Lookup> {
+        let (ranked, budget, convention) = (&*self.ranked, self.budget, self.convention);
+        let cells = Zeroed::<C>::new(ranked.count(), budget)?;
+        let waves = if budget.threads() > 1 { ranked.waves() } else { vec![vec![0..ranked.count()]] };
+        for wave in waves {
+            let next = AtomicUsize::new(0);
+            let work = || {
+                let mut blocks = std::iter::from_fn(|| wave.get(next.fetch_add(1, Relaxed)));
+                blocks.try_for_each(|block| sweep_block(ranked, block.clone(), &cells, convention, budget))
+            };
+            let small = (wave.iter().map(Range::len).sum::<usize>() as u64) < self.solo;
+            let threads = if small { 1 } else { budget.threads().min(wave.len()) };
+            together(threads, work, work).into_iter().collect::<Result<()>>()?;
+        }
+        Ok(Box::new(move |rank| cells[rank].get() as u32))
+    }
+
+    /// Goes up through the ranks. One that is still unmarked is a P-position, and marks its parents as N.
+    fn sieve(&self) -> Result<Zeroed<u64>> {
+        let (ranked, count) = (&*self.ranked, self.ranked.count());
+        let mut wins = Zeroed::<u64>::new(count.div_ceil(64), self.budget)?;
+        let (mut work, mut counted, mut result) = (0, 0, Ok(()));
+        for word in 0..wins.len() {
+            let mut done = !u64::MAX.unbounded_shr((64 * word + 64).saturating_sub(count) as u32);
+            while wins[word] | done != !0 {
+                let bit = (wins[word] | done).trailing_ones();
+                let rank = 64 * word + bit as usize;
+                done |= 1 << bit;
+                if self.convention == Convention::Misere && self.options(rank).is_empty() {
+                    wins[word] |= 1 << bit;
+                    continue;
+                }
+                ranked.parents(rank, &mut |parent| {
+                    wins[parent / 64] |= 1 << (parent % 64);
+                    work += 1;
+                    if work % POLL_EVERY == 0 {
+                        self.budget.count((rank - std::mem::replace(&mut counted, rank)) as u64, 0);
+                        result = self.budget.poll();
+                    }
+                    result.is_ok()
+                });
+                result.clone()?;
+            }
+        }
+        self.budget.count((count - counted) as u64, 0);
+        Ok(wins)
+    }
+
+    fn options(&self, rank: usize) -> Vec<usize> {
+        let mut options = Vec::new();
+        self.ranked.options(rank..rank + 1, &mut |ranks| {
+            options.extend_from_slice(ranks);
+            true
+        });
+        options
+    }
+
+    fn rank_has(&mut self, rank: usize, value: u64) -> Result<bool> {
+        if value != 0 || self.values.is_some() {
+            return Ok(u64::from(self.values()?(rank)) == value);
+        }
+        if self.sieved.is_none() {
+            self.sieved = Some(self.sieve()?);
+        }
+        Ok(self.sieved.as_ref().is_some_and(|wins| wins[rank / 64] >> (rank % 64) & 1 == 0))
+    }
+}
+
+fn sweep_block<C: Cell>(
+    ranked: &dyn Ranked,
+    block: Range<usize>,
+    cells: &[C],
+    convention: Convention,
+    budget: &Budget,
+) -> Result<()> {
+    // A flag for each value, as bytes: setting one then waits for no earlier store.
+    let flags = (ranked.most_options().max(C::FLAGS) + 2).next_multiple_of(16);
+    let mut lease = budget.empty_lease();
+    let mut seen = lease.filled(0u8, flags)?;
+    let (mut rank, mut counted, mut work, mut result) = (block.start, block.start, 0, budget.poll());
+    ranked.options(block, &mut |options| {
+        let seen = &mut seen[..flags.max(C::FLAGS)];
+        options.iter().for_each(|&option| seen[cells[option].get()] = 1);
+        let ones =
+            seen.as_chunks::<16>().0.iter().map(|&flags| u128::from_le_bytes(flags) ^ (u128::MAX / 0xFF));
+        let (chunk, gaps) = ones.enumerate().find(|&(_, gaps)| gaps != 0).expect("a clear flag");
+        let mex = 16 * chunk + gaps.trailing_zeros() as usize / 8;
+        cells[rank].set(if options.is_empty() { convention.terminal_value() as usize } else { mex });
+        seen.fill(0);
+        rank += 1;
+        work += options.len() + flags / 64;
+        if work >= POLL_EVERY {
+            budget.count((rank - counted) as u64, (rank - counted) as u64);
+            (counted, work, result) = (rank, 0, budget.poll());
+        }
+        result.is_ok()
+    });
+    budget.count((rank - counted) as u64, (rank - counted) as u64);
+    result
+}
+
+impl Route for RankedRoute<'_> {
+    fn fits(&self, zero_only: bool) -> Result<()> {
+        let count = self.ranked.count() as u128;
+        check_size(if zero_only { count / 8 } else { count * self.cell_bytes() }, self.budget)
+    }
+
+    fn difficulty(&self) -> u64 {
+        (self.ranked.count() as u64).saturating_mul(8).min(1 << 60)
+    }
+
+    fn value(&mut self) -> Result<u32> {
+        let start = self.start();
+        Ok(self.values()?(start))
+    }
+
+    fn has(&mut self, value: u64) -> Result<bool> {
+        self.rank_has(self.start(), value)
+    }
+
+    fn moves_to(&mut self, value: u64, _all: bool, to: Sink) -> Result<()> {
+        for option in self.options(self.start()) {
+            if self.rank_has(option, value)? && to(self.ranked.narrate(option)).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn how(&self) -> How {
+        How::computed(HowKind::Table, if self.sieved.is_some() { "sieve" } else { "sweep" })
+    }
+}

@@ -1,0 +1,6 @@
+//! Games on graphs.
+
+mod constructors;
+pub mod node_kayles;
+
+pub use constructors::{CONSTRUCTORS, Constructor};

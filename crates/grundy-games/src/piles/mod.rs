@@ -1,0 +1,4 @@
+//! Games on several piles of tokens.
+
+pub mod nim;
+pub mod wythoff;
