@@ -1,0 +1,79 @@
+//! An expression that is parsed once and evaluated many times.
+
+use std::ops::Range;
+
+use grundy_core::{Budget, Data, Error, Result, Span, Sum};
+
+use crate::ast::{Node, Tree};
+use crate::eval::{Frame, Machine};
+use crate::limits::Meter;
+use crate::{convert, syntax};
+
+/// Evaluates text with no free names to a position.
+pub fn position(text: &str, budget: &Budget) -> Result<Sum> {
+    Expr::parse(text)?.position(&[], budget)
+}
+
+/// A parsed expression. Its errors point into its text, and so do the spans of the calls it writes.
+///
+/// Calls that come in as the value of a free name were typed elsewhere, so they come out with no span.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    text: String,
+    pub(crate) tree: Tree,
+}
+
+impl Expr {
+    /// Parses `text`, and refuses any Python that is not part of the notation.
+    pub fn parse(text: &str) -> Result<Expr> {
+        Expr::parse_part(text, 0..text.len())
+    }
+
+    pub(crate) fn parse_part(text: &str, part: Range<usize>) -> Result<Expr> {
+        Ok(Expr { tree: syntax::parse(text, part)?, text: text.to_owned() })
+    }
+
+    /// The text as it was given.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The names that need a value, each with its first use, in the order written.
+    pub fn free_names(&self) -> Vec<(&str, Span)> {
+        let mut names: Vec<_> = self.tree.free.iter().map(|(name, span)| (name.as_str(), *span)).collect();
+        names.sort_by_key(|(_, span)| span.start);
+        names
+    }
+
+    /// The value, given the values of the free names. Ranges and generators come out as lists.
+    pub fn eval(&self, names: &[(&str, Data)], budget: &Budget) -> Result<Data> {
+        self.run(names, budget, |machine, root| convert::export(machine.eval(root)?, machine.meter))
+    }
+
+    /// The value as a position: a call, a sum of calls, or 0 for the empty sum.
+    pub fn position(&self, names: &[(&str, Data)], budget: &Budget) -> Result<Sum> {
+        self.run(names, budget, |machine, root| machine.position(root))
+    }
+
+    /// Whether the value is true, as Python's `if` would take it. A position is refused.
+    pub fn holds(&self, names: &[(&str, Data)], budget: &Budget) -> Result<bool> {
+        self.run(names, budget, |machine, root| machine.holds(root))
+    }
+
+    fn run<'t, T>(
+        &'t self,
+        names: &[(&str, Data)],
+        budget: &'t Budget,
+        task: impl FnOnce(&mut Machine<'t, '_>, &'t Node) -> Result<T>,
+    ) -> Result<T> {
+        let (frame, meter) = (&mut Frame::default(), &mut Meter::new(budget));
+        let mut machine = Machine { tree: &self.tree, names, frame, meter };
+        task(&mut machine, &self.tree.root).map_err(|error| self.locate(error))
+    }
+
+    /// Ties an error to this text, and to the whole expression if to nothing nearer.
+    #[cold]
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        error.at(self.tree.root.span).within(&self.text)
+    }
+}

@@ -1,0 +1,265 @@
+//! A position with free names, the ranges of those names, and the walk over their points.
+
+use std::collections::{HashMap, HashSet};
+
+use grundy_core::{Budget, Data, Error, Result, Span};
+
+use crate::ast::Operator;
+use crate::eval::{Frame, Machine, suggestion};
+use crate::int::Int;
+use crate::iter::{Iter, Lazy};
+use crate::limits::Meter;
+use crate::range::Range;
+use crate::syntax::{self, span};
+use crate::value::{Seq, Value};
+use crate::{Expr, convert};
+
+/// An expression with a range for each of its free names, such as `wythoff(a,b)` with `a=0..20 b=0..a`.
+#[derive(Clone, Debug)]
+pub struct Family {
+    expr: Expr,
+    axes: Vec<Axis>,
+}
+
+/// One name and its range. Both expressions keep the whole text of the range.
+#[derive(Clone, Debug)]
+struct Axis {
+    name: String,
+    name_span: Span,
+    /// The values, or the lowest of them when there is a `high`.
+    values: Expr,
+    high: Option<Expr>,
+}
+
+impl Family {
+    /// Parses a family and its ranges, each `name=LO..HI` or `name=VALUES`, and checks their names.
+    pub fn parse(family: &str, ranges: &[&str]) -> Result<Family> {
+        let expr = Expr::parse(family)?;
+        let axes = ranges.iter().map(|range| Axis::parse(range)).collect::<Result<_>>()?;
+        let family = Family { expr, axes };
+        family.check_order()?;
+        family.check_names(&family.expr, &[])?;
+        family.check_all_used()?;
+        Ok(family)
+    }
+
+    /// The names, in the order of their ranges.
+    pub fn names(&self) -> Vec<&str> {
+        self.axes.iter().map(|axis| axis.name.as_str()).collect()
+    }
+
+    /// The expression to evaluate at each point.
+    pub fn expr(&self) -> &Expr {
+        &self.expr
+    }
+
+    /// Checks that every free name of `expr` has a range or is in `extra`.
+    pub fn check_names(&self, expr: &Expr, extra: &[&str]) -> Result<()> {
+        let known = [&self.names(), extra].concat();
+        let set: HashSet<_> = known.iter().collect();
+        let Some((name, span)) = expr.free_names().into_iter().find(|(name, _)| !set.contains(name)) else {
+            return Ok(());
+        };
+        let hint = match suggestion(name, known.iter().copied()) {
+            // A range for a name that the family does not use would be refused in turn.
+            None if !extra.is_empty() => {
+                format!("the names here are {}; a string needs quotes, as in \"{name}\"", known.join(", "))
+            }
+            Some(hint) if !extra.is_empty() => hint,
+            None => format!("give it one, as in `{name}=0..20`"),
+            Some(hint) => format!("give it one, as in `{name}=0..20`; or {hint}"),
+        };
+        Err(expr.locate(Error::input(format!("the name `{name}` has no range")).with_hint(hint).at(span)))
+    }
+
+    /// Every choice of values for the names. The last range varies fastest.
+    pub fn points<'a>(&'a self, budget: &'a Budget) -> Points<'a> {
+        Points {
+            axes: &self.axes,
+            point: self.axes.iter().map(|axis| (axis.name.as_str(), Data::None)).collect(),
+            open: Vec::with_capacity(self.axes.len()),
+            meter: Meter::new(budget),
+            started: false,
+        }
+    }
+
+    fn check_order(&self) -> Result<()> {
+        let mut places = HashMap::new();
+        for (place, axis) in self.axes.iter().enumerate() {
+            if places.insert(axis.name.as_str(), place).is_some() {
+                return Err(axis.blame(Error::input(format!("`{}` is given two ranges", axis.name))));
+            }
+        }
+        for (place, axis) in self.axes.iter().enumerate() {
+            for (name, span) in axis.free_names() {
+                let error = match places.get(name) {
+                    Some(&other) if other < place => continue,
+                    Some(&other) if other == place => {
+                        Error::input(format!("the range of `{name}` cannot use `{name}` itself"))
+                    }
+                    Some(_) => Error::input(format!("`{name}` is used before its range is given"))
+                        .with_hint(format!("put the range of `{name}` before that of `{}`", axis.name)),
+                    None => Error::input(format!("the name `{name}` has no range")).with_hint(format!(
+                        "give it one first, as in `{name}=0..20`, or write \"{name}\" for a string"
+                    )),
+                };
+                return Err(axis.blame(error.at(span)));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_all_used(&self) -> Result<()> {
+        let uses = self.axes.iter().flat_map(Axis::free_names).chain(self.expr.free_names());
+        let used: HashSet<_> = uses.map(|(name, _)| name).collect();
+        match self.axes.iter().find(|axis| !used.contains(axis.name.as_str())) {
+            Some(axis) => Err(axis.blame(Error::input(format!("the family does not use `{}`", axis.name)))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Axis {
+    fn parse(text: &str) -> Result<Axis> {
+        syntax::check_length(text)?;
+        let refuse = |message: &str, hint: &str, bytes| {
+            Err(Error::input(message).with_hint(hint).at(span(bytes)).at(span(0..text.len())).within(text))
+        };
+        let example = "write a range as in `n=0..20` or `n=1,2,4`";
+        let Some((left, right)) = text.split_once('=') else {
+            return refuse("a range needs a name and `=`", example, 0..text.len());
+        };
+        let (name, start, end) = (left.trim(), left.len() + 1, text.len());
+        if !syntax::is_name(name) {
+            return refuse("expected a name before `=`", example, 0..start);
+        }
+        if right.trim().is_empty() {
+            return refuse("expected values after `=`", example, 0..end);
+        }
+        if right.trim_start().starts_with('@') {
+            return refuse(
+                "a range cannot be read from a file",
+                "list the values, as in `n=1,2,4`",
+                start..end,
+            );
+        }
+        let (values, high) = match find_dots(text, start) {
+            None => (Expr::parse_part(text, start..end)?, None),
+            Some(dots) => {
+                if text[start..dots].trim().is_empty() || text[dots + 2..].trim().is_empty() {
+                    return refuse("`..` needs a number at each end", example, start..end);
+                }
+                if let Some(more) = find_dots(text, dots + 1) {
+                    let hint = "write `n=0..20`, or `n=range(0,21,2)` for steps of 2";
+                    return refuse("this range has too many dots", hint, more..more + 2);
+                }
+                (Expr::parse_part(text, start..dots)?, Some(Expr::parse_part(text, dots + 2..end)?))
+            }
+        };
+        let name_end = left.trim_end().len();
+        Ok(Axis { name: name.into(), name_span: span(name_end - name.len()..name_end), values, high })
+    }
+
+    fn free_names(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.values.free_names().into_iter().chain(self.high.iter().flat_map(Expr::free_names))
+    }
+
+    /// Ties an error to this range, and to its name if to nothing nearer.
+    fn blame(&self, error: Error) -> Error {
+        error.at(self.name_span).within(self.values.text())
+    }
+
+    /// Starts on the values, given those of the earlier names.
+    fn open<'a>(&'a self, names: &[(&str, Data)], meter: &mut Meter<'a>) -> Result<(Iter<'a>, Frame)> {
+        let mut frame = Frame::default();
+        if let Some(high) = &self.high {
+            let (low, high) = (end(&self.values, names, meter)?, end(high, names, meter)?);
+            let stop = high.apply(Operator::Add, &Int::ONE, meter)?;
+            return Ok((Iter::Range(Range::new(low, &stop, Int::ONE, meter)?), frame));
+        }
+        let tree = &self.values.tree;
+        let lazy = match (Machine { tree, names, frame: &mut frame, meter }).lazy(&tree.root)? {
+            Lazy::Value(
+                one @ (Value::None | Value::Bool(_) | Value::Int(_) | Value::Str(_) | Value::Position(_)),
+            ) => Lazy::Value(Seq::of([one], meter)?.list()),
+            many => many,
+        };
+        Ok((lazy.into_iter()?, frame))
+    }
+}
+
+/// One end of `LO..HI`.
+fn end<'a>(expr: &'a Expr, names: &[(&str, Data)], meter: &mut Meter<'a>) -> Result<Int> {
+    let mut machine = Machine { tree: &expr.tree, names, frame: &mut Frame::default(), meter };
+    machine.eval(&expr.tree.root).and_then(|value| value.int()).map_err(|error| expr.locate(error))
+}
+
+/// The first `..` from `start` on that is outside strings and brackets. Boards are full of dots.
+fn find_dots(text: &str, start: usize) -> Option<usize> {
+    let (mut quote, mut depth) = (None, 0usize);
+    let mut bytes = text.bytes().enumerate().skip(start).peekable();
+    while let Some((place, byte)) = bytes.next() {
+        match (quote, byte) {
+            (Some(_), b'\\') => _ = bytes.next(),
+            (Some(open), _) if byte == open => quote = None,
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (None, b'(' | b'[' | b'{') => depth += 1,
+            (None, b')' | b']' | b'}') => depth = depth.saturating_sub(1),
+            (None, b'.') if depth == 0 && matches!(bytes.peek(), Some((_, b'.'))) => return Some(place),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The points of a family, found one at a time like the readings of an odometer.
+pub struct Points<'a> {
+    axes: &'a [Axis],
+    point: Vec<(&'a str, Data)>,
+    /// What is left of each range that has been started.
+    open: Vec<(Iter<'a>, Frame)>,
+    meter: Meter<'a>,
+    started: bool,
+}
+
+impl<'a> Points<'a> {
+    /// The next point, or `None` after the last one or an error. With no ranges there is one, empty, point.
+    ///
+    /// The limits on steps and items apply to each call, not to the whole walk.
+    pub fn advance(&mut self) -> Result<Option<&[(&'a str, Data)]>> {
+        self.meter.renew();
+        match self.turn() {
+            Ok(found) => Ok(found.then_some(&self.point[..])),
+            Err(error) => {
+                self.open.clear();
+                Err(error)
+            }
+        }
+    }
+
+    fn turn(&mut self) -> Result<bool> {
+        let mut descend = !std::mem::replace(&mut self.started, true);
+        loop {
+            if descend {
+                let Some(axis) = self.axes.get(self.open.len()) else { return Ok(true) };
+                let opened = axis.open(&self.point[..self.open.len()], &mut self.meter);
+                self.open.push(opened.map_err(|error| axis.values.locate(error))?);
+            }
+            let Some(last) = self.open.len().checked_sub(1) else { return Ok(false) };
+            descend = self.step(last).map_err(|error| self.axes[last].values.locate(error))?;
+            if !descend {
+                self.open.pop();
+            }
+        }
+    }
+
+    /// Moves one range to its next value, if it has one.
+    fn step(&mut self, place: usize) -> Result<bool> {
+        let (iter, frame) = &mut self.open[place];
+        let tree = &self.axes[place].values.tree;
+        let mut machine = Machine { tree, names: &self.point[..place], frame, meter: &mut self.meter };
+        let Some(value) = machine.next(iter)? else { return Ok(false) };
+        self.point[place].1 = convert::export(value, &mut self.meter)?;
+        Ok(true)
+    }
+}
