@@ -36,7 +36,7 @@ pub fn too_many_bits() -> Error {
 
 #[cold]
 pub fn too_many_items() -> Error {
-    Error::input(format!("the value is too large: it takes more than {MAX_ITEMS} items to build"))
+    Error::input(format!("the expression is too large: it builds more than {MAX_ITEMS} items"))
 }
 
 /// Counts steps and items. Work is paid for before it is done.

@@ -76,6 +76,9 @@ fn mismatch(left: &Value, operator: Operator, right: &Value) -> Error {
     let error = Error::input(format!("cannot apply `{operator}` to {} and {}", left.kind(), right.kind()));
     match (left, right) {
         (Value::Position(_), Value::Position(_)) => error.with_hint("positions combine only with `+`"),
+        (Value::Position(position), _) | (_, Value::Position(position)) if operator == Operator::Add => {
+            position.explain(error.with_hint("only another position, or 0, can be added to a position"))
+        }
         (Value::Position(position), _) | (_, Value::Position(position)) => position.explain(error),
         (Value::Range(_), _) | (_, Value::Range(_)) => {
             error.with_hint("`list(...)` turns a range into a list")

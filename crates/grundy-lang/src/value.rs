@@ -164,10 +164,12 @@ impl Position {
     /// Explains an error that may come from taking an unknown function for a game.
     pub fn explain(&self, error: Error) -> Error {
         let Some(Term { call, .. }) = self.terms.first() else { return error };
-        error.with_hint(match nearest(&call.name, BUILTINS.iter().copied()) {
+        let hint = match nearest(&call.name, BUILTINS.iter().copied()) {
             Some(builtin) => format!("`{}` is read as a game; did you mean `{builtin}`?", call.name),
+            None if error.hint().is_some() => return error,
             None => format!("`{}` is not a builtin function, so it is read as a game", call.name),
-        })
+        };
+        error.with_hint(hint)
     }
 }
 

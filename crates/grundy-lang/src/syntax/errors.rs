@@ -23,6 +23,7 @@ pub fn closer(opener: T) -> Option<T> {
 
 /// Restates the parser's first error.
 pub fn explain(source: Source<'_>, error: &ParseError, tokens: &[Token]) -> Error {
+    let has_comment = tokens.iter().any(|token| token.kind() == T::Comment);
     let is_layout = |kind: T| matches!(kind, T::Newline | T::Indent | T::Dedent | T::EndOfFile);
     let tokens: Vec<_> = tokens.iter().filter(|t| !t.kind().is_trivia() && !is_layout(t.kind())).collect();
     let Some(&last) = tokens.last() else {
@@ -39,7 +40,8 @@ pub fn explain(source: Source<'_>, error: &ParseError, tokens: &[Token]) -> Erro
     }
     let place = tokens.partition_point(|token| token.start() < error.location.start());
     if let Some(error) = unbalanced(source, &tokens) {
-        return error;
+        let hint = "`#` starts a comment, so a board goes in quotes";
+        return if has_comment { error.with_hint(hint) } else { error };
     }
     let Some(&found) = tokens.get(place) else {
         return Error::input("the expression ends too soon").at(source.span(last));
@@ -52,6 +54,10 @@ pub fn explain(source: Source<'_>, error: &ParseError, tokens: &[Token]) -> Erro
             "a generator needs its own brackets unless it is the only argument".into()
         }
         Parse::InvalidStarredExpressionUsage => "`*` can unpack only in a call, a list or a tuple".into(),
+        Parse::EmptySlice => "expected an index in these brackets".into(),
+        Parse::OtherError(message) if message == "Expected a parameter name" => {
+            "expected a name before `=`".into()
+        }
         Parse::InvalidAssignmentTarget => "expected a name or a tuple of names after `for`".into(),
         Parse::ExpectedToken { expected: expected @ (T::Else | T::In | T::Colon), .. } => {
             format!("expected {expected} here")
@@ -123,6 +129,7 @@ fn unexpected(source: Source<'_>, before: Option<&Token>, found: &Token) -> Erro
         T::Exclamation => error.with_hint("write `not`"),
         T::Float if before == T::Float => Error::input("`..` is not part of an expression")
             .with_hint("write `range(1, 6)` for 1 to 5, or use a name and give it a range such as `n=1..5`"),
+        T::Name if before == T::Int && text.starts_with('_') => Error::input("this number is malformed"),
         T::Name if before == T::Int => error.with_hint("a product needs a `*`, and arguments need commas"),
         T::Name | T::Int | T::String if ends_operand(before) => {
             error.with_hint("a comma, an operator or a bracket is missing before it")
