@@ -65,17 +65,22 @@ impl PartialEq for Arg {
     }
 }
 
-/// A name with its arguments, positional ones first. Where it was typed plays no part in equality.
+/// A name with its arguments, such as `imark(20,S=[1],D=[2,3])`. An argument is an integer, a boolean, a string,
+/// a call, or a vector or a pair of those.
 #[derive(Clone, Debug, Eq)]
 pub struct Call {
     /// The game or constructor.
+    #[doc(hidden)]
     pub name: Cow<'static, str>,
     /// The arguments.
+    #[doc(hidden)]
     pub args: Vec<Arg>,
     /// Where the whole call was typed. It starts with the name.
+    #[doc(hidden)]
     pub span: Span,
 }
 
+/// Where it was typed plays no part.
 impl PartialEq for Call {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, &self.args) == (&other.name, &other.args)
@@ -87,6 +92,13 @@ impl Call {
     pub fn new<T: Into<Data>>(name: &'static str, args: impl IntoIterator<Item = T>) -> Self {
         let arg = |data: T| Arg { keyword: None, data: data.into(), span: Span::default() };
         Self { name: name.into(), args: args.into_iter().map(arg).collect(), span: Span::default() }
+    }
+
+    /// The same call with one more positional argument, which may be of another type than the others.
+    pub fn and(mut self, data: impl Into<Data>) -> Self {
+        let place = self.args.partition_point(|arg| arg.keyword.is_none());
+        self.args.insert(place, Arg { keyword: None, data: data.into(), span: Span::default() });
+        self
     }
 
     /// The same call with one more keyword argument.

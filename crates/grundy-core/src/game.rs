@@ -1,5 +1,7 @@
 //! A game at the level of its call, where integers have any size and theorems apply.
 
+use std::sync::Arc;
+
 use crate::{Args, Budget, Call, Chart, Convention, Flow, Param, Result, Rules, Sum, Value};
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
@@ -19,7 +21,7 @@ pub struct Spec {
     /// Every theorem that the game may cite.
     pub theorems: &'static [&'static Theorem],
     /// Checks the arguments. It does no long work.
-    pub build: fn(&Args) -> Result<Box<dyn Game>>,
+    pub build: fn(&Args) -> Result<Arc<dyn Game>>,
     /// Draws a position that is small enough for the oracle in both conventions.
     pub sample: fn(Dice) -> Call,
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Convention, Data, Error, Game, Limits, Meter, Result, Rules, Sum, Term};
+use grundy_core::{Budget, Call, Convention, Data, Error, Game, Limits, Result, Rules, Sum, Term};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
@@ -42,7 +42,7 @@ pub(crate) struct Context<'a> {
     pub pair_tables: &'a RefCell<PairTables>,
 }
 
-/// Answers queries one after another. Each has the whole time budget.
+/// Answers queries one after another, and keeps the tables that later ones can use.
 pub struct Engine {
     budget: Budget,
     tuning: Tuning,
@@ -50,19 +50,23 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine with these limits on each query.
+    /// An engine with these limits. Its clock starts now.
     pub fn new(limits: Limits, tuning: Tuning) -> Self {
         Self { budget: Budget::new(limits), tuning, pair_tables: RefCell::default() }
     }
 
-    /// The counters of all its work.
-    pub fn meter(&self) -> &Arc<Meter> {
-        self.budget.meter()
+    /// Its budget, with the counters of all its work.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// Starts the time budget again.
+    pub fn restart(&mut self) {
+        self.budget.restart();
     }
 
     /// Answers a query about a disjunctive sum.
-    pub fn solve(&mut self, summands: &[Summand], query: &Query) -> Result<Answer, Box<Failure>> {
-        self.budget.restart();
+    pub fn solve(&self, summands: &[Summand], query: &Query) -> Result<Answer, Box<Failure>> {
         self.budget.poll()?;
         let context =
             Context { query, budget: &self.budget, tuning: self.tuning, pair_tables: &self.pair_tables };

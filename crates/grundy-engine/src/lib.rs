@@ -21,5 +21,5 @@ mod zeroed;
 
 pub use answer::{Answer, Failure, How, HowKind, Part, WinningMove};
 pub use engine::{Engine, Summand};
-pub use moves::MAX_MOVES;
+pub use moves::brief;
 pub use query::{Method, Moves, Pruning, Query, Tuning};

@@ -11,7 +11,7 @@ use crate::sum::{Law, Work};
 use crate::{Moves, WinningMove};
 
 /// No more winning moves than this are listed.
-pub const MAX_MOVES: usize = 100_000;
+const MAX_MOVES: usize = 100_000;
 
 /// A position's text, cut short if it is long.
 pub fn brief(position: &impl Display) -> String {

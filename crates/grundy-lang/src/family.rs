@@ -74,13 +74,20 @@ impl Family {
 
     /// Every choice of values for the names. The last range varies fastest.
     pub fn points<'a>(&'a self, budget: &'a Budget) -> Points<'a> {
-        Points {
-            axes: &self.axes,
-            point: self.axes.iter().map(|axis| (axis.name.as_str(), Data::None)).collect(),
-            open: Vec::with_capacity(self.axes.len()),
-            meter: Meter::new(budget),
-            started: false,
-        }
+        Points::new(&self.axes, budget)
+    }
+
+    /// How many values each name takes, counted up to `cap`, unless a range uses an earlier name.
+    pub fn shape(&self, cap: u64, budget: &Budget) -> Result<Option<Vec<u64>>> {
+        let len = |axis: &Axis| {
+            let (mut points, mut len) = (Points::new(std::slice::from_ref(axis), budget), 0);
+            while len < cap && points.advance()?.is_some() {
+                len += 1;
+            }
+            Ok(len)
+        };
+        let independent = self.axes.iter().all(|axis| axis.free_names().next().is_none());
+        independent.then(|| self.axes.iter().map(len).collect()).transpose()
     }
 
     fn check_order(&self) -> Result<()> {
@@ -223,6 +230,11 @@ pub struct Points<'a> {
 }
 
 impl<'a> Points<'a> {
+    fn new(axes: &'a [Axis], budget: &'a Budget) -> Self {
+        let point = axes.iter().map(|axis| (axis.name.as_str(), Data::None)).collect();
+        Self { axes, point, open: Vec::with_capacity(axes.len()), meter: Meter::new(budget), started: false }
+    }
+
     /// The next point, or `None` after the last one or an error. With no ranges there is one, empty, point.
     ///
     /// The limits on steps and items apply to each call, not to the whole walk.

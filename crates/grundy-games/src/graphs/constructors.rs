@@ -122,7 +122,7 @@ impl Shape {
             Shape::Path(n) => Call::new("path", [n.clone()]),
             Shape::Cycle(n) => Call::new("cycle", [n.clone()]),
             Shape::Grid(rows, columns) => Call::new("grid", [rows.clone(), columns.clone()]),
-            Shape::Listed(graph) => Call::new("graph", [Data::from(graph.order), graph.edges.clone().into()]),
+            Shape::Listed(graph) => Call::new("graph", [graph.order]).and(graph.edges.clone()),
         }
     }
 

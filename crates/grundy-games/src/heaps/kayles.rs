@@ -3,6 +3,7 @@
 //! R. K. Guy and C. A. B. Smith, "The G-values of various games" (1956). Try `kayles(10**18)`.
 
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use grundy_core::{
     Budget, Call, Convention, Finding, Flow, Game, Goal, Move, Param, Result, Rooted, Rules, Ruleset, Sink,
@@ -23,7 +24,7 @@ pub const SPEC: Spec = Spec {
             Pins are counted from 1. Of a move and its mirror image, only the one nearer the left end is listed.",
     example: "kayles(10**18)",
     theorems: &[&PERIOD],
-    build: |args| Ok(Box::new(Kayles(args.natural("n")?))),
+    build: |args| Ok(Arc::new(Kayles(args.natural("n")?))),
     sample: |dice| row(dice(16)),
 };
 

@@ -5,6 +5,7 @@
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use grundy_core::{
     Args, Budget, Call, Convention, Finding, Flow, Game, Goal, Move, Result, Rooted, Rules, Ruleset, Sink,
@@ -108,8 +109,8 @@ pub struct Heaps<S> {
 }
 
 impl<S: Subtraction> Heaps<S> {
-    pub fn build(args: &Args) -> Result<Box<dyn Game>> {
-        Ok(Box::new(Self { heaps: args.naturals("a heap")?, rule: PhantomData }))
+    pub fn build(args: &Args) -> Result<Arc<dyn Game>> {
+        Ok(Arc::new(Self { heaps: args.naturals("a heap")?, rule: PhantomData }))
     }
 
     fn as_nim(&self) -> NimSum {

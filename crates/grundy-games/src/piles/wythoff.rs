@@ -3,6 +3,7 @@
 //! W. A. Wythoff, "A modification of the game of Nim" (1907); OEIS A004481. Try `wythoff(30,50)`.
 
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use grundy_core::{
     Budget, Call, Chart, Convention, Error, Finding, Flow, Game, Goal, Move, Pairs, Param, Result, Rooted,
@@ -22,7 +23,7 @@ pub const SPEC: Spec = Spec {
             number from both.",
     example: "wythoff(30,50)",
     theorems: &[&P_POSITIONS, &MISERE],
-    build: |args| Ok(Box::new(Wythoff(args.natural("a")?, args.natural("b")?))),
+    build: |args| Ok(Arc::new(Wythoff(args.natural("a")?, args.natural("b")?))),
     sample: |dice| Call::new(SPEC.name, [dice(13) >> dice(2), dice(13) >> dice(1)]),
 };
 

@@ -5,6 +5,7 @@
 mod ranks;
 
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use grundy_core::{
     Args, Budget, Call, Chart, Convention, Data, Dice, Error, Finding, Flow, Game, Goal, Move, Param, Result,
@@ -72,7 +73,7 @@ enum Chomp {
     Rows(Vec<BigUint>),
 }
 
-fn build(args: &Args) -> Result<Box<dyn Game>> {
+fn build(args: &Args) -> Result<Arc<dyn Game>> {
     let first = args.required("r")?;
     let no_corner = || Error::input("the bar must have its poisoned cell, so it cannot be empty");
     if args.get("c").is_some() {
@@ -81,7 +82,7 @@ fn build(args: &Args) -> Result<Box<dyn Game>> {
         {
             return Err(no_corner().at(args.required(name)?.span));
         }
-        return Ok(Box::new(Chomp::Bar { rows, columns }));
+        return Ok(Arc::new(Chomp::Bar { rows, columns }));
     }
     first.read(|data| {
         let (Data::List(items) | Data::Tuple(items)) = data else {
@@ -97,7 +98,7 @@ fn build(args: &Args) -> Result<Box<dyn Game>> {
             )));
         }
         rows.retain(|row| !row.is_zero());
-        if rows.is_empty() { Err(no_corner()) } else { Ok(Box::new(Chomp::Rows(rows)) as Box<dyn Game>) }
+        if rows.is_empty() { Err(no_corner()) } else { Ok(Arc::new(Chomp::Rows(rows)) as Arc<dyn Game>) }
     })
 }
 

@@ -56,21 +56,21 @@ const STRIP: Theorem = Theorem {
     standing: Standing::Proved,
 };
 
-fn build(args: &Args) -> Result<Box<dyn Game>> {
+fn build(args: &Args) -> Result<Arc<dyn Game>> {
     if args.get("c").is_none() {
         let board = args.required("r")?.read(|data| match data {
             Data::Str(text) => Board::parse(text),
             _ => Err(args.misuse("cram needs two sides, or a drawing in quotes".into())),
         })?;
-        return Ok(Box::new(Cram::new(board, true)));
+        return Ok(Arc::new(Cram::new(board, true)));
     }
     let (rows, columns) = (args.natural("r")?, args.natural("c")?);
     let sides = rows.to_usize().zip(columns.to_usize()).filter(|&(rows, columns)| {
         rows.max(columns) <= grundy_core::MAX_BITS && (1..=MAX_CELLS).contains(&(rows * columns))
     });
     Ok(match sides {
-        Some((rows, columns)) => Box::new(Cram::new(Board::empty(rows, columns), false)),
-        None => Box::new(Undrawn(rows, columns)),
+        Some((rows, columns)) => Arc::new(Cram::new(Board::empty(rows, columns), false)),
+        None => Arc::new(Undrawn(rows, columns)),
     })
 }
 

@@ -48,7 +48,7 @@ struct NodeKayles {
     chosen: Arc<[BigUint]>,
 }
 
-fn build(args: &Args) -> Result<Box<dyn Game>> {
+fn build(args: &Args) -> Result<Arc<dyn Game>> {
     let graph = args.required("G")?;
     let shape = Shape::read(graph)?;
     if let Shape::Listed(listed) = &shape
@@ -59,7 +59,7 @@ fn build(args: &Args) -> Result<Box<dyn Game>> {
         );
     }
     let chosen = args.get("chosen").map(|arg| arg.read(|data| read_chosen(data, &shape))).transpose()?;
-    Ok(Box::new(NodeKayles { shape: Arc::new(shape), chosen: chosen.unwrap_or_default().into() }))
+    Ok(Arc::new(NodeKayles { shape: Arc::new(shape), chosen: chosen.unwrap_or_default().into() }))
 }
 
 fn read_chosen(data: &Data, shape: &Shape) -> Result<Vec<BigUint>> {

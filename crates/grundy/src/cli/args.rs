@@ -1,0 +1,193 @@
+//! The command line. The comments here are the help text.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use super::units;
+use crate::solver::MAX_THREADS;
+use crate::{Budget, Convention, Method, Moves, Pruning, Query};
+
+/// Sprague-Grundy values, winners and winning moves of impartial games
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = EXAMPLES)]
+pub struct Program {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  grundy solve 'cram(4,5) + nim(3,4,5)'
+  grundy table 'wythoff(a,b)' a=0..10 b=0..a
+  grundy games cram
+
+Exit codes: 0 answered, 2 bad input, 3 a budget ran out, 130 interrupted";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The Grundy value of a position, who wins, a winning move, and how each is known
+    Solve(Solve),
+    /// The values of a family of positions
+    Table(Table),
+    /// The catalogue, or one game's rules and theorems
+    Games {
+        /// A game or a graph constructor
+        name: Option<String>,
+    },
+    /// Read a contest judge's input and print its output
+    Contest(Contest),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// A position in quotes, such as 'wythoff(3,5) + 3*kayles(7)'
+    #[arg(required_unless_present = "batch")]
+    pub position: Vec<String>,
+
+    /// Solve one position a line; - is standard input
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "position")]
+    pub batch: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub ask: Ask,
+
+    #[command(flatten)]
+    pub spend: Spend,
+}
+
+#[derive(Args)]
+pub struct Table {
+    /// A position with free names, such as 'wythoff(a,b)'
+    pub family: String,
+
+    /// A range for each name, such as a=0..20 b=0..a; both ends are included
+    pub ranges: Vec<String>,
+
+    /// The form of the output [default: grid]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+
+    /// Keep the positions that meet a condition on the names, `value` and `outcome`, such as 'value == 0'
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+
+    #[command(flatten)]
+    pub ask: Ask,
+
+    #[command(flatten)]
+    pub spend: Spend,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For people; with --where, one position a line
+    Grid,
+    /// A header, then the names and the value of each position
+    Csv,
+    /// One object a line, as from `solve`
+    Json,
+    /// An OEIS b-file, for one integer name
+    Bfile,
+    /// A NumPy array of 64-bit integers
+    Npy,
+}
+
+#[derive(Args)]
+pub struct Contest {
+    /// The problem; without one, all are listed
+    #[arg(value_parser = PossibleValuesParser::new(grundy_games::contest::PROBLEMS.iter().map(|problem| problem.name)))]
+    pub problem: Option<String>,
+
+    /// The judge's input; - is standard input
+    #[arg(default_value = "-", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+
+    /// Add the winner's strategy
+    #[arg(long)]
+    pub explain: bool,
+}
+
+/// Parses one of some names into its value.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let value = |name: String| choices.iter().find(|choice| choice.0 == name).expect("a listed name").1;
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(value)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Question")]
+pub struct Ask {
+    /// Whoever moves last loses
+    #[arg(long, alias = "misère")]
+    pub misere: bool,
+
+    /// Only who wins, which is often far cheaper
+    #[arg(long)]
+    pub outcome: bool,
+
+    /// Winning moves to find [default: one for a single position, otherwise none]
+    #[arg(long, value_parser = one_of(&[("none", Moves::None), ("one", Moves::One), ("all", Moves::All)]))]
+    pub moves: Option<Moves>,
+
+    /// auto takes the fastest sound route, search uses no closed form for the whole position, and plain is mex over
+    /// the bare rules
+    #[arg(long, default_value = "auto")]
+    #[arg(value_parser = one_of(&[("auto", Method::Auto), ("search", Method::Search), ("plain", Method::Plain)]))]
+    pub method: Method,
+
+    /// How a search prunes: by Lemoine and Viennot's couples, or Beling and Rogalski's sets of candidates
+    #[arg(long, default_value = "auto")]
+    #[arg(value_parser = one_of(&[("auto", Pruning::Auto), ("couples", Pruning::Couples), ("candidates", Pruning::Candidates)]))]
+    pub pruning: Pruning,
+}
+
+impl Ask {
+    pub fn convention(&self) -> Convention {
+        if self.misere { Convention::Misere } else { Convention::Normal }
+    }
+
+    pub fn query(&self, default_moves: Moves) -> Query {
+        let query = Query::new().convention(self.convention()).outcome_only(self.outcome);
+        query.moves(self.moves.unwrap_or(default_moves)).method(self.method).pruning(self.pruning)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Budget")]
+pub struct Spend {
+    /// Threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
+    threads: Option<usize>,
+
+    /// Memory, such as 500M or 2G, taken as needed [default: half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
+    memory: Option<usize>,
+
+    /// Time, such as 60s, 10m or 2h, for a position or a whole table [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    timeout: Option<Duration>,
+
+    /// Print nodes, table use and time on standard error
+    #[arg(long)]
+    pub stats: bool,
+}
+
+impl Spend {
+    pub fn budget(&self) -> Budget {
+        let budget = self.threads.into_iter().fold(Budget::new(), Budget::threads);
+        self.timeout.into_iter().fold(self.memory.into_iter().fold(budget, Budget::memory), Budget::timeout)
+    }
+}

@@ -1,0 +1,178 @@
+//! Standard output and error, the progress line, and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use grundy_core::{Interrupt, Meter, show_bytes};
+
+use super::{BAD_INPUT, INTERRUPTED};
+
+const TICK: Duration = Duration::from_millis(100);
+const QUIET_AT_FIRST: Duration = Duration::from_secs(1);
+const ERASE_LINE: &str = "\r\x1b[K";
+
+/// Output is buffered for the sake of long tables, and flushed at every tick for the sake of slow ones.
+pub struct Console {
+    state: Mutex<State>,
+    interrupt: Interrupt,
+    /// The program waits for input, and has nothing left to print.
+    waiting: Arc<AtomicBool>,
+    start: Instant,
+}
+
+#[derive(Default)]
+struct State {
+    buffer: Vec<u8>,
+    broken: Option<io::Error>,
+    meter: Option<Arc<Meter>>,
+    /// The lines of a batch or the positions of a table that are done.
+    done: u64,
+    progress_shown: bool,
+}
+
+fn to_stderr(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+impl State {
+    fn erase_progress(&mut self) {
+        if std::mem::take(&mut self.progress_shown) {
+            to_stderr(ERASE_LINE);
+        }
+    }
+}
+
+impl Console {
+    /// Runs a command, and gives its exit code.
+    pub fn run(command: impl FnOnce(&Console) -> u8) -> u8 {
+        let console = &Self {
+            state: Mutex::default(),
+            interrupt: Interrupt::new(),
+            waiting: Arc::default(),
+            start: Instant::now(),
+        };
+        let (interrupt, waiting) = (console.interrupt(), console.waiting.clone());
+        // If the handler cannot be set, Ctrl-C still ends the program.
+        let _ = ctrlc::set_handler(move || {
+            let again = interrupt.is_triggered();
+            interrupt.trigger();
+            if again || waiting.load(SeqCst) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        });
+        let code = std::thread::scope(|scope| {
+            let (_running, ended) = channel::<()>();
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                    console.tick();
+                }
+            });
+            command(console)
+        });
+        let mut state = console.state();
+        console.flush(&mut state);
+        state.erase_progress();
+        match &state.broken {
+            None => code,
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Some(error) => {
+                to_stderr(&format!("error: cannot write the output: {error}\n"));
+                BAD_INPUT
+            }
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The switch that Ctrl-C throws. So does output that can no longer be written.
+    pub fn interrupt(&self) -> Interrupt {
+        self.interrupt.clone()
+    }
+
+    /// Shows the progress of this work.
+    pub fn watch(&self, meter: Arc<Meter>) {
+        self.state().meter = Some(meter);
+    }
+
+    /// Counts a line of a batch, or a position of a table.
+    pub fn count_done(&self) {
+        self.state().done += 1;
+    }
+
+    fn flush(&self, state: &mut State) {
+        if state.broken.is_none() && !state.buffer.is_empty() {
+            state.erase_progress();
+            let mut stdout = io::stdout();
+            state.broken = stdout.write_all(&state.buffer).and_then(|()| stdout.flush()).err();
+            state.broken.iter().for_each(|_| self.interrupt.trigger());
+        }
+        state.buffer.clear();
+    }
+
+    fn append(&self, append: impl FnOnce(&mut Vec<u8>)) {
+        let mut state = self.state();
+        append(&mut state.buffer);
+        if state.buffer.len() >= 1 << 16 {
+            self.flush(&mut state);
+        }
+    }
+
+    pub fn write(&self, bytes: &[u8]) {
+        self.append(|buffer| buffer.extend_from_slice(bytes));
+    }
+
+    /// Prints a line of the results.
+    pub fn line(&self, line: impl Display) {
+        self.append(|buffer| writeln!(buffer, "{line}").expect("a write to memory"));
+    }
+
+    /// Prints a line on standard error, after all results so far.
+    pub fn complain(&self, line: &str) {
+        let mut state = self.state();
+        self.flush(&mut state);
+        state.erase_progress();
+        if state.broken.is_none() {
+            to_stderr(&format!("{line}\n"));
+        }
+    }
+
+    /// Waits for input. A blocked read sees no switch, so Ctrl-C then ends the program itself.
+    pub fn wait_for<T>(&self, read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        let mut state = self.state();
+        self.flush(&mut state);
+        state.erase_progress();
+        self.waiting.store(true, SeqCst);
+        drop(state);
+        let result =
+            if self.interrupt.is_triggered() { Err(io::Error::other("interrupted")) } else { read() };
+        self.waiting.store(false, SeqCst);
+        result
+    }
+
+    fn tick(&self) {
+        let mut state = self.state();
+        self.flush(&mut state);
+        let (elapsed, idle) = (self.start.elapsed(), self.waiting.load(SeqCst) || state.broken.is_some());
+        let Some(meter) =
+            state.meter.as_ref().filter(|_| elapsed >= QUIET_AT_FIRST && !idle && io::stderr().is_terminal())
+        else {
+            return;
+        };
+        let done = if state.done > 0 { format!("{} done, ", grouped(state.done)) } else { String::new() };
+        let (nodes, memory) = (grouped(meter.nodes()), show_bytes(meter.held()));
+        to_stderr(&format!("{ERASE_LINE}{} s: {done}{nodes} nodes, {memory}", elapsed.as_secs()));
+        state.progress_shown = true;
+    }
+}
+
+/// A count with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}

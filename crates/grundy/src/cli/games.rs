@@ -1,0 +1,80 @@
+//! `grundy games`: the registry, for people or programs.
+
+use grundy_core::{Spec, Standing, Theorem};
+use grundy_games::{CONSTRUCTORS, Constructor, GAMES};
+use serde_json::{Value as Json, json};
+
+use super::console::Console;
+use crate::Error;
+use crate::position::{known_names, unknown};
+
+pub fn run(name: Option<&str>, as_json: bool, console: &Console) -> Result<u8, Error> {
+    let Some(name) = name else {
+        match as_json {
+            true => GAMES.iter().for_each(|spec| console.line(game_json(spec))),
+            false => catalogue(console),
+        }
+        return Ok(0);
+    };
+    let constructor = CONSTRUCTORS.iter().find(|constructor| constructor.name == name);
+    match (GAMES.iter().find(|spec| spec.name == name), constructor) {
+        (Some(spec), _) if as_json => console.line(game_json(spec)),
+        (Some(spec), _) => game(spec, console),
+        (_, Some(Constructor { forms, summary, .. })) if as_json => {
+            console.line(json!({"name": name, "signatures": forms, "summary": summary}));
+        }
+        (_, Some(Constructor { forms, summary, .. })) => {
+            console.line(format_args!("{}: a graph: {summary}", forms.join(" or ")))
+        }
+        (None, None) => return Err(unknown("game", name, known_names(), "`grundy games` lists them").into()),
+    }
+    Ok(0)
+}
+
+pub fn paragraph(text: &str, indent: usize) -> String {
+    let indent = " ".repeat(indent);
+    textwrap::fill(text, textwrap::Options::new(80).initial_indent(&indent).subsequent_indent(&indent))
+}
+
+fn catalogue(console: &Console) {
+    let games = GAMES.iter().map(|spec| (spec.forms[0], spec.summary));
+    let graphs = CONSTRUCTORS.iter().map(|constructor| (constructor.forms[0], constructor.summary));
+    let width = games.clone().chain(graphs.clone()).map(|(form, _)| form.len()).max().unwrap_or(0);
+    let list = |(form, summary)| console.line(format_args!("  {form:width$}  {summary}"));
+    console.line("Games");
+    games.for_each(list);
+    console.line("\nGraphs");
+    graphs.for_each(list);
+    console.line("\n`grundy games NAME` gives a game's rules and theorems.");
+}
+
+fn standing(theorem: &Theorem) -> &'static str {
+    match theorem.standing {
+        Standing::Proved => "theorem",
+        Standing::Period => "period",
+    }
+}
+
+fn game(spec: &Spec, console: &Console) {
+    console.line(format_args!("{}: {}\n\nWritten as", spec.name, spec.summary));
+    spec.forms.iter().for_each(|form| console.line(format_args!("  {form}")));
+    console.line(format_args!("\nRules\n{}", paragraph(spec.rules, 2)));
+    for (index, theorem) in spec.theorems.iter().enumerate() {
+        let heading = if index == 0 { "\nTheorems\n" } else { "" };
+        console.line(format_args!(
+            "{heading}  {} ({})\n{}",
+            theorem.id,
+            standing(theorem),
+            paragraph(theorem.statement, 4)
+        ));
+    }
+    console.line(format_args!("\nExample\n  grundy solve '{}'", spec.example));
+}
+
+fn game_json(spec: &Spec) -> Json {
+    let theorem = |theorem: &&Theorem| json!({"id": theorem.id, "kind": standing(theorem), "statement": theorem.statement});
+    json!({
+        "name": spec.name, "signatures": spec.forms, "summary": spec.summary, "rules": spec.rules,
+        "theorems": spec.theorems.iter().map(theorem).collect::<Json>(), "example": spec.example,
+    })
+}

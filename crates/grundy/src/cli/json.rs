@@ -1,0 +1,111 @@
+//! Answers for programs.
+
+use grundy_core::Data;
+use num_traits::ToPrimitive;
+use serde_json::{Map, Value as Json, json};
+
+use crate::{Answer, Convention, Error, ErrorKind, How, Part, Value};
+
+/// An integer of 2^53 or more is a decimal string, because many readers would round it.
+fn integer(number: &(impl ToPrimitive + ToString)) -> Json {
+    number
+        .to_i64()
+        .filter(|number| number.unsigned_abs() < 1 << 53)
+        .map_or_else(|| number.to_string().into(), Json::from)
+}
+
+fn value(value: &Value) -> Json {
+    integer(value.integer())
+}
+
+/// The value of a free name.
+pub fn data(given: &Data) -> Json {
+    match given {
+        Data::None => Json::Null,
+        Data::Bool(truth) => Json::Bool(*truth),
+        Data::Int(number) => integer(number),
+        Data::Str(text) => text.as_str().into(),
+        Data::List(items) | Data::Tuple(items) => items.iter().map(data).collect(),
+        other => other.to_string().into(),
+    }
+}
+
+/// An object of the fields that are present.
+fn object<const N: usize>(fields: [(&str, Option<Json>); N]) -> Map<String, Json> {
+    fields.into_iter().filter_map(|(name, field)| Some((name.to_owned(), field?))).collect()
+}
+
+fn how(how: &How) -> Json {
+    let parts = (how.kind == crate::HowKind::Sum).then(|| how.parts.iter().map(part).collect());
+    let (id, method) = (how.id.map(Json::from), how.method.map(Json::from));
+    object([("kind", Some(how.kind.name().into())), ("id", id), ("method", method), ("parts", parts)]).into()
+}
+
+fn part(part: &Part) -> Json {
+    Json::Object(object([
+        ("position", Some(part.position.as_str().into())),
+        ("value", Some(part.value.as_ref().map(value).into())),
+        ("ruled_out", (!part.ruled_out.is_empty()).then(|| part.ruled_out.iter().map(value).collect())),
+        ("how", Some(part.how.as_ref().map(how).into())),
+    ]))
+}
+
+pub fn answer(position: &str, answer: &Answer) -> Json {
+    let moves = answer.moves.as_ref().map(|moves| {
+        let fields = moves.iter().map(|found| {
+            let own_how = (found.how != answer.how).then(|| how(&found.how));
+            object([
+                ("move", Some(found.text.as_str().into())),
+                ("to", Some(found.to.as_str().into())),
+                ("how", own_how),
+            ])
+        });
+        fields.collect::<Json>()
+    });
+    Json::Object(object([
+        ("position", Some(position.into())),
+        ("convention", Some(answer.convention.to_string().into())),
+        ("value", Some(answer.value.as_ref().map(value).into())),
+        ("outcome", Some(answer.outcome.to_string().into())),
+        ("moves", Some(moves.into())),
+        ("how", Some(how(&answer.how))),
+        ("note", answer.note.as_deref().map(Json::from)),
+    ]))
+}
+
+fn error(error: &Error) -> Json {
+    let kind = match error.kind() {
+        ErrorKind::Budget => "budget",
+        ErrorKind::Interrupted => "interrupted",
+        _ => "input",
+    };
+    let span = error.location().map(|(text, bytes)| {
+        let characters = |end: usize| text.char_indices().take_while(|&(place, _)| place < end).count();
+        json!({"start": characters(bytes.start), "end": characters(bytes.end)})
+    });
+    object([("kind", Some(kind.into())), ("message", Some(error.to_string().into())), ("span", span)]).into()
+}
+
+/// A failure before any work was done. `position` is the text as it was given, if there is one.
+pub fn failure(position: Option<&str>, cause: &Error) -> Json {
+    let position = position.or(cause.location().map(|(text, _)| text));
+    json!({"position": position, "error": error(cause)})
+}
+
+/// An answer, or a failure with what is known.
+pub fn result(position: &str, convention: Convention, result: &Result<Answer, Error>) -> Json {
+    let cause = match result {
+        Ok(found) => return answer(position, found),
+        Err(cause) => cause,
+    };
+    let mut known = match cause.partial_answer() {
+        Some(found) => answer(position, found),
+        None if cause.parts().is_empty() => return failure(Some(position), cause),
+        None => json!({
+            "position": position, "convention": convention.to_string(), "value": null, "outcome": null, "moves": null,
+            "how": null, "parts": cause.parts().iter().map(part).collect::<Json>(),
+        }),
+    };
+    known["error"] = error(cause);
+    known
+}

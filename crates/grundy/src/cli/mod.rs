@@ -1,0 +1,94 @@
+//! The program. It builds queries and renders answers, and names no game.
+
+mod args;
+mod console;
+mod contest;
+mod games;
+mod input;
+mod json;
+mod solve;
+mod table;
+mod text;
+mod units;
+
+use std::ffi::OsString;
+use std::time::Instant;
+
+use clap::{CommandFactory, Parser};
+use grundy_core::show_bytes;
+
+use self::args::{Command, Program, Spend};
+use self::console::Console;
+use crate::{Error, ErrorKind, Solver};
+
+const BAD_INPUT: u8 = 2;
+const OVER_BUDGET: u8 = 3;
+const INTERRUPTED: u8 = 130;
+
+fn exit_code(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::Budget => OVER_BUDGET,
+        ErrorKind::Interrupted => INTERRUPTED,
+        _ => BAD_INPUT,
+    }
+}
+
+/// Runs the program on these arguments, the first of which is its own name. Gives the exit code.
+pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let program = match Program::try_parse_from(arguments) {
+        Ok(program) => program,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { BAD_INPUT } else { 0 };
+        }
+    };
+    Console::run(|console| {
+        let result = match &program.command {
+            Command::Solve(args) => {
+                spending(&args.spend, console, |solver| solve::run(args, program.json, solver, console))
+            }
+            Command::Table(args) => {
+                spending(&args.spend, console, |solver| table::run(args, program.json, solver, console))
+            }
+            Command::Games { name } => games::run(name.as_deref(), program.json, console),
+            Command::Contest(args) => contest::run(args, program.json, console),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Program::command(), "grundy", &mut script);
+                console.write(&script);
+                Ok(0)
+            }
+        };
+        result.unwrap_or_else(|error| {
+            match program.json {
+                true => console.line(json::failure(None, &error)),
+                false => console.complain(&text::error(&error, None)),
+            }
+            exit_code(&error)
+        })
+    })
+}
+
+/// Runs a command with a solver that has the budget asked for, and then prints any statistics.
+fn spending(
+    spend: &Spend,
+    console: &Console,
+    command: impl FnOnce(&mut Solver) -> Result<u8, Error>,
+) -> Result<u8, Error> {
+    let (mut solver, start) = (Solver::new(spend.budget().interrupt(console.interrupt())), Instant::now());
+    let meter = solver.engine.budget().meter().clone();
+    console.watch(meter.clone());
+    let result = command(&mut solver);
+    if spend.stats {
+        console.complain(&format!(
+            "nodes {}, table entries {}, peak memory {}, time {:.3} s, threads {}, vector code {}",
+            meter.nodes(),
+            meter.stored(),
+            show_bytes(meter.peak()),
+            start.elapsed().as_secs_f64(),
+            solver.engine.budget().threads(),
+            crate::solver::simd().name(),
+        ));
+    }
+    result
+}

@@ -1,0 +1,65 @@
+//! `grundy solve`, for one position or a batch.
+
+use super::args::Solve;
+use super::console::Console;
+use super::input::Input;
+use super::{INTERRUPTED, exit_code, json, text};
+use crate::{Error, Moves, Position, Solver};
+
+pub fn run(args: &Solve, as_json: bool, solver: &mut Solver, console: &Console) -> Result<u8, Error> {
+    let Some(path) = &args.batch else {
+        return Ok(solve(&args.position.join(" "), None, args, as_json, solver, console));
+    };
+    let (mut input, mut code) = (Input::open(path, console)?, 0);
+    for number in 1.. {
+        let Some(line) = input.line()? else { break };
+        if !line.is_empty() && !line.starts_with('#') {
+            code = code.max(solve(&line, Some(number), args, as_json, solver, console));
+            console.count_done();
+        }
+        if code == INTERRUPTED {
+            break;
+        }
+    }
+    Ok(code)
+}
+
+/// Prints what can be found for one text, which is the `line` of a batch or stands alone.
+fn solve(
+    given: &str,
+    line: Option<usize>,
+    args: &Solve,
+    as_json: bool,
+    solver: &mut Solver,
+    console: &Console,
+) -> u8 {
+    solver.engine.restart();
+    let position = match Position::parse_within(given, solver.engine.budget()) {
+        Ok(position) => position,
+        Err(error) => {
+            match as_json {
+                true => console.line(json::failure(Some(given), &error)),
+                false => console.complain(&text::error(&error, line.map(text::Place::Line))),
+            }
+            return exit_code(&error);
+        }
+    };
+    let convention = args.ask.convention();
+    let result =
+        solver.solve_on(&position, &args.ask.query(if line.is_some() { Moves::None } else { Moves::One }));
+    if as_json {
+        console.line(json::result(&position.to_string(), convention, &result));
+    } else {
+        match (line, result.as_ref().map_or_else(Error::partial_answer, Some)) {
+            (None, _) => console.line(text::report(&position, convention, args.ask.outcome, &result)),
+            (Some(_), Some(answer)) => console.line(text::summary(&position, answer)),
+            (Some(_), None) => console.line(format_args!("{position}: unknown")),
+        }
+        result
+            .as_ref()
+            .err()
+            .iter()
+            .for_each(|error| console.complain(&text::error(error, line.map(text::Place::Line))));
+    }
+    result.as_ref().map_or_else(exit_code, |_| 0)
+}

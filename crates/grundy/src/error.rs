@@ -1,0 +1,62 @@
+//! Why a question was not answered in full, and what is known all the same.
+
+use std::fmt;
+use std::ops::Range;
+
+use grundy_core::ErrorKind;
+use grundy_engine::{Answer, Failure, Part};
+
+/// Bad input, the end of a budget, or an interrupt.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Failure>);
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.error.kind()
+    }
+
+    /// What went wrong.
+    pub fn message(&self) -> &str {
+        self.0.error.message()
+    }
+
+    /// How to mend it.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.error.hint()
+    }
+
+    /// The faulty text, and the bytes of the fault in it.
+    pub fn location(&self) -> Option<(&str, Range<usize>)> {
+        self.0.error.location().map(|(text, span)| (text, span.start as usize..span.end as usize))
+    }
+
+    /// The answer so far, if the work was stopped after the outcome was found.
+    pub fn partial_answer(&self) -> Option<&Answer> {
+        self.0.answer.as_ref()
+    }
+
+    /// What is known of each part of the position, if the work was stopped before the outcome was found.
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    pub(crate) fn stopped(failure: Box<Failure>) -> Self {
+        Self(failure)
+    }
+}
+
+#[doc(hidden)]
+impl From<grundy_core::Error> for Error {
+    fn from(error: grundy_core::Error) -> Self {
+        Self(error.into())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.error.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,136 @@
+//! A position whose names and arguments have been checked against the registry.
+
+use std::fmt;
+use std::ops::Add;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Sum};
+use grundy_engine::Summand;
+use grundy_games::{CONSTRUCTORS, GAMES};
+
+use crate::Error;
+
+/// A position, or a disjunctive sum of them. It prints in the notation, and adds with `+`.
+#[derive(Clone)]
+pub struct Position {
+    pub(crate) summands: Vec<Summand>,
+}
+
+impl Position {
+    /// Reads the notation, such as `wythoff(3,5) + cram(4,5) + 3*kayles(7)`.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::parse_within(text, &Budget::new(Limits::with_memory(usize::MAX)))
+    }
+
+    /// The position `start` of a game of your own.
+    pub fn new<R: Ruleset>(ruleset: R, start: R::Pos) -> Self {
+        let game = Arc::new(Custom { ruleset: Arc::new(ruleset), start });
+        Self { summands: vec![Summand { copies: 1u32.into(), game }] }
+    }
+
+    pub(crate) fn parse_within(text: &str, budget: &Budget) -> Result<Self, Error> {
+        Self::resolve(grundy_lang::position(text, budget)?, text, budget)
+    }
+
+    /// Gives the calls of `sum`, which came from `text`, their meaning.
+    pub(crate) fn resolve(sum: Sum, text: &str, budget: &Budget) -> Result<Self, Error> {
+        let mut summands = Vec::with_capacity(sum.0.len());
+        for term in sum.0 {
+            if !summands.is_empty() {
+                budget.poll()?;
+            }
+            let game = build(&term.call).map_err(|error| error.at(term.call.span).within(text))?;
+            summands.push(Summand { copies: term.copies, game });
+        }
+        Ok(Self { summands })
+    }
+}
+
+fn build(call: &Call) -> grundy_core::Result<Arc<dyn Game>> {
+    check_names(call)?;
+    match GAMES.iter().find(|spec| spec.name == call.name) {
+        Some(spec) => (spec.build)(&Args::bind(call, spec.params, spec.forms)?),
+        None => Err(grundy_core::Error::input(format!("`{}` makes a graph, not a position", call.name))
+            .with_hint(format!("name a game to play on it, as in node_kayles({}(...))", call.name))),
+    }
+}
+
+/// The names of all games and constructors.
+pub(crate) fn known_names() -> impl Iterator<Item = &'static str> {
+    GAMES.iter().map(|spec| spec.name).chain(CONSTRUCTORS.iter().map(|constructor| constructor.name))
+}
+
+/// The error for a name that is none of `known`.
+pub(crate) fn unknown(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'static str>,
+    list: &str,
+) -> grundy_core::Error {
+    let hint =
+        grundy_lang::nearest(name, known).map_or(list.to_owned(), |near| format!("did you mean `{near}`?"));
+    grundy_core::Error::input(format!("unknown {what} `{}`", grundy_engine::brief(&name.escape_debug())))
+        .with_hint(hint)
+}
+
+/// Checks the name of a call, and of each call that is one of its arguments.
+fn check_names(call: &Call) -> grundy_core::Result<()> {
+    if !known_names().any(|name| name == call.name) {
+        let known = known_names().chain(grundy_lang::BUILTINS.iter().copied());
+        let name = Span { end: call.span.end.min(call.span.start + call.name.len() as u32), ..call.span };
+        return Err(unknown("name", &call.name, known, "`grundy games` lists the games").at(name));
+    }
+    call.args.iter().try_for_each(|arg| match &arg.data {
+        Data::Call(inner) => check_names(inner).map_err(|error| error.at(arg.span)),
+        _ => Ok(()),
+    })
+}
+
+struct Custom<R: Ruleset> {
+    ruleset: Arc<R>,
+    start: R::Pos,
+}
+
+impl<R: Ruleset> Game for Custom<R> {
+    fn call(&self) -> Call {
+        self.ruleset.show(&self.start)
+    }
+
+    fn is_named(&self) -> bool {
+        false
+    }
+
+    fn rules(&self, _: &Budget) -> grundy_core::Result<Box<dyn Rules>> {
+        Ok(Box::new(Rooted::<R>::new(self.ruleset.clone(), self.start.clone())))
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text)
+    }
+}
+
+impl Add for Position {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        self.summands.extend(other.summands);
+        self
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Summand::sum(&self.summands).fmt(f)
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}

@@ -1,0 +1,104 @@
+//! Budgets, and the solver that spends them.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use grundy_core::{Interrupt, Limits, Simd};
+use grundy_engine::{Answer, Engine, Query, Tuning};
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::{Error, Position};
+
+/// No more threads than this are started.
+pub(crate) const MAX_THREADS: usize = 1024;
+
+/// What each question may spend. The default is every core, half of the free memory taken as it is needed,
+/// and no time limit.
+#[derive(Clone, Debug)]
+pub struct Budget(pub(crate) Limits);
+
+impl Budget {
+    /// The default budget.
+    pub fn new() -> Self {
+        static MACHINE: LazyLock<(usize, usize)> = LazyLock::new(|| {
+            (std::thread::available_parallelism().map_or(1, usize::from), free_memory() / 2)
+        });
+        Self(Limits { threads: MACHINE.0, ..Limits::with_memory(MACHINE.1) })
+    }
+
+    /// Sets the number of threads, which is kept from 1 to 1024.
+    pub fn threads(self, threads: usize) -> Self {
+        Self(Limits { threads: threads.clamp(1, MAX_THREADS), ..self.0 })
+    }
+
+    /// Sets the bytes that tables and stacks may take.
+    pub fn memory(self, memory: usize) -> Self {
+        Self(Limits { memory, ..self.0 })
+    }
+
+    /// Sets a time limit.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self(Limits { timeout: Some(timeout), ..self.0 })
+    }
+
+    /// Lets another thread stop the work.
+    pub fn interrupt(self, interrupt: Interrupt) -> Self {
+        Self(Limits { interrupt, ..self.0 })
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The bytes that this process could take, within any container's limit.
+fn free_memory() -> usize {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let container =
+        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    match system.available_memory().min(container) {
+        // The system does not say.
+        0 => 1 << 30,
+        bytes => bytes.try_into().unwrap_or(usize::MAX),
+    }
+}
+
+/// Answers questions one after another, and keeps the tables that later ones can use.
+pub struct Solver {
+    pub(crate) engine: Engine,
+}
+
+impl Solver {
+    /// A solver that gives each question this budget.
+    pub fn new(budget: Budget) -> Self {
+        Self { engine: Engine::new(budget.0, Tuning { simd: simd(), ..Tuning::default() }) }
+    }
+
+    /// Answers a query.
+    pub fn solve(&mut self, position: &Position, query: &Query) -> Result<Answer, Error> {
+        self.engine.restart();
+        self.solve_on(position, query)
+    }
+
+    /// Answers a query in what is left of the time.
+    pub(crate) fn solve_on(&self, position: &Position, query: &Query) -> Result<Answer, Error> {
+        self.engine.solve(&position.summands, query).map_err(Error::stopped)
+    }
+}
+
+/// The best vector code that the processor has, unless the environment asks for none.
+pub(crate) fn simd() -> Simd {
+    if std::env::var_os("GRUNDY_SIMD").is_some_and(|level| level == "portable") {
+        Simd::PORTABLE
+    } else {
+        Simd::detect()
+    }
+}
+
+/// Answers one query with the default budget.
+pub fn solve(position: &Position, query: &Query) -> Result<Answer, Error> {
+    Solver::new(Budget::new()).solve(position, query)
+}
