@@ -163,7 +163,7 @@ impl<R: Ruleset> Packed<R> {
         result
     }
 
-    fn efforts<K: Key>(&self, keys: &[K], efforts: &mut [u32]) {
+    fn efforts<K: Key>(&self, keys: &[K], efforts: &mut [f32]) {
         keys.iter()
             .zip(efforts)
             .for_each(|(&key, effort)| *effort = self.ruleset.effort(&self.position(key)));
@@ -213,7 +213,7 @@ impl<R: Ruleset> Tree<u64> for Packed<R> {
         }
     }
 
-    fn efforts(&self, keys: &[u64], efforts: &mut [u32]) {
+    fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
         match &self.kernel {
             Some(kernel) => kernel.efforts(keys, self.simd, efforts),
             None => self.efforts(keys, efforts),
@@ -228,7 +228,7 @@ impl<R: Ruleset> Tree<u128> for Packed<R> {
         self.list(&self.position(key), out)
     }
 
-    fn efforts(&self, keys: &[u128], efforts: &mut [u32]) {
+    fn efforts(&self, keys: &[u128], efforts: &mut [f32]) {
         self.efforts(keys, efforts);
     }
 }

@@ -47,9 +47,9 @@ pub trait Ruleset: Send + Sync + 'static {
         0
     }
 
-    /// A guess at the cost of solving `part`. The search tries first the option whose parts cost least in all.
+    /// A positive guess at the cost of solving `part`. The search tries first the option whose parts cost least in all.
     /// It cannot change an answer.
-    fn effort(&self, _part: &Self::Pos) -> u32 {
-        1
+    fn effort(&self, _part: &Self::Pos) -> f32 {
+        1.0
     }
 }

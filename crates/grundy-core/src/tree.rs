@@ -64,7 +64,7 @@ pub trait Tree<K: Key>: Send + Sync {
     fn expand(&self, key: K, out: &mut Options<K>) -> Result<()>;
 
     /// A guess at the cost of solving each key.
-    fn efforts(&self, keys: &[K], efforts: &mut [u32]);
+    fn efforts(&self, keys: &[K], efforts: &mut [f32]);
 
     /// Whether `key` is terminal, or nearly.
     fn height(&self, key: K) -> Height;
@@ -99,5 +99,5 @@ pub trait Kernel: Send + Sync {
     fn expand(&self, key: u64, hooks: Hooks, simd: Simd, out: &mut Options<u64>) -> Result<()>;
 
     /// As [`Tree::efforts`].
-    fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [u32]);
+    fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [f32]);
 }

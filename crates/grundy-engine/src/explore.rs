@@ -35,7 +35,7 @@ struct Explorer<K> {
 struct Addends<K> {
     nimber: u32,
     parts: Vec<K>,
-    effort: u64,
+    effort: f32,
 }
 
 impl<K: Key> Explorer<K> {
@@ -57,12 +57,12 @@ impl<K: Key> Explorer<K> {
     /// Folds the parts that are solved into the nimber, and orders the rest.
     fn arrange(&self, mut nimber: u32, mut parts: Vec<K>) -> Addends<K> {
         parts.retain(|&part| self.solver.recall(part).value().inspect(|value| nimber ^= value).is_none());
-        let mut efforts = vec![0; parts.len()];
+        let mut efforts = vec![0.0; parts.len()];
         self.tree.efforts(&parts, &mut efforts);
-        if let Some(hardest) = (0..parts.len()).max_by_key(|&index| efforts[index]) {
+        if let Some(hardest) = (0..parts.len()).max_by(|&a, &b| f32::total_cmp(&efforts[a], &efforts[b])) {
             parts.swap(hardest, efforts.len() - 1);
         }
-        Addends { nimber, parts, effort: efforts.into_iter().map(u64::from).sum() }
+        Addends { nimber, parts, effort: efforts.into_iter().sum() }
     }
 
     /// Solves every part but the hardest. Gives their nimber and that part.
@@ -134,7 +134,7 @@ impl<K: Key> Route for Explorer<K> {
             self.budget.poll()?;
             arranged.push((index, self.arrange(nimber, parts)));
         }
-        arranged.sort_unstable_by_key(|(index, sum)| (!sum.parts.is_empty(), sum.effort, *index));
+        arranged.sort_unstable_by_key(|(index, sum)| (!sum.parts.is_empty(), sum.effort.to_bits(), *index));
         let (mut found, mut result) = (Vec::new(), Ok(()));
         for (index, sum) in arranged {
             match self.sum_has(sum, value) {

@@ -96,7 +96,7 @@ trait Factor: Send + Sync {
         each: &mut dyn FnMut(&[Piece]) -> Result<()>,
     ) -> Result<()>;
     fn height(&self, piece: &Piece) -> Height;
-    fn effort(&self, piece: &Piece) -> u32;
+    fn effort(&self, piece: &Piece) -> f32;
     fn show(&self, piece: &Piece) -> String;
 }
 
@@ -149,8 +149,8 @@ impl<K: Key> Factor for Buffered<K> {
         self.tree.height(key_of(piece))
     }
 
-    fn effort(&self, piece: &Piece) -> u32 {
-        let mut effort = [0];
+    fn effort(&self, piece: &Piece) -> f32 {
+        let mut effort = [0.0];
         self.tree.efforts(&[key_of(piece)], &mut effort);
         effort[0]
     }
@@ -244,14 +244,9 @@ impl Tree<u64> for Product {
         if out.nimbers().is_empty() { out.open(0) } else { Ok(()) }
     }
 
-    fn efforts(&self, keys: &[u64], efforts: &mut [u32]) {
-        let effort = |words: &[u64]| {
-            words
-                .as_chunks()
-                .0
-                .iter()
-                .fold(0, |sum: u32, piece| sum.saturating_add(self.factor(piece).effort(piece)))
-        };
+    fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
+        let effort =
+            |words: &[u64]| words.as_chunks().0.iter().map(|piece| self.factor(piece).effort(piece)).sum();
         keys.iter().zip(efforts).for_each(|(&key, slot)| *slot = self.sums.read(key, effort));
     }
 

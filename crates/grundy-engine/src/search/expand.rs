@@ -36,14 +36,25 @@ pub struct Expansion<K> {
     /// The parts that are not solved; the option of each and the values that it does not have; their efforts.
     keys: Vec<K>,
     notes: Vec<(u32, u32)>,
-    efforts: Vec<u32>,
+    efforts: Vec<f32>,
+    unsorted: Vec<Weighed<K>>,
+    order: Vec<u64>,
     lease: Lease,
 }
 
 impl<K: Key> Expansion<K> {
     pub fn new(budget: &Budget) -> Self {
         let (options, lease) = (Options::new(budget), budget.empty_lease());
-        Self { options, tallies: Vec::new(), keys: Vec::new(), notes: Vec::new(), efforts: Vec::new(), lease }
+        Self {
+            options,
+            tallies: Vec::new(),
+            keys: Vec::new(),
+            notes: Vec::new(),
+            efforts: Vec::new(),
+            unsorted: Vec::new(),
+            order: Vec::new(),
+            lease,
+        }
     }
 
     /// Looks every option of `key` up. Gives the small values found, and those that `key` therefore cannot have.
@@ -80,63 +91,77 @@ impl<K: Key> Expansion<K> {
         Ok((seen, seen | too_large))
     }
 
-    /// Pushes the options that the survey left open or found large, cheapest first.
+    /// Pushes the options that the survey left open or found large. The cheapest for the value `sought` come first.
     #[inline]
-    pub fn push_choices(&mut self, tree: &dyn Tree<K>, stacks: &mut Stacks<K>) -> Result<()> {
-        let Self { tallies, keys, notes, efforts, lease, .. } = self;
+    pub fn push_choices(&mut self, tree: &dyn Tree<K>, sought: u32, stacks: &mut Stacks<K>) -> Result<()> {
+        let Self { tallies, keys, notes, efforts, unsorted, order, lease, .. } = self;
         let Stacks { choices, links, lease: stacks_lease } = stacks;
         efforts.clear();
+        unsorted.clear();
+        order.clear();
         lease.reserve(efforts, keys.len())?;
-        efforts.resize(keys.len(), 0);
-        tree.efforts(keys, efforts);
+        lease.reserve(unsorted, tallies.len())?;
+        lease.reserve(order, tallies.len())?;
         stacks_lease.reserve(choices, tallies.len())?;
         stacks_lease.reserve(links, keys.len())?;
-        let (first, first_link) = (choices.len(), links.len());
-        let blank = Choice {
-            key: K::default(),
-            nimber: 0,
-            excluded: 0,
-            easier: END,
-            cost: 0,
-            solved: true,
-            deferred: false,
-        };
+        efforts.resize(keys.len(), 0.0);
+        tree.efforts(keys, efforts);
+        let blank =
+            Choice { key: K::default(), nimber: 0, excluded: 0, easier: END, solved: false, deferred: false };
         let large = tallies.iter().filter(|tally| tally.choice == END && tally.nimber >= SMALL);
-        choices.extend(large.map(|tally| Choice { nimber: tally.nimber, ..blank }));
-        for (index, (&key, &(option, excluded))) in keys.iter().zip(notes.iter()).enumerate() {
-            let (tally, effort) = (&mut tallies[option as usize], efforts[index]);
+        choices.extend(large.map(|tally| Choice { nimber: tally.nimber, solved: true, ..blank }));
+        let first_link = links.len();
+        for ((&key, &(option, excluded)), &effort) in keys.iter().zip(notes.iter()).zip(efforts.iter()) {
+            let tally = &mut tallies[option as usize];
             if tally.choice == OPEN {
-                tally.choice = (choices.len() - first) as u32;
-                choices.push(Choice {
-                    key,
-                    nimber: tally.nimber,
-                    excluded,
-                    cost: effort,
-                    solved: false,
-                    ..blank
+                tally.choice = unsorted.len() as u32;
+                unsorted.push(Weighed {
+                    choice: Choice { key, nimber: tally.nimber, excluded, ..blank },
+                    hardest: effort,
+                    total: effort,
                 });
-                // From here on the tally holds the effort of the hardest part.
-                tally.nimber = effort;
                 continue;
             }
-            let choice = &mut choices[first + tally.choice as usize];
+            let Weighed { choice, hardest, total } = &mut unsorted[tally.choice as usize];
             let mut link = Link { key, next: choice.easier };
-            if effort > tally.nimber {
-                (link.key, choice.key, choice.excluded, tally.nimber) = (choice.key, key, excluded, effort);
+            if effort > *hardest {
+                (link.key, choice.key, choice.excluded, *hardest) = (choice.key, key, excluded, effort);
             }
-            choice.cost = choice.cost.saturating_add(effort);
+            *total += effort;
             choice.easier = (links.len() - first_link) as u32;
             links.push(link);
         }
-        for choice in &mut choices[first..] {
-            // An option with many values ruled out is near to solved, and likelier to have the value sought.
-            let ruled_out = (choice.excluded & 0xFF).count_ones() as usize;
-            choice.cost = ((u64::from(choice.cost) * DISCOUNT[ruled_out]) >> 8) as u32;
-        }
-        choices[first..].sort_unstable_by_key(|choice| choice.cost);
+        // The bits of a positive float are in its order.
+        order.extend(
+            unsorted
+                .iter()
+                .zip(0..)
+                .map(|(weighed, index)| u64::from(weighed.cost(sought).to_bits()) << 32 | index),
+        );
+        order.sort_unstable();
+        choices.extend(order.iter().map(|&entry| unsorted[entry as u32 as usize].choice));
         Ok(())
     }
 }
 
-/// The share of its cost, out of 256, at which an option counts when so many small values are ruled out.
-const DISCOUNT: [u64; 9] = [256, 220, 190, 160, 140, 120, 100, 90, 80];
+/// A choice with the efforts of its unsolved parts.
+struct Weighed<K> {
+    choice: Choice<K>,
+    hardest: f32,
+    total: f32,
+}
+
+impl<K> Weighed<K> {
+    /// The effort, less for a part that has been searched before, since much below it is in the table, and more
+    /// for each smaller value that is still open, since to confirm a value is to rule those out.
+    #[inline]
+    fn cost(&self, sought: u32) -> f32 {
+        const PER_RULED_OUT: [f32; 9] = [1.0, 0.44, 0.41, 0.38, 0.35, 0.32, 0.29, 0.26, 0.24];
+        const PER_OPEN_BELOW: [f32; 9] = [1.0, 1.11, 1.22, 1.33, 1.44, 1.55, 1.66, 1.77, 1.88];
+        let ruled_out = self.choice.excluded as u8;
+        let open_below = !ruled_out & !u8::MAX.unbounded_shl(sought ^ self.choice.nimber);
+        self.total
+            * PER_RULED_OUT[ruled_out.count_ones() as usize]
+            * PER_OPEN_BELOW[open_below.count_ones() as usize]
+    }
+}

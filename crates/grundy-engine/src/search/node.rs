@@ -16,8 +16,7 @@ pub struct Choice<K> {
     pub excluded: u32,
     /// The first of its other unsolved parts.
     pub easier: u32,
-    /// Cheaper options are tried first.
-    pub cost: u32,
+
     /// Every part is solved, so `nimber` is its value.
     pub solved: bool,
     /// It was put off once because another thread was on it.

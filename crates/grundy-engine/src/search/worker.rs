@@ -174,7 +174,7 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
             return Ok(());
         }
         let (first_choice, first_link) = (self.stacks.choices.len(), self.stacks.links.len());
-        self.expansion.push_choices(self.tree, &mut self.stacks)?;
+        self.expansion.push_choices(self.tree, (want.0 & !excluded).trailing_zeros(), &mut self.stacks)?;
         self.stacks.lease.reserve(&mut self.frames, 1)?;
         let entered = self.nodes;
         self.frames.push(Frame {

@@ -42,7 +42,7 @@ impl Extent {
 
     /// An odd number of cache lines, so that the same word of different lines falls in different cache sets.
     fn words(self) -> u128 {
-        (self.top_value() / 512 + 1 | 1) * 8
+        (((self.top_value() + 3 * 64) / 512 + 1) | 1) * 8
     }
 
     /// The memory of a sweep.
@@ -72,10 +72,17 @@ impl Lines {
     #[inline]
     fn mex(&self, lines: [usize; 3]) -> u32 {
         let from = lines.iter().map(|&line| self.lines[line].floor as usize).max().unwrap_or(0);
-        let [a, b, c] = lines.map(|line| &self.bits[line * self.words + from..(line + 1) * self.words]);
-        let used = a.iter().zip(b).zip(c).map(|((a, b), c)| a | b | c);
-        let (offset, word) = used.enumerate().find(|&(_, word)| word != !0).expect("room for the top value");
-        64 * (from + offset) as u32 + word.trailing_ones()
+        let [a, b, c] = lines.map(|line| &self.bits[line * self.words + from..][..self.words - from]);
+        // Four words at a time, with no branch among them. A line ends with three spare words.
+        let chunks = a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0).zip(c.as_chunks::<4>().0);
+        let used = chunks.map(|((a, b), c)| [0, 1, 2, 3].map(|i| a[i] | b[i] | c[i]));
+        let (chunk, used) = used
+            .enumerate()
+            .find(|(_, used)| used[0] & used[1] & used[2] & used[3] != !0)
+            .expect("room for the top value");
+        let word =
+            (0..4).fold(0u32, |full, i| full | u32::from(used[i] == !0) << i).trailing_ones() as usize % 4;
+        64 * (from + 4 * chunk + word) as u32 + used[word].trailing_ones()
     }
 
     #[inline]

@@ -66,8 +66,8 @@ impl Ruleset for Pins {
         row(pins)
     }
 
-    fn effort(&self, &pins: &u64) -> u32 {
-        pins.saturating_pow(2).try_into().unwrap_or(u32::MAX)
+    fn effort(&self, &pins: &u64) -> f32 {
+        (pins * pins) as f32
     }
 }
 

@@ -66,8 +66,8 @@ impl<S: Subtraction> Ruleset for HeapRules<S> {
         heaps.into_iter().filter(|&heap| heap > 0).for_each(|heap| part(vec![heap]));
     }
 
-    fn effort(&self, heaps: &Vec<u64>) -> u32 {
-        heaps.iter().sum::<u64>().try_into().unwrap_or(u32::MAX)
+    fn effort(&self, heaps: &Vec<u64>) -> f32 {
+        heaps.iter().sum::<u64>() as f32
     }
 }
 

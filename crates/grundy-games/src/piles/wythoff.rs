@@ -62,8 +62,8 @@ impl Ruleset for Piles {
         (a.min(b), a.max(b))
     }
 
-    fn effort(&self, &(a, b): &(u64, u64)) -> u32 {
-        ((a + 1) * (b + 1)).try_into().unwrap_or(u32::MAX)
+    fn effort(&self, &(a, b): &(u64, u64)) -> f32 {
+        ((a + 1) * (b + 1)) as f32
     }
 }
 

@@ -144,8 +144,8 @@ impl Ruleset for Bites {
         if (columns.len(), &columns) < (rows.len(), &rows) { columns } else { rows }
     }
 
-    fn effort(&self, rows: &Vec<u64>) -> u32 {
-        rows.iter().sum::<u64>() as u32
+    fn effort(&self, rows: &Vec<u64>) -> f32 {
+        rows.iter().sum::<u64>() as f32
     }
 }
 

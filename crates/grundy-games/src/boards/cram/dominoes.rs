@@ -7,6 +7,7 @@ use grundy_core::{Bits, Call, Flow, Kernel, Move, Result, Rooted, Rules, Ruleset
 
 use super::SPEC;
 use super::board::{Board, Cell};
+use super::effort::{OneBoard, effort, log_effort};
 use super::frame::Frame;
 use super::kernel::Vectorised;
 
@@ -86,9 +87,8 @@ impl<B: Bits> Ruleset for Dominoes<B> {
         0
     }
 
-    #[inline(always)]
-    fn effort(&self, &region: &B) -> u32 {
-        super::effort::effort(&self.0, region)
+    fn effort(&self, &region: &B) -> f32 {
+        effort(log_effort(&self.0, region, OneBoard))
     }
 }
 

@@ -2,9 +2,10 @@
 //!
 //! It gives the same parts as the hooks of [`Dominoes`].
 
-use grundy_core::{Bits, Hooks, Kernel, Options, Result, Ruleset, Simd};
+use grundy_core::{Bits, Hooks, Kernel, Options, Result, Simd};
 
 use super::dominoes::Dominoes;
+use super::effort::{EachLane, effort, log_effort};
 use super::frame::Frame;
 use crate::boards::lanes::{Lanes, WithLanes, with_lanes};
 
@@ -106,7 +107,7 @@ impl Kernel for Vectorised {
         with_lanes(simd, Expand { kernel: self, cells: key, reduce: hooks == Hooks::All, out })
     }
 
-    fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [u32]) {
+    fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [f32]) {
         with_lanes(simd, Efforts { kernel: self, keys, efforts });
     }
 }
@@ -168,7 +169,7 @@ impl WithLanes for Expand<'_> {
 struct Efforts<'a> {
     kernel: &'a Vectorised,
     keys: &'a [u64],
-    efforts: &'a mut [u32],
+    efforts: &'a mut [f32],
 }
 
 impl WithLanes for Efforts<'_> {
@@ -176,8 +177,53 @@ impl WithLanes for Efforts<'_> {
 
     #[inline(always)]
     fn with<L: Lanes>(self) {
-        for (effort, key) in self.efforts.iter_mut().zip(self.keys) {
-            *effort = self.kernel.rules.effort(key);
+        for (keys, efforts) in self.keys.chunks(L::LANES).zip(self.efforts.chunks_mut(L::LANES)) {
+            let mut lanes: [u64; 4] = std::array::from_fn(|lane| keys.get(lane).copied().unwrap_or(0));
+            log_effort(&self.kernel.rules.0, L::load(&lanes), EachLane).store(&mut lanes);
+            efforts.iter_mut().zip(lanes).for_each(|(slot, log)| *slot = effort(log));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::{AnyTree, Budget, Limits, Rooted, Rules};
+
+    use super::*;
+
+    #[test]
+    fn every_level_gives_the_parts_and_efforts_of_the_plain_hooks_in_every_frame() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::new(Limits::with_memory(1 << 24)));
+        let sorted = |options: &Options<u64>| {
+            let mut options = options.gathered().unwrap().0;
+            options.iter_mut().for_each(|(_, parts)| parts.sort_unstable());
+            options
+        };
+        for (rows, columns) in (1..=8).flat_map(|rows| (rows..=64 / rows).map(move |columns| (rows, columns)))
+        {
+            let kernel = Vectorised::new(rows, columns);
+            for (round, hooks) in (0..60).zip([Hooks::All, Hooks::KeepTree].into_iter().cycle()) {
+                let holes = (0..1 + round % 5)
+                    .fold(u64::from(round > 1).wrapping_neg(), |holes, _| holes & rng.u64(..));
+                let holes =
+                    holes | if round % 3 == 0 { holes.reverse_bits() >> (64 - rows * columns) } else { 0 };
+                let cells = u64::below(rows * columns) & !holes;
+                let rules = Rooted::new(Dominoes(Frame::new(rows, columns)), cells);
+                let Ok(AnyTree::Narrow(plain)) = rules.tree(hooks, Simd::PORTABLE, &budget) else {
+                    panic!("wide keys")
+                };
+                let mut expected = Options::new(&budget);
+                plain.expand(cells, &mut expected).unwrap();
+                for simd in Simd::all() {
+                    let mut found = Options::new(&budget);
+                    kernel.expand(cells, hooks, simd, &mut found).unwrap();
+                    assert_eq!(sorted(&found), sorted(&expected), "{rows} x {columns}, {cells:#x}, {simd:?}");
+                    let [mut ours, mut theirs] = [0; 2].map(|_| vec![0.0; found.keys().len()]);
+                    kernel.efforts(found.keys(), simd, &mut ours);
+                    plain.efforts(found.keys(), &mut theirs);
+                    assert_eq!(ours, theirs);
+                }
+            }
         }
     }
 }

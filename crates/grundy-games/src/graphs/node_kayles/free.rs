@@ -66,8 +66,8 @@ impl<B: Bits> Ruleset for Free<B> {
         u32::from(clique)
     }
 
-    fn effort(&self, part: &B) -> u32 {
-        part.count().pow(2)
+    fn effort(&self, part: &B) -> f32 {
+        (part.count() as f32).powi(3)
     }
 }
 
