@@ -5,7 +5,7 @@ use std::ops::Add;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Sum};
+use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Spec, Sum};
 use grundy_engine::Summand;
 use grundy_games::{CONSTRUCTORS, GAMES};
 
@@ -48,11 +48,17 @@ impl Position {
 }
 
 fn build(call: &Call) -> grundy_core::Result<Arc<dyn Game>> {
+    bind(call).and_then(|(spec, args)| (spec.build)(&args))
+}
+
+/// Checks all that does not depend on the values of the arguments.
+pub(crate) fn bind(call: &Call) -> grundy_core::Result<(&'static Spec, Args<'_>)> {
     check_names(call)?;
     match GAMES.iter().find(|spec| spec.name == call.name) {
-        Some(spec) => (spec.build)(&Args::bind(call, spec.params, spec.forms)?),
+        Some(spec) => Ok((spec, Args::bind(call, spec.params, spec.forms)?)),
         None => Err(grundy_core::Error::input(format!("`{}` makes a graph, not a position", call.name))
-            .with_hint(format!("name a game to play on it, as in node_kayles({}(...))", call.name))),
+            .with_hint(format!("name a game to play on it, as in node_kayles({}(...))", call.name))
+            .at(call.span)),
     }
 }
 

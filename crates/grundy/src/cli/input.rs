@@ -22,6 +22,8 @@ impl Read for Waiting<'_> {
 
 pub struct Input<'a> {
     reader: Box<dyn BufRead + 'a>,
+    /// The lines that have been read and not given, last first.
+    lines: Vec<String>,
     name: String,
     console: &'a Console,
 }
@@ -38,22 +40,28 @@ impl<'a> Input<'a> {
             ),
         };
         let decoder = DecodeReaderBytesBuilder::new().strip_bom(true).build(Waiting(source, console));
-        Ok(Self { reader: Box::new(BufReader::new(decoder)), name, console })
+        Ok(Self { reader: Box::new(BufReader::new(decoder)), lines: Vec::new(), name, console })
     }
 
     fn too_long(&self, what: &str) -> Error {
         grundy_core::Error::input(format!("{what}{} is longer than {} MB", self.name, MAX_BYTES >> 20)).into()
     }
 
-    /// The next line, trimmed. A byte that is not UTF-8 becomes U+FFFD, which no reader accepts.
+    /// The next line, trimmed. It may end in LF, CRLF or CR. A byte that is not UTF-8 becomes U+FFFD.
     pub fn line(&mut self) -> Result<Option<String>, Error> {
-        let mut line = Vec::new();
-        let read = self.reader.by_ref().take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut line);
-        match read.map_err(|error| unreadable(&self.name, &error, self.console))? {
-            0 => Ok(None),
-            1..=MAX_BYTES => Ok(Some(String::from_utf8_lossy(&line).trim().to_owned())),
-            _ => Err(self.too_long("a line of ")),
+        if self.lines.is_empty() {
+            let mut bytes = Vec::new();
+            let read = self.reader.by_ref().take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
+            match read.map_err(|error| unreadable(&self.name, &error, self.console))? {
+                0 => return Ok(None),
+                1..=MAX_BYTES => {}
+                _ => return Err(self.too_long("a line of ")),
+            }
+            self.lines.extend(
+                String::from_utf8_lossy(&bytes).trim_end().rsplit('\r').map(|line| line.trim().to_owned()),
+            );
         }
+        Ok(self.lines.pop())
     }
 
     pub fn all(mut self) -> Result<String, Error> {

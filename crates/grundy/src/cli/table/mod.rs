@@ -11,6 +11,7 @@ use grundy_lang::{Expr, Family};
 use super::args::{Format, Table};
 use super::console::{Console, grouped};
 use super::{OVER_BUDGET, exit_code, text};
+use crate::position::bind;
 use crate::{Answer, Error, Moves, Position, Query, Solver};
 
 /// No more failed positions than this are explained.
@@ -129,6 +130,15 @@ impl Walk<'_> {
                 "a table needs a free name and its range",
                 "`grundy solve` answers a single position",
             ));
+        }
+        // A wrong name or a missing argument would fail at every point, so it is reported once.
+        if let Some(Ok(sum)) =
+            family.points(budget).advance()?.map(|point| family.expr().position(point, budget))
+        {
+            sum.0
+                .iter()
+                .try_for_each(|term| bind(&term.call).map(drop))
+                .map_err(|error| error.within(&args.family))?;
         }
         let condition =
             args.condition.as_ref().map(|text| Condition::parse(text, family, outcome_only)).transpose()?;

@@ -1,0 +1,202 @@
+//! Times the program beside its peers, as whole processes from a cold start, and prints the ratios.
+//!
+//! `cargo bench --bench peers -- [--runs N] [SECTION...]`, where a section is `cram`, `chomp`, `wythoff`,
+//! `pruning` or `start`.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use grundy_core::show_bytes;
+
+/// The best of some runs of one command.
+struct Run {
+    seconds: f64,
+    peak_bytes: usize,
+    output: String,
+}
+
+impl Run {
+    /// The first number after `label` in the output.
+    fn number_after(&self, label: &str) -> u64 {
+        let rest =
+            self.output.split_once(label).unwrap_or_else(|| panic!("no {label:?} in {}", self.output)).1;
+        rest.trim_start()
+            .split(|c: char| !c.is_ascii_digit())
+            .next()
+            .and_then(|digits| digits.parse().ok())
+            .expect("a number")
+    }
+
+    fn cells(&self) -> String {
+        format!("{:.3} s | {}", self.seconds, show_bytes(self.peak_bytes))
+    }
+}
+
+/// Runs a command once, unless its program is not installed.
+fn run(words: &[&str]) -> Option<Run> {
+    let (mut reader, writer) = std::io::pipe().expect("a pipe");
+    let start = Instant::now();
+    let errors = writer.try_clone().expect("a pipe");
+    let child = Command::new(words[0])
+        .args(&words[1..])
+        .stdin(Stdio::null())
+        .stdout(writer)
+        .stderr(errors)
+        .spawn()
+        .ok()?;
+    let mut output = String::new();
+    reader.read_to_string(&mut output).expect("text");
+    let mut status = 0;
+    // SAFETY: zeros are a valid `rusage`, both pointers are to live locals, and nothing else waits for the child.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage);
+        usage
+    };
+    let seconds = start.elapsed().as_secs_f64();
+    assert_eq!(status, 0, "{words:?} failed: {output}");
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Some(Run { seconds, peak_bytes: usage.ru_maxrss as usize * unit, output })
+}
+
+/// Runs the commands in turn, `runs` times over, so that a noisy spell meets them all. Keeps each one's best.
+fn side_by_side<const N: usize>(commands: [Vec<&str>; N], runs: usize) -> [Option<Run>; N] {
+    let mut best = [const { None::<Run> }; N];
+    for (index, words) in (0..runs).flat_map(|_| commands.iter().enumerate()) {
+        best[index] =
+            best[index].take().into_iter().chain(run(words)).min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    }
+    best
+}
+
+fn grundy<'a>(position: &'a str, options: &[&'a str]) -> Vec<&'a str> {
+    [&[env!("CARGO_BIN_EXE_grundy"), "solve", position, "--moves", "none", "--json", "--stats"], options]
+        .concat()
+}
+
+const ONE_THREAD: [&str; 4] = ["--threads", "1", "--memory", "1G"];
+const TWO_THREADS: [&str; 4] = ["--threads", "2", "--memory", "1G"];
+const VALUE: &str = "\"value\":";
+const IGSOLVE_VALUE: &str = "Nimber of initial position:";
+
+fn heading(title: &str, columns: &[&str]) {
+    println!("\n{title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+fn peer_heading(title: &str, peer: &str) {
+    heading(
+        title,
+        &[
+            "position",
+            "value",
+            "nodes",
+            "time",
+            "memory",
+            &format!("{peer} time"),
+            "memory",
+            "ratio",
+            "two threads",
+            "gain",
+        ],
+    );
+}
+
+/// Prints a row, and gives the ratio if the peer ran. `label` comes before the peer's value.
+fn compare(position: &str, peer: Vec<&str>, label: &str, runs: usize) -> Option<f64> {
+    let [one, peer, two] =
+        side_by_side([grundy(position, &ONE_THREAD), peer, grundy(position, &TWO_THREADS)], runs);
+    let (one, two) = (one.expect("the program"), two.expect("the program"));
+    let value = one.number_after(VALUE);
+    assert_eq!(two.number_after(VALUE), value, "two threads disagree on {position}");
+    let ratio = peer.as_ref().map(|peer| peer.seconds / one.seconds);
+    let peer = peer.zip(ratio).map_or("skipped: not installed | |".into(), |(peer, ratio)| {
+        assert_eq!(peer.number_after(label), value, "the peer disagrees on {position}");
+        format!("{} | {ratio:.1}", peer.cells())
+    });
+    let (nodes, gain) = (one.number_after("nodes"), one.seconds / two.seconds);
+    println!(
+        "| `{position}` | {value} | {nodes} | {} | {peer} | {:.3} s | {gain:.2} |",
+        one.cells(),
+        two.seconds
+    );
+    ratio
+}
+
+fn cram(runs: usize) {
+    peer_heading("Cram, with 1 GB each", "igsolve");
+    let ratios = [("3", "15"), ("4", "11"), ("5", "8"), ("5", "9")].map(|(rows, columns)| {
+        let peer = vec!["igsolve", "--tt", "succinct", "--tt_size", "1", "cram", "-r", rows, "-c", columns];
+        compare(&format!("cram({rows},{columns})"), peer, IGSOLVE_VALUE, runs)
+    });
+    if let Some(product) = ratios.into_iter().product::<Option<f64>>() {
+        println!("\nGeometric mean of the ratios: {:.1}", product.powf(1.0 / ratios.len() as f64));
+    }
+}
+
+fn chomp(runs: usize) {
+    peer_heading("Chomp", "igsolve");
+    compare("chomp(11,14)", vec!["igsolve", "chomp", "-r", "11", "-c", "14"], IGSOLVE_VALUE, runs);
+}
+
+fn wythoff(runs: usize) {
+    let by_hand = concat!(env!("CARGO_TARGET_TMPDIR"), "/by_hand");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines/by_hand.cpp");
+    // With no C++ compiler there is no baseline, and its column says so.
+    let _ = std::fs::remove_file(by_hand);
+    run(&["c++", "-std=c++17", "-O3", "-march=native", "-o", by_hand, source]);
+    peer_heading("Wythoff", "by_hand.cpp");
+    compare("wythoff(1500,1500)", vec![by_hand, "wythoff", "1500"], "", runs.max(3));
+}
+
+fn pruning(runs: usize) {
+    heading(
+        "The two pruned searches, on one thread",
+        &["position", "memory", "couples nodes", "time", "candidates nodes", "time"],
+    );
+    let boards = ["cram(3,15)", "cram(4,9)", "cram(5,8)", "node_kayles(grid(5,9))"];
+    for (position, memory) in
+        boards.into_iter().flat_map(|position| ["1G", "1M", "256K"].map(|memory| (position, memory)))
+    {
+        let command =
+            |pruning| grundy(position, &["--threads", "1", "--memory", memory, "--pruning", pruning]);
+        let both =
+            side_by_side(["couples", "candidates"].map(command), runs).map(|run| run.expect("the program"));
+        assert_eq!(
+            both[0].number_after(VALUE),
+            both[1].number_after(VALUE),
+            "the searches disagree on {position}"
+        );
+        let cells = both.map(|run| format!("{} | {:.3} s", run.number_after("nodes"), run.seconds));
+        println!("| `{position}` | {memory} | {} |", cells.join(" | "));
+    }
+}
+
+fn start(runs: usize) {
+    heading("A small question, with the default budget", &["position", "time", "memory"]);
+    let [run] = side_by_side([grundy("nim(3,4,5)", &[])], runs.max(20));
+    println!("| `nim(3,4,5)` | {} |", run.expect("the program").cells());
+}
+
+type Section = (&'static str, fn(usize));
+
+fn main() {
+    const SECTIONS: [Section; 5] =
+        [("cram", cram), ("chomp", chomp), ("wythoff", wythoff), ("pruning", pruning), ("start", start)];
+    let (mut runs, mut chosen, mut arguments) = (1, Vec::new(), std::env::args().skip(1));
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--bench" => {}
+            "--runs" => {
+                runs = arguments
+                    .next()
+                    .and_then(|runs| runs.parse().ok())
+                    .filter(|&runs| runs > 0)
+                    .expect("a count of runs")
+            }
+            name => chosen
+                .push(*SECTIONS.iter().find(|section| section.0 == name).expect("the name of a section")),
+        }
+    }
+    if chosen.is_empty() { &SECTIONS } else { &chosen[..] }.iter().for_each(|(_, section)| section(runs));
+}

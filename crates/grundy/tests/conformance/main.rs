@@ -1,0 +1,115 @@
+//! One suite for every game of the registry. On small positions it holds each symmetry, split, reduction, theorem
+//! and solver to the oracle, in both conventions.
+
+mod answers;
+mod hooks;
+mod theorems;
+mod truth;
+
+use fastrand::Rng;
+use grundy_core::Spec;
+use grundy_games::GAMES;
+
+use self::truth::Truth;
+
+fn sample(spec: &Spec, rng: &mut Rng) -> String {
+    (spec.sample)(&mut |most| rng.u64(0..=most)).to_string()
+}
+
+fn each_sample(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mut Rng)) {
+    for spec in GAMES {
+        let (mut truth, mut rng) = (Truth::default(), Rng::with_seed(seed));
+        (0..count).for_each(|_| check(&sample(spec, &mut rng), &mut truth, &mut rng));
+    }
+}
+
+fn each_sum(seed: u64, count: usize) {
+    let (mut truth, mut rng) = (Truth::default(), Rng::with_seed(seed));
+    for _ in 0..count {
+        // A misère sum is searched whole, so its parts share a small allowance of options.
+        let (mut terms, mut allowance) = (Vec::new(), 16usize);
+        // Now and then all parts are tame, which has a law of its own.
+        let (wanted, tame) = (rng.usize(2..=3), rng.u8(0..3) == 0);
+        while terms.len() < wanted {
+            let (term, copies) =
+                (sample(GAMES[rng.usize(..GAMES.len())], &mut rng), [1, 1, 1, 1, 0, 2, 2, 3][rng.usize(..8)]);
+            let summand = &truth::parse(&term)[0];
+            if let Some(left) = allowance.checked_sub(copies * truth::moves(&*summand.game).len())
+                && (!tame || summand.game.temper().is_some())
+            {
+                terms.push(if copies == 2 && rng.bool() {
+                    format!("{term} + {term}")
+                } else {
+                    format!("{copies}*{term}")
+                });
+                allowance = left;
+            }
+        }
+        answers::check(&terms.join(" + "), &mut truth, &mut rng);
+    }
+}
+
+#[test]
+fn names_are_distinct_and_examples_are_answered() {
+    let mut names: Vec<&str> = GAMES.iter().map(|spec| spec.name).collect();
+    names.extend(
+        grundy_games::CONSTRUCTORS
+            .iter()
+            .map(|constructor| constructor.name)
+            .chain(grundy_lang::BUILTINS.iter().copied()),
+    );
+    assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
+    for spec in GAMES {
+        assert!(
+            spec.example.starts_with(spec.name) && spec.forms.iter().all(|form| form.starts_with(spec.name))
+        );
+        assert!(
+            grundy::solve(&spec.example.parse().unwrap(), &grundy::Query::new()).unwrap().value.is_some()
+        );
+    }
+}
+
+#[test]
+fn positions_and_their_options_print_as_what_they_are() {
+    each_sample(1, 40, |text, truth, _| {
+        let summands = truth::parse(text);
+        assert_eq!(summands[0].game.call().to_string(), text);
+        let options = truth::options(&summands);
+        for convention in truth::CONVENTIONS {
+            let values: Vec<u64> =
+                options.iter().map(|option| truth.value(&truth::text(option), convention)).collect();
+            let mex = (0..).find(|value| !values.contains(value)).unwrap();
+            let expected = if values.is_empty() { convention.terminal_value().into() } else { mex };
+            assert_eq!(truth.value(text, convention), expected, "{text} in {convention} play");
+        }
+    });
+}
+
+#[test]
+fn splits_symmetries_reductions_and_kernels_keep_the_options() {
+    each_sample(2, 30, hooks::check);
+}
+
+#[test]
+fn theorems_agree_with_the_oracle_and_all_are_tried() {
+    theorems::check_all(3, 150);
+}
+
+#[test]
+fn every_solver_agrees_with_the_oracle() {
+    each_sample(4, 40, answers::check);
+}
+
+#[test]
+fn sums_agree_with_the_oracle() {
+    each_sum(5, 250);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn many_more_samples() {
+    each_sample(6, 500, hooks::check);
+    theorems::check_all(7, 3000);
+    each_sample(8, 1000, answers::check);
+    each_sum(9, 8000);
+}

@@ -1,0 +1,52 @@
+//! Runs every `console` block of the README and the manual, and compares the output with the one shown.
+#![cfg(unix)]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.chain([root().join("README.md")])
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+#[test]
+fn the_examples_print_what_is_shown() {
+    let path = format!(
+        "{}:{}",
+        Path::new(crate::GRUNDY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut examples = 0;
+    for (page, text) in pages() {
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (typed, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let script = format!("exec 2>&1; {}", typed.replace("cargo run --release --", "grundy"));
+            let output = Command::new("sh").args(["-c", &script]).env("PATH", &path).output().unwrap();
+            assert_eq!(
+                String::from_utf8_lossy(&output.stdout).trim_end(),
+                shown.trim_end(),
+                "{typed} in {}",
+                page.display()
+            );
+            examples += 1;
+        }
+    }
+    assert!(examples >= 10);
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (page, text) in pages() {
+        let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.starts_with("http")) {
+            assert!(page.parent().unwrap().join(target).exists(), "{target} in {}", page.display());
+        }
+    }
+}

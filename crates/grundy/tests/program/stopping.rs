@@ -1,0 +1,77 @@
+//! Ctrl-C, closed pipes and terminals.
+#![cfg(unix)]
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::os::fd::FromRawFd;
+use std::process::Child;
+
+use crate::{command, finish};
+
+fn press_ctrl_c(child: &Child) {
+    // SAFETY: a plain system call, on a child that has not been waited for.
+    assert_eq!(unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) }, 0);
+}
+
+/// Reads one line, and no further.
+fn first_line(child: &mut Child) -> String {
+    let mut line = String::new();
+    BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    line
+}
+
+#[test]
+fn ctrl_c_ends_a_batch_that_waits_for_input() {
+    let mut child = command(&["solve", "--batch", "-"]).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"nim(1)\n").unwrap();
+    assert!(first_line(&mut child).starts_with("nim(1): value 1"));
+    press_ctrl_c(&child);
+    assert_eq!(finish(child).code, 130);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let mut child = command(&["table", "nim(n)", "n=0..10**30", "--format", "bfile"]).spawn().unwrap();
+    assert_eq!(first_line(&mut child), "0 0\n");
+    drop(child.stdout.take());
+    let ran = finish(child);
+    assert_eq!((ran.code, ran.err.as_str()), (0, ""));
+}
+
+#[test]
+fn long_work_shows_progress_on_a_terminal_and_ctrl_c_prints_what_is_known() {
+    let (mut ours, mut theirs) = (0, 0);
+    // SAFETY: `openpty` fills in two new descriptors, each of which then gets one owner.
+    let (mut terminal, screen) = unsafe {
+        assert_eq!(
+            libc::openpty(
+                &mut ours,
+                &mut theirs,
+                std::ptr::null_mut(),
+                std::ptr::null_mut(),
+                std::ptr::null_mut()
+            ),
+            0
+        );
+        (std::fs::File::from_raw_fd(ours), std::fs::File::from_raw_fd(theirs))
+    };
+    let child = command(&["solve", "cram(8,9)", "--json", "--memory", "64M"]).stderr(screen).spawn().unwrap();
+    let mut shown = Vec::new();
+    while !shown.ends_with(b" nodes") {
+        shown.push(0);
+        terminal.read_exact(shown.last_chunk_mut::<1>().unwrap()).unwrap();
+    }
+    press_ctrl_c(&child);
+    let ran = finish(child);
+    let object = &ran.objects()[0];
+    assert_eq!(
+        (ran.code, object["outcome"].as_str(), object["error"]["kind"].as_str()),
+        (130, Some("N"), Some("interrupted"))
+    );
+}
+
+#[test]
+fn no_progress_goes_to_a_pipe() {
+    let ran = crate::run(&["solve", "cram(9,9)", "--json", "--timeout", "1.3s", "--memory", "64M"]);
+    assert_eq!((ran.code, ran.err.as_str()), (3, ""));
+}

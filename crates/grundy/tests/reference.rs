@@ -1,0 +1,114 @@
+//! Values from outside the project.
+
+use grundy::{Budget, Convention, Method, Moves, Position, Pruning, Query, Solver};
+
+struct Row {
+    position: Position,
+    text: &'static str,
+    values: Vec<(Convention, &'static str)>,
+    source: &'static str,
+}
+
+fn rows(table: &'static str) -> Vec<Row> {
+    let row = |line: &'static str| {
+        let [text, normal, misere, source] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("bad row {line}")
+        };
+        let values = [(Convention::Normal, normal), (Convention::Misere, misere)];
+        let values = values.into_iter().filter(|(_, value)| !value.is_empty()).collect();
+        Row { position: text.parse().unwrap(), text, values, source }
+    };
+    let rows: Vec<Row> = table.lines().skip(1).map(row).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+fn check(row: &Row, query: &Query, solver: &mut Solver) {
+    for &(convention, value) in &row.values {
+        let answer = solver.solve(&row.position, &query.clone().convention(convention));
+        let answer = answer.unwrap_or_else(|error| panic!("{} in {convention} play: {error}", row.text));
+        assert_eq!(answer.value.unwrap().to_string(), value, "{} in {convention} play, {query:?}", row.text);
+    }
+}
+
+/// Every row by `auto`, and the short ones that came from a brute force by both searches and the oracle too.
+fn check_table(table: &'static str) {
+    let mut solver = Solver::new(Budget::new());
+    for row in rows(table) {
+        check(&row, &Query::new(), &mut solver);
+        if row.source == "brute force" && row.values.len() == 2 {
+            for pruning in [Pruning::Couples, Pruning::Candidates] {
+                check(&row, &Query::new().method(Method::Search).pruning(pruning), &mut solver);
+            }
+            check(&row, &Query::new().method(Method::Plain).moves(Moves::None), &mut solver);
+        }
+    }
+}
+
+#[test]
+fn boards() {
+    check_table(include_str!("data/boards.tsv"));
+}
+
+#[test]
+fn piles() {
+    check_table(include_str!("data/piles.tsv"));
+}
+
+#[test]
+fn heaps() {
+    check_table(include_str!("data/heaps.tsv"));
+}
+
+#[test]
+fn graphs() {
+    check_table(include_str!("data/graphs.tsv"));
+}
+
+const HEAVY_BOARDS: &str = include_str!("data/boards-heavy.tsv");
+
+fn check_rows(table: &'static str, wanted: impl Fn(&str) -> bool, queries: &[Query]) {
+    let rows: Vec<Row> = rows(table).into_iter().filter(|row| wanted(row.text)).collect();
+    assert!(!rows.is_empty());
+    for (row, query) in rows.iter().flat_map(|row| queries.iter().map(move |query| (row, query))) {
+        check(row, query, &mut Solver::new(Budget::new()));
+    }
+}
+
+/// The cells of `cram(r,c)`.
+fn cram_cells(text: &str) -> Option<u32> {
+    Some(
+        text.strip_prefix("cram(")?
+            .strip_suffix(')')?
+            .split(',')
+            .map(|side| side.parse::<u32>().unwrap())
+            .product(),
+    )
+}
+
+fn both_searches() -> [Query; 2] {
+    [Pruning::Couples, Pruning::Candidates].map(|pruning| Query::new().pruning(pruning))
+}
+
+#[test]
+fn the_lighter_of_the_heavy_boards() {
+    check_rows(HEAVY_BOARDS, |text| cram_cells(text).is_some_and(|cells| cells < 40), &both_searches());
+    check_rows(HEAVY_BOARDS, |text| text == "chomp(10,10)", &[Query::new()]);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn heavy_boards() {
+    check_rows(
+        HEAVY_BOARDS,
+        |text| cram_cells(text).is_some_and(|cells| cells <= 45) || text == "cram(3,17)",
+        &both_searches(),
+    );
+    check_rows(HEAVY_BOARDS, |text| text.starts_with("chomp"), &[Query::new()]);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn heavy_graphs() {
+    check_rows(include_str!("data/graphs-heavy.tsv"), |_| true, &both_searches());
+}
