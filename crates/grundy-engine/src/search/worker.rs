@@ -10,7 +10,7 @@ use super::table::Table;
 use crate::facts::{Facts, SMALL, Want, mex, only};
 use crate::oracle::cycle_error;
 
-/// Only the positions this near the root are shared out and watched. Deeper ones are too small to be worth it.
+/// Only the positions this near the root are watched for an answer from another thread. Deeper ones are too small to be worth it.
 const SHARED_DEPTH: usize = 64;
 
 /// A position on the path, with the question asked of it.
@@ -75,9 +75,8 @@ pub struct Worker<'a, K, S> {
     frames: Vec<Frame<K, S>>,
     stacks: Stacks<K>,
     expansion: Expansion<K>,
-    /// The marks of the other threads, and how many frames from the root carry this thread's.
+    /// The marks of all threads, once there are several.
     busy: Option<&'a Busy>,
-    marked: usize,
     /// The depth at which the path is next searched for a cycle.
     cycle_depth: usize,
     pub nodes: u64,
@@ -94,7 +93,7 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
             stacks: Stacks { choices: Vec::new(), links: Vec::new(), lease: budget.empty_lease() },
             expansion: Expansion::new(budget),
             busy: None,
-            marked: 0,
+
             cycle_depth: 64,
             nodes: 0,
             filled: 0,
@@ -102,6 +101,7 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
     }
 
     pub fn join(&mut self, busy: &'a Busy) {
+        self.frames.iter().for_each(|frame| busy.mark(frame.key, frame.want));
         self.busy = Some(busy);
     }
 
@@ -125,9 +125,11 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
         Ok(self.answer)
     }
 
-    /// Drops any work that another thread has finished, and marks the rest as taken.
+    /// Drops any work that another thread has finished.
     fn catch_up(&mut self, table: &Table<K>) {
-        let Some(busy) = self.busy else { return };
+        if self.busy.is_none() {
+            return;
+        }
         let settled = self.frames.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
             let facts = table.get(frame.key);
             facts.answers(frame.want).then_some((depth, facts))
@@ -135,9 +137,6 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
         if let Some((depth, facts)) = settled {
             self.leave(depth, facts);
         }
-        let shared = self.frames.len().min(SHARED_DEPTH);
-        self.frames[self.marked..shared].iter().for_each(|frame| busy.mark(frame.key, frame.want));
-        self.marked = shared;
     }
 
     /// Asks about one option of the last frame. Its easier parts are solved first, one at each call.
@@ -176,6 +175,7 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
         let (first_choice, first_link) = (self.stacks.choices.len(), self.stacks.links.len());
         self.expansion.push_choices(self.tree, (want.0 & !excluded).trailing_zeros(), &mut self.stacks)?;
         self.stacks.lease.reserve(&mut self.frames, 1)?;
+        self.busy.iter().for_each(|busy| busy.mark(key, want));
         let entered = self.nodes;
         self.frames.push(Frame {
             key,
@@ -194,9 +194,8 @@ impl<'a, K: Key, S: Strategy> Worker<'a, K, S> {
     /// Leaves the frame at `depth`, whose question `facts` answer, and all frames beyond it.
     #[inline]
     fn leave(&mut self, depth: usize, facts: Facts) {
-        if let Some(busy) = self.busy.filter(|_| depth < self.marked) {
-            self.frames[depth..self.marked].iter().for_each(|frame| busy.clear(frame.key, frame.want));
-            self.marked = depth;
+        if let Some(busy) = self.busy {
+            self.frames[depth..].iter().for_each(|frame| busy.clear(frame.key, frame.want));
         }
         self.stacks.choices.truncate(self.frames[depth].first_choice);
         self.stacks.links.truncate(self.frames[depth].first_link);

@@ -3,9 +3,11 @@
 //! The options of the pair {a, b} are the earlier pairs that hold a, those that hold b, and those with the
 //! difference b - a. So its value is the first bit that is clear in all three sets.
 
-use grundy_core::{Budget, Convention, Result};
+use grundy_core::{Budget, Convention, Result, Simd};
 
 use crate::zeroed::Zeroed;
+
+const MAX_BAND: usize = 32;
 
 /// The pairs a <= b with a <= `small` and b <= `large`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,70 +37,68 @@ impl Extent {
         self.cells_below(self.large) + u128::from(self.small) + 1
     }
 
-    /// A line for each small pile, one for the large pile in hand, and a ring of diagonals.
+    /// A line for each small pile, one for each large pile of the band, and a ring of diagonals.
     fn lines(self) -> u128 {
-        2 * u128::from(self.small) + 3
+        2 * (u128::from(self.small) + 1 + u128::from(self.band()))
     }
 
-    /// An odd number of cache lines, so that the same word of different lines falls in different cache sets.
-    fn words(self) -> u128 {
-        (((self.top_value() + 3 * 64) / 512 + 1) | 1) * 8
+    /// The larger piles that are swept together. The lines that they share are then in the cache for all of them.
+    fn band(self) -> u64 {
+        (self.small / 2).clamp(1, MAX_BAND as u64)
+    }
+
+    /// The chunks of a line. It is odd, so that the same chunk of different lines falls in different cache sets.
+    fn chunks(self) -> u128 {
+        (self.top_value() / 512 + 1) | 1
     }
 
     /// The memory of a sweep.
     pub fn bytes(self) -> u128 {
-        self.lines().saturating_mul(8 * self.words() + size_of::<Line>() as u128 + 4)
+        self.lines().saturating_mul(64 * self.chunks() + 8 + 2 * u128::from(self.band()))
     }
 }
 
-#[derive(Clone, Copy)]
-struct Line {
-    /// Every word below this one is full.
-    floor: u32,
-    /// The words from `low` to below `high` hold all its bits.
-    low: u32,
-    high: u32,
-}
-
-const UNUSED: Line = Line { floor: 0, low: u32::MAX, high: 0 };
+/// A cache line of bits.
+type Chunk = [u64; 8];
 
 struct Lines {
-    bits: Zeroed<u64>,
-    lines: Vec<Line>,
-    words: usize,
+    bits: Zeroed<Chunk>,
+    chunks: usize,
+    /// For a smaller pile, a chunk below which its line is full. For any other line, one below which it is empty.
+    floors: Vec<usize>,
 }
 
 impl Lines {
-    #[inline]
-    fn mex(&self, lines: [usize; 3]) -> u32 {
-        let from = lines.iter().map(|&line| self.lines[line].floor as usize).max().unwrap_or(0);
-        let [a, b, c] = lines.map(|line| &self.bits[line * self.words + from..][..self.words - from]);
-        // Four words at a time, with no branch among them. A line ends with three spare words.
-        let chunks = a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0).zip(c.as_chunks::<4>().0);
-        let used = chunks.map(|((a, b), c)| [0, 1, 2, 3].map(|i| a[i] | b[i] | c[i]));
-        let (chunk, used) = used
-            .enumerate()
-            .find(|(_, used)| used[0] & used[1] & used[2] & used[3] != !0)
-            .expect("room for the top value");
-        let word =
-            (0..4).fold(0u32, |full, i| full | u32::from(used[i] == !0) << i).trailing_ones() as usize % 4;
-        64 * (from + 4 * chunk + word) as u32 + used[word].trailing_ones()
-    }
-
-    #[inline]
-    fn insert(&mut self, line: usize, value: u32) {
-        let (bits, line) = (&mut self.bits[line * self.words..][..self.words], &mut self.lines[line]);
-        let word = value / 64;
-        bits[word as usize] |= 1 << (value % 64);
-        (line.low, line.high) = (line.low.min(word), line.high.max(word + 1));
-        while bits.get(line.floor as usize) == Some(&!0) {
-            line.floor += 1;
+    /// The first value from chunk `from` on that is on none of the lines.
+    #[inline(always)]
+    fn mex(&self, lines: [usize; 3], from: usize, full_words: impl Fn([&Chunk; 3]) -> u32) -> u32 {
+        let [a, b, c] = lines.map(|line| line * self.chunks);
+        for chunk in from..self.chunks {
+            let (a, b, c) = (&self.bits[a + chunk], &self.bits[b + chunk], &self.bits[c + chunk]);
+            let word = full_words([a, b, c]).trailing_ones() as usize;
+            if word < 8 {
+                return (512 * chunk + 64 * word) as u32 + (a[word] | b[word] | c[word]).trailing_ones();
+            }
         }
+        unreachable!("a line has room for the top value")
     }
 
-    fn clear(&mut self, line: usize) {
-        let Line { low, high, .. } = std::mem::replace(&mut self.lines[line], UNUSED);
-        self.bits[line * self.words..][low.min(high) as usize..high as usize].fill(0);
+    #[inline(always)]
+    fn insert(&mut self, line: usize, value: usize) {
+        self.bits[line * self.chunks + value / 512][value / 64 % 8] |= 1 << (value % 64);
+    }
+
+    fn raise_floor(&mut self, line: usize) {
+        let full = self.bits[line * self.chunks..][self.floors[line]..self.chunks]
+            .iter()
+            .take_while(|&&chunk| chunk == [!0; 8]);
+        self.floors[line] += full.count();
+    }
+
+    /// Empties a line that holds nothing above `top`, for values from chunk `floor` on.
+    fn reuse(&mut self, line: usize, top: u32, floor: usize) {
+        let used = std::mem::replace(&mut self.floors[line], floor)..top as usize / 512 + 1;
+        self.bits[line * self.chunks..].get_mut(used).into_iter().for_each(|chunks| chunks.fill([0; 8]));
     }
 }
 
@@ -107,33 +107,145 @@ impl Lines {
 pub fn sweep(
     extent: Extent,
     convention: Convention,
+    simd: Simd,
     budget: &Budget,
-    mut each: impl FnMut(u64, &[u32]),
+    each: &mut dyn FnMut(u64, &[u32]),
 ) -> Result<()> {
-    let (count, words, piles) = (extent.lines() as usize, extent.words() as usize, extent.small as usize + 1);
-    let mut lease = budget.empty_lease();
-    let bits = Zeroed::new(count.saturating_mul(words), budget)?;
-    let (mut lines, mut column) =
-        (Lines { bits, lines: lease.filled(UNUSED, count)?, words }, lease.filled(0, piles)?);
-    let (mut work, first_diagonal) = (0, piles + 1);
-    for large in 0..=extent.large {
-        let own = large.min(piles as u64) as usize;
-        let mut diagonal = (large % piles as u64) as usize;
-        lines.clear(own);
-        lines.clear(first_diagonal + diagonal);
-        let column = &mut column[..piles.min(own + 1)];
-        for (small, value) in column.iter_mut().enumerate() {
-            let through = [small, own, first_diagonal + diagonal];
-            *value = if large == 0 { convention.terminal_value() } else { lines.mex(through) };
-            through.iter().for_each(|&line| lines.insert(line, *value));
-            diagonal = diagonal.checked_sub(1).unwrap_or(piles - 1);
+    #[cfg(target_arch = "x86_64")]
+    if simd.has_avx2() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx2(
+            extent: Extent,
+            convention: Convention,
+            budget: &Budget,
+            each: &mut dyn FnMut(u64, &[u32]),
+        ) -> Result<()> {
+            use std::arch::x86_64::*;
+            sweep_bands(extent, convention, budget, each, |[a, b, c]| {
+                let half = |at: usize| {
+                    let load = |chunk: &Chunk| {
+                        _mm256_set_epi64x(
+                            chunk[at + 3] as i64,
+                            chunk[at + 2] as i64,
+                            chunk[at + 1] as i64,
+                            chunk[at] as i64,
+                        )
+                    };
+                    let used = _mm256_or_si256(_mm256_or_si256(load(a), load(b)), load(c));
+                    _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(used, _mm256_set1_epi64x(-1))))
+                        as u32
+                };
+                half(0) | half(4) << 4
+            })
         }
-        each(large, column);
-        work += column.len() as u64;
-        if work >= 1 << 12 || large == extent.large {
-            budget.count(std::mem::take(&mut work), 0);
-            budget.poll()?;
+        // SAFETY: a level with AVX2 only exists if the processor has all these features.
+        return unsafe { with_avx2(extent, convention, budget, each) };
+    }
+    let _ = simd;
+    sweep_bands(extent, convention, budget, each, |[a, b, c]| {
+        (0..8).fold(0, |full, i| full | u32::from(a[i] | b[i] | c[i] == !0) << i)
+    })
+}
+
+/// `full_words` gives a bit for each word in which three chunks together have every value.
+#[inline(always)]
+fn sweep_bands(
+    extent: Extent,
+    convention: Convention,
+    budget: &Budget,
+    each: &mut dyn FnMut(u64, &[u32]),
+    full_words: impl Fn([&Chunk; 3]) -> u32 + Copy,
+) -> Result<()> {
+    let (count, chunks) = (extent.lines() as usize, extent.chunks() as usize);
+    let (piles, band, end) = (extent.small as usize + 1, extent.band() as usize, extent.large as usize + 1);
+    let mut lease = budget.empty_lease();
+    let mut lines = Lines {
+        bits: Zeroed::new(count.saturating_mul(chunks), budget)?,
+        chunks,
+        floors: lease.filled(0, count)?,
+    };
+    let mut columns = lease.filled(0, band * piles)?;
+    // The diagonals take the second half of the lines, in turn.
+    let ring = piles + band;
+    let (mut work, mut top, mut found) = (0, 0, [0; MAX_BAND]);
+    for first in (0..end).step_by(band) {
+        let last = (first + band).min(end) - 1;
+        let own = |large: usize| if large < piles { large } else { piles + large - first };
+        (0..piles.min(first)).for_each(|small| lines.raise_floor(small));
+        let floor = lines.floors[..piles].iter().copied().min().unwrap_or(0);
+        for large in first..=last {
+            lines.reuse(own(large), top, floor);
+            lines.reuse(ring + large % ring, top, floor);
+        }
+        // Pairs with one total share no line, so all their values are found before any is stored.
+        for total in first..=last + last.min(piles - 1) {
+            let larges =
+                first.max(total.div_ceil(2)).max(total.saturating_sub(piles - 1))..last.min(total) + 1;
+            let lap = (2 * larges.start - total) / ring * ring;
+            let through = |large: usize| {
+                let diagonal = 2 * large - total - lap;
+                [total - large, own(large), if diagonal < ring { ring + diagonal } else { diagonal }]
+            };
+            for (large, value) in larges.clone().zip(&mut found) {
+                *value = lines.mex(through(large), lines.floors[total - large], full_words);
+            }
+            if total == 0 {
+                found[0] = convention.terminal_value();
+            }
+            for (large, &value) in larges.clone().zip(&found) {
+                for line in through(large) {
+                    lines.insert(line, value as usize);
+                }
+                columns[(large - first) * piles + total - large] = value;
+                top = top.max(value);
+            }
+            work += larges.len() as u64;
+            if work >= 1 << 12 {
+                budget.count(std::mem::take(&mut work), 0);
+                budget.poll()?;
+            }
+        }
+        (first..=last)
+            .zip(columns.chunks(piles))
+            .for_each(|(large, column)| each(large as u64, &column[..piles.min(large + 1)]));
+    }
+    budget.count(work, 0);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Limits;
+
+    use super::*;
+    use crate::facts::mex;
+
+    #[test]
+    fn every_level_gives_the_values_of_the_cubic_loop() {
+        let budget = Budget::new(Limits::with_memory(1 << 26));
+        for (small, large, convention) in
+            [(300, 420, Convention::Normal), (17, 1700, Convention::Misere), (0, 1100, Convention::Normal)]
+        {
+            let mut plain = vec![Vec::<u32>::new(); small + 1];
+            for (a, b) in (0..=small).flat_map(|a| (0..=large).map(move |b| (a, b))) {
+                let lines = (0..a).map(|x| plain[x][b]).chain(plain[a].iter().copied());
+                let value = mex(lines.chain((1..=a.min(b)).map(|k| plain[a - k][b - k])), 2 * a + b);
+                plain[a].push(if a + b == 0 { convention.terminal_value() } else { value });
+            }
+            for simd in Simd::all() {
+                let mut next = 0;
+                let mut check = |b: u64, column: &[u32]| {
+                    assert_eq!(
+                        column,
+                        plain.iter().take(next + 1).map(|row| row[next]).collect::<Vec<_>>(),
+                        "pile {b}"
+                    );
+                    next += 1;
+                };
+                sweep(Extent::of((small as u64, large as u64)), convention, simd, &budget, &mut check)
+                    .unwrap();
+                assert_eq!(next, large + 1);
+            }
         }
     }
-    Ok(())
 }

@@ -23,9 +23,12 @@ fn check_size(bytes: u128, budget: &Budget) -> Result<()> {
     if bytes <= budget.memory() as u128 {
         return Ok(());
     }
-    let need = usize::try_from(bytes).map_or("more memory than any machine has".into(), show_bytes);
-    Err(Error::budget(format!(
-        "the table needs {need}, and the memory budget is {}",
-        show_bytes(budget.memory())
-    )))
+    Err(Error::budget(match usize::try_from(bytes) {
+        Ok(bytes) => format!(
+            "the table needs {}, and the memory budget is {}",
+            show_bytes(bytes),
+            show_bytes(budget.memory())
+        ),
+        Err(_) => "the table needs more memory than any machine has".into(),
+    }))
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use grundy_core::{Budget, Convention, Error, Pairs, Result, Sink};
+use grundy_core::{Budget, Convention, Error, Pairs, Result, Simd, Sink};
 
 use super::check_size;
 use super::lines::{Extent, sweep};
@@ -26,7 +26,7 @@ impl PairTable {
         extent.cells().saturating_mul(if extent.top_value() < 1 << 16 { 2 } else { 4 })
     }
 
-    fn new(extent: Extent, convention: Convention, budget: &Budget) -> Result<Self> {
+    fn new(extent: Extent, convention: Convention, simd: Simd, budget: &Budget) -> Result<Self> {
         let len = extent.cells() as usize;
         let narrow = extent.top_value() < 1 << 16;
         let mut cells = if narrow {
@@ -34,7 +34,7 @@ impl PairTable {
         } else {
             Cells::Wide(Zeroed::new(len, budget)?)
         };
-        sweep(extent, convention, budget, |large, column| {
+        sweep(extent, convention, simd, budget, &mut |large, column| {
             let at = extent.cells_below(large) as usize;
             match &mut cells {
                 Cells::Narrow(cells) => {
@@ -71,7 +71,7 @@ impl PairTables {
     }
 
     /// Makes the table hold `pair`, if that is worth while and leaves most of the budget free.
-    fn cover(&mut self, pair: Extent, convention: Convention, budget: &Budget) -> Result<()> {
+    fn cover(&mut self, pair: Extent, convention: Convention, simd: Simd, budget: &Budget) -> Result<()> {
         let slot = &mut self.tables[convention as usize];
         if slot.as_ref().is_some_and(|table| table.get(pair).is_some())
             || !std::mem::replace(&mut self.swept, true)
@@ -92,7 +92,7 @@ impl PairTables {
             [both, pair].into_iter().skip(usize::from(!modest)).find(|&extent| affordable(extent))
         {
             *slot = None;
-            *slot = Some(PairTable::new(extent, convention, budget)?);
+            *slot = Some(PairTable::new(extent, convention, simd, budget)?);
         }
         Ok(())
     }
@@ -110,20 +110,29 @@ pub struct PairsRoute<'a> {
     convention: Convention,
     tables: &'a RefCell<PairTables>,
     spokes: Option<Spokes>,
+    simd: Simd,
     budget: &'a Budget,
 }
 
 impl<'a> PairsRoute<'a> {
     pub fn new(pairs: Pairs, convention: Convention, context: &Context<'a>) -> Self {
         let extent = Extent::of(pairs.start);
-        Self { pairs, extent, convention, tables: context.pair_tables, spokes: None, budget: context.budget }
+        Self {
+            pairs,
+            extent,
+            convention,
+            tables: context.pair_tables,
+            spokes: None,
+            simd: context.tuning.simd,
+            budget: context.budget,
+        }
     }
 
     fn sweep_spokes(&self) -> Result<Spokes> {
         let Extent { small, large } = self.extent;
         let line = |len: u64| Zeroed::new(len as usize + 1, self.budget);
         let [mut by_small, mut by_large, mut diagonal] = [line(small)?, line(large)?, line(small)?];
-        sweep(self.extent, self.convention, self.budget, |pile, column| {
+        sweep(self.extent, self.convention, self.simd, self.budget, &mut |pile, column| {
             if pile == small {
                 by_large[..column.len()].copy_from_slice(column);
             } else if pile > small {
@@ -160,7 +169,7 @@ impl Route for PairsRoute<'_> {
         }
 
         let mut tables = self.tables.borrow_mut();
-        tables.cover(self.extent, self.convention, self.budget)?;
+        tables.cover(self.extent, self.convention, self.simd, self.budget)?;
         match tables.table(self.convention).and_then(|table| table.get(self.extent)) {
             Some(value) => Ok(value),
             None => Ok(self.spokes.insert(self.sweep_spokes()?).value),
