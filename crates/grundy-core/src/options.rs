@@ -2,6 +2,9 @@
 
 use crate::{Budget, Error, Lease, Result};
 
+/// Each option's nimber and parts.
+type Gathered<K> = Vec<(u32, Vec<K>)>;
+
 /// A list of options. Each is a nimber plus a sum of parts. A thread reuses one list for every node.
 #[derive(Debug)]
 pub struct Options<K> {
@@ -81,7 +84,7 @@ impl<K: Copy> Options<K> {
     }
 
     /// Each option's nimber and parts, gathered. It allocates, so it is not for a hot loop.
-    pub fn gathered(&self) -> Result<(Vec<(u32, Vec<K>)>, Lease)> {
+    pub fn gathered(&self) -> Result<(Gathered<K>, Lease)> {
         let lease = self.budget.lease(48 * self.nimbers.len() + 4 * size_of_val(&self.keys[..]))?;
         let mut options: Vec<_> = self.nimbers.iter().map(|&nimber| (nimber, Vec::new())).collect();
         self.parts().for_each(|(owner, key)| options[owner].1.push(key));

@@ -100,10 +100,13 @@ trait Factor: Send + Sync {
     fn show(&self, piece: &Piece) -> String;
 }
 
+/// Options, and their parts in the order of their options.
+type Lists<K> = (Options<K>, Vec<(usize, K)>);
+
 /// A tree with spare lists, so that a node allocates none.
 struct Buffered<K> {
     tree: Box<dyn Tree<K>>,
-    spares: Mutex<Vec<(Options<K>, Vec<(usize, K)>)>>,
+    spares: Mutex<Vec<Lists<K>>>,
 }
 
 impl<K> Buffered<K> {

@@ -27,3 +27,7 @@ pub use grundy_core::{Call, Convention, ErrorKind, Flow, Interrupt, Outcome, Pac
 pub use grundy_engine::{Answer, How, HowKind, Method, Moves, Part, Pruning, Query, WinningMove};
 pub use position::Position;
 pub use solver::{Budget, Solver, solve};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -13,7 +13,7 @@ mod worker;
 
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use grundy_core::{Budget, Key, Result, Tree};
 
@@ -72,17 +72,17 @@ impl<K: Key, S: Strategy> Search<K, S> {
 
 impl<K: Key, S: Strategy> Solver<K> for Search<K, S> {
     fn ask(&mut self, key: K, want: Want) -> Result<Facts> {
-        let busy;
+        let busy = OnceLock::new();
         let recruit = || Worker::new(&*self.tree, key, want, &self.budget);
         let (mut first, threads) = (recruit(), self.budget.threads());
         if let Some(facts) = self.work(&mut first, |nodes| threads > 1 && nodes >= self.tuning.solo)? {
             return Ok(facts);
         }
-        busy = Busy::new();
+
         let done = AtomicBool::new(false);
         let work = |mut worker| {
             let _stop = StopOthers(&done);
-            Worker::join(&mut worker, &busy);
+            Worker::join(&mut worker, busy.get_or_init(Busy::new));
             self.work(&mut worker, |_| done.load(Relaxed))
         };
         let results = together(threads, || work(first), || work(recruit()));

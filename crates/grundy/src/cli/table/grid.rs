@@ -8,7 +8,7 @@ use grundy_lang::Family;
 use super::{Row, Writer, misuse};
 use crate::cli::console::{Console, grouped};
 use crate::cli::text;
-use crate::{Error, HowKind};
+use crate::{Error, How};
 
 /// A grid is held until it is whole, so that its columns line up.
 const MAX_CELLS: u64 = 4_000_000;
@@ -33,7 +33,7 @@ pub struct Grid<'a> {
     places: HashMap<String, u32>,
     lines: Vec<Line>,
     /// How many positions are known in each way.
-    reasons: Vec<((HowKind, Option<&'static str>, Option<&'static str>), String, u64)>,
+    reasons: Vec<(How, u64)>,
     lease: Lease,
     console: &'a Console,
 }
@@ -184,10 +184,10 @@ impl Writer for Grid<'_> {
         }));
         line.cells.extend([&cell, " "]);
         if let Some(how) = row.cell(self.outcome_only).and(row.answer()).map(|answer| &answer.how) {
-            let key = (how.kind, how.id, how.method);
-            match self.reasons.iter_mut().find(|reason| reason.0 == key) {
-                Some(reason) => reason.2 += 1,
-                None => self.reasons.push((key, text::how(how), 1)),
+            let key = |how: &How| (how.kind, how.id, how.method);
+            match self.reasons.iter_mut().find(|reason| key(&reason.0) == key(how)) {
+                Some(reason) => reason.1 += 1,
+                None => self.reasons.push((how.clone(), 1)),
             }
         }
         Ok(())
@@ -209,8 +209,8 @@ impl Writer for Grid<'_> {
             }
             self.console.line("");
         }
-        self.reasons
-            .iter()
-            .for_each(|(_, how, count)| self.console.line(format_args!("{} by {how}", grouped(*count))));
+        self.reasons.iter().for_each(|(how, count)| {
+            self.console.line(format_args!("{} by {}", grouped(*count), text::how(how)))
+        });
     }
 }
