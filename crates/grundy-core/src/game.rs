@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Args, Budget, Call, Chart, Convention, Flow, Param, Result, Rules, Sum, Value};
+use crate::{Args, Budget, Call, Chart, Convention, Flow, Param, Reckoning, Result, Rules, Sum, Value};
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
 pub struct Spec {
@@ -20,6 +20,8 @@ pub struct Spec {
     pub example: &'static str,
     /// Every theorem that the game may cite.
     pub theorems: &'static [&'static Theorem],
+    /// Statements that are listed in the catalogue and that no answer cites. The game's own tests check them.
+    pub remarks: &'static [&'static Theorem],
     /// Checks the arguments. It does no long work.
     pub build: fn(&Args) -> Result<Arc<dyn Game>>,
     /// Draws a position that is small enough for the oracle in both conventions.
@@ -43,10 +45,14 @@ pub struct Theorem {
 /// How a statement is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
-    /// It is published, or proved in the code's comments.
+    /// It is published.
     Proved,
+    /// It is not known to be published, and the code's comments give its proof.
+    Derived,
     /// It is a period, which is computed and proved whenever it is used.
     Period,
+    /// It is a conjecture, seen to hold on this range. No answer may cite it.
+    Observed(&'static str),
 }
 
 /// What a theorem says of one position.
@@ -131,6 +137,11 @@ pub trait Game: Send + Sync {
         None
     }
 
+    /// A theorem by which the position does not have this value, beyond what [`theorem`](Self::theorem) says.
+    fn rules_out(&self, _value: &Value, _convention: Convention) -> Option<&'static Theorem> {
+        None
+    }
+
     /// Gives the wanted options if a theorem finds them, or shows that there are none, and names the theorem.
     /// Otherwise it gives nothing.
     fn moves_to(&self, _goal: Goal, _to: Sink) -> Option<&'static Theorem> {
@@ -146,6 +157,18 @@ pub trait Game: Send + Sync {
     /// The position's kind, if it is known to be tame.
     fn temper(&self) -> Option<Temper> {
         None
+    }
+
+    /// Whether every move, here and in all later play, is known to lower the normal value.
+    fn is_decreasing(&self) -> bool {
+        false
+    }
+
+    /// The game's own ways to compute what [`theorem`](Self::theorem) and [`moves_to`](Self::moves_to) leave open.
+    /// Those two have no budget, so any work that can take long belongs here. List each way that is sound for
+    /// the position, however slow: the conformance suite tries them all.
+    fn reckonings(&self, _convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+        Vec::new()
     }
 
     /// A dense layout of everything that can be reached, for a game whose values are too large for pruning.

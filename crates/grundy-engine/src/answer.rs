@@ -1,6 +1,6 @@
 //! What is found, and how it is known.
 
-use grundy_core::{Convention, Error, Outcome, Standing, Theorem, Value};
+use grundy_core::{Convention, Error, Outcome, Source, Standing, Theorem, Value};
 
 /// The answer to a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,10 +78,18 @@ impl HowKind {
 impl How {
     pub(crate) fn theorem(theorem: &Theorem) -> Self {
         let kind = match theorem.standing {
-            Standing::Proved => HowKind::Theorem,
+            Standing::Proved | Standing::Derived => HowKind::Theorem,
+            Standing::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
             Standing::Period => HowKind::Period,
         };
         Self { kind, id: Some(theorem.id), method: None, parts: Vec::new() }
+    }
+
+    pub(crate) fn source(source: Source) -> Self {
+        match source {
+            Source::Theorem(theorem) => Self::theorem(theorem),
+            Source::Table => Self::computed(HowKind::Table, "sweep"),
+        }
     }
 
     pub(crate) fn computed(kind: HowKind, method: &'static str) -> Self {

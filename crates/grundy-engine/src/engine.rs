@@ -1,16 +1,17 @@
 //! The entry point: decides how a sum is taken apart in the convention asked for.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Convention, Data, Error, Game, Limits, Result, Rules, Sum, Term};
+use grundy_core::{
+    Budget, Call, Convention, Data, Desk, Error, Game, Limits, Result, Rules, Shelf, Sum, Term,
+};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
 use crate::misere::{Member, MisereRules};
 use crate::moves::in_whole;
 use crate::sum::{Law, Work};
-use crate::sweep::PairTables;
+
 use crate::{Answer, Failure, Method, Query, Tuning};
 
 /// Some copies of one position in a sum.
@@ -39,25 +40,40 @@ pub(crate) struct Context<'a> {
     pub query: &'a Query,
     pub budget: &'a Budget,
     pub tuning: Tuning,
-    pub pair_tables: &'a RefCell<PairTables>,
+    pub shelf: &'a Shelf,
+}
+
+impl Context<'_> {
+    pub fn desk(&self) -> Desk<'_> {
+        Desk { budget: self.budget, simd: self.tuning.simd, shelf: self.shelf, engine: self }
+    }
 }
 
 /// Answers queries one after another, and keeps the tables that later ones can use.
 pub struct Engine {
     budget: Budget,
     tuning: Tuning,
-    pair_tables: RefCell<PairTables>,
+    shelf: Shelf,
 }
 
 impl Engine {
     /// An engine with these limits. Its clock starts now.
     pub fn new(limits: Limits, tuning: Tuning) -> Self {
-        Self { budget: Budget::new(limits), tuning, pair_tables: RefCell::default() }
+        Self { budget: Budget::new(limits), tuning, shelf: Shelf::default() }
     }
 
     /// Its budget, with the counters of all its work.
     pub fn budget(&self) -> &Budget {
         &self.budget
+    }
+
+    /// Lends what a game's own computations work with.
+    pub fn with_desk<T>(&self, work: impl FnOnce(&Desk) -> T) -> T {
+        work(&self.context(&Query::new()).desk())
+    }
+
+    fn context<'a>(&'a self, query: &'a Query) -> Context<'a> {
+        Context { query, budget: &self.budget, tuning: self.tuning, shelf: &self.shelf }
     }
 
     /// Starts the time budget again.
@@ -68,8 +84,11 @@ impl Engine {
     /// Answers a query about a disjunctive sum.
     pub fn solve(&self, summands: &[Summand], query: &Query) -> Result<Answer, Box<Failure>> {
         self.budget.poll()?;
-        let context =
-            Context { query, budget: &self.budget, tuning: self.tuning, pair_tables: &self.pair_tables };
+        // Kept tables must not starve the next question.
+        if self.budget.room() < self.budget.memory() / 4 {
+            self.shelf.clear();
+        }
+        let context = self.context(query);
         let present = || summands.iter().filter(|summand| !summand.copies.is_zero());
         let auto = query.method == Method::Auto;
         match (query.convention, summands) {

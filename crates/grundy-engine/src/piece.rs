@@ -1,6 +1,8 @@
 //! One independent game in a sum. A question goes to its theorems first, and then to the best route.
 
-use grundy_core::{Convention, Error, ErrorKind, Fact, Game, Goal, Result, Sink, Value};
+use grundy_core::{
+    Consult, Convention, Desk, Error, ErrorKind, Fact, Game, Goal, Reckoning, Result, Sink, Source, Value,
+};
 
 use crate::engine::Context;
 use crate::explore::explore;
@@ -25,6 +27,8 @@ pub struct Piece<'a> {
 fn capped(value: &Value) -> u64 {
     value.to_u64().unwrap_or(u64::MAX)
 }
+
+type Costed<'a> = (u64, Box<dyn Reckoning + 'a>);
 
 impl<'a> Piece<'a> {
     pub fn new(game: &'a dyn Game, convention: Convention, context: &'a Context<'a>) -> Self {
@@ -74,17 +78,69 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// The game's own ways that are cheaper than any sweep, cheapest first, and why the last of the others cannot fit.
+    fn reckonings(&mut self, zero_only: bool) -> (Vec<Costed<'a>>, Option<Error>) {
+        let (mut ways, mut refusal) = (Vec::new(), None);
+        for way in if self.auto() { self.game.reckonings(self.convention) } else { Vec::new() } {
+            match way.cost(&self.context.desk()) {
+                Ok(cost) => ways.push((cost, way)),
+                Err(why) => refusal = Some(self.too_large(why)),
+            }
+        }
+        if !ways.is_empty()
+            && self.game.chart().is_some()
+            && let Ok(route) = self.route(zero_only)
+        {
+            let sweep = route.difficulty();
+            ways.retain(|&(cost, _)| cost < sweep);
+        }
+        ways.sort_by_key(|&(cost, _)| cost);
+        (ways, refusal)
+    }
+
+    /// Asks the game's own ways in turn. `None` leaves the question to the route.
+    fn reckon<T>(
+        &mut self,
+        zero_only: bool,
+        mut ask: impl FnMut(&mut dyn Reckoning, &Desk) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (ways, refusal) = self.reckonings(zero_only);
+        for (_, mut way) in ways {
+            if let Some(found) = ask(&mut *way, &self.context.desk())? {
+                return Ok(Some(found));
+            }
+        }
+        // Where the game's own table cannot fit, a search would fare no better.
+        refusal.filter(|_| self.game.chart().is_none()).map_or(Ok(None), Err)
+    }
+
+    /// Finds the value in one of the game's own ways, if it can.
+    fn reckon_value(&mut self, zero_only: bool) -> Result<()> {
+        if let Some((value, source)) = self.reckon(zero_only, |way, desk| way.value(desk))? {
+            (self.value, self.how) = (Some(value), Some(How::source(source)));
+        }
+        Ok(())
+    }
+
     /// Gives the route's memory back. Any later question starts afresh.
     pub fn forget(&mut self) {
         self.route = None;
     }
 
-    /// Fails, at once, if no route could plainly give the value, or with `zero_only` tell whether it is 0.
-    pub fn within_reach(&mut self, zero_only: bool) -> Result<()> {
-        if self.auto() && self.game.beyond_search() {
-            return Err(self.too_large(Error::budget("no search of it could finish")));
+    /// How hard the value is, or with `zero_only` whether it is 0. Fails at once if it is plainly out of reach.
+    fn estimate(&mut self, zero_only: bool) -> Result<u64> {
+        match self.reckonings(zero_only) {
+            (ways, _) if !ways.is_empty() => Ok(ways[0].0.min(u64::MAX / 2)),
+            (_, Some(refusal)) if self.game.chart().is_none() => Err(refusal),
+            _ if self.auto() && self.game.beyond_search() => {
+                Err(self.too_large(Error::budget("no search of it could finish")))
+            }
+            _ => Ok(self.route(zero_only)?.difficulty()),
         }
-        self.route(zero_only).map(drop)
+    }
+
+    pub fn within_reach(&mut self, zero_only: bool) -> Result<()> {
+        self.estimate(zero_only).map(drop)
     }
 
     /// Orders pieces from the quickest to the slowest, roughly.
@@ -92,9 +148,20 @@ impl<'a> Piece<'a> {
         if self.value.is_some() {
             return 0;
         }
-        let difficulty = self.within_reach(false).and_then(|()| Ok(self.route(false)?.difficulty()));
+        let difficulty = self.estimate(false);
         self.forget();
-        difficulty.unwrap_or(u64::MAX)
+        difficulty.map_or(u64::MAX, |difficulty| difficulty.max(1))
+    }
+
+    /// Takes note if a theorem rules this value out.
+    pub fn try_to_rule_out(&mut self, value: &Value) {
+        if self.auto()
+            && self.known_to_have(value).is_none()
+            && let Some(theorem) = self.game.rules_out(value, self.convention)
+        {
+            self.how = Some(How::theorem(theorem));
+            self.rule_out(value.clone());
+        }
     }
 
     /// Asks the route, and keeps what it has ruled out even if it is then stopped.
@@ -118,6 +185,9 @@ impl<'a> Piece<'a> {
 
     pub fn solve(&mut self) -> Result<&Value> {
         if self.value.is_none() {
+            self.reckon_value(false)?;
+        }
+        if self.value.is_none() {
             self.value = Some(Value::new(self.compute(false, |route| route.value())?));
         }
         Ok(self.value.as_ref().expect("a value"))
@@ -129,6 +199,10 @@ impl<'a> Piece<'a> {
     }
 
     pub fn has(&mut self, value: &Value) -> Result<bool> {
+        self.try_to_rule_out(value);
+        if self.known_to_have(value).is_none() {
+            self.reckon_value(*value == 0)?;
+        }
         if let Some(known) = self.known_to_have(value) {
             return Ok(known);
         }
@@ -147,8 +221,14 @@ impl<'a> Piece<'a> {
         self.auto().then(|| self.game.moves_to(goal, to)).flatten().map(How::theorem)
     }
 
-    /// Gives the options of this value by the route, even if it is then stopped, and says how they are known.
+    /// Gives the options of this value by computation, even if it is then stopped, and says how they are known.
     pub fn moves_by_route(&mut self, value: &Value, all: bool, to: Sink) -> Result<(How, Result<()>)> {
+        let goal = Goal { value, convention: self.convention, all };
+        match self.reckon(*value == 0, |way, desk| way.moves_to(goal, desk, to)) {
+            Ok(Some(source)) => return Ok((How::source(source), Ok(()))),
+            Ok(None) => {}
+            Err(error) => return Ok((self.how.clone().unwrap_or(How::source(Source::Table)), Err(error))),
+        }
         let route = self.route(*value == 0)?;
         let result = route.moves_to(capped(value), all, to);
         Ok((route.how(), result))
@@ -158,5 +238,28 @@ impl<'a> Piece<'a> {
     pub fn report(&self, position: String) -> Part {
         let ruled_out = if self.value.is_some() { Vec::new() } else { self.ruled_out.clone() };
         Part { position, value: self.value.clone(), ruled_out, how: self.how.clone() }
+    }
+}
+
+impl Consult for Context<'_> {
+    fn cost(&self, game: &dyn Game, convention: Convention) -> Result<u64> {
+        let mut piece = Piece::new(game, convention, self);
+        if piece.value.is_some() { Ok(0) } else { piece.estimate(false) }
+    }
+
+    fn value(&self, game: &dyn Game, convention: Convention) -> Result<Value> {
+        Piece::new(game, convention, self).solve().cloned()
+    }
+
+    fn has(&self, game: &dyn Game, convention: Convention, value: &Value) -> Result<bool> {
+        Piece::new(game, convention, self).has(value)
+    }
+
+    fn moves_to(&self, game: &dyn Game, goal: Goal, to: Sink) -> Result<()> {
+        let mut piece = Piece::new(game, goal.convention, self);
+        match piece.moves_by_theorem(goal.value, goal.all, to) {
+            Some(_) => Ok(()),
+            None => piece.moves_by_route(goal.value, goal.all, to)?.1,
+        }
     }
 }

@@ -162,6 +162,7 @@ impl<'a> Work<'a> {
         }
         let Some((hardest, balance)) = self.crux() else { return Ok(()) };
         let piece = &mut self.entries[hardest].piece;
+        piece.try_to_rule_out(&balance);
         if self.context.query.outcome_only {
             piece.has(&balance).map(drop)
         } else if piece.value.is_none()

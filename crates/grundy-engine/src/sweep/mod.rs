@@ -6,12 +6,11 @@ mod ranked;
 
 use grundy_core::{Budget, Chart, Convention, Error, Result, show_bytes};
 
-pub use self::pairs::PairTables;
 use crate::engine::Context;
 use crate::route::Route;
 
 /// The route through a chart.
-pub fn sweep<'a>(chart: Chart, convention: Convention, context: &Context<'a>) -> Box<dyn Route + 'a> {
+pub fn sweep<'a>(chart: Chart, convention: Convention, context: &'a Context<'a>) -> Box<dyn Route + 'a> {
     match chart {
         Chart::Pairs(pairs) => Box::new(pairs::PairsRoute::new(pairs, convention, context)),
         Chart::Ranked(ranked) => Box::new(ranked::RankedRoute::new(ranked, convention, context)),

@@ -1,8 +1,6 @@
 //! The route for two piles. One question keeps only the options of its start. Many share a table.
 
-use std::cell::RefCell;
-
-use grundy_core::{Budget, Convention, Error, Pairs, Result, Simd, Sink};
+use grundy_core::{Budget, Convention, Desk, Error, Pairs, Result, Simd, Sink};
 
 use super::check_size;
 use super::lines::{Extent, sweep};
@@ -59,7 +57,7 @@ impl PairTable {
 
 /// What is kept from one query to the next, for each convention.
 #[derive(Default)]
-pub struct PairTables {
+struct PairTables {
     tables: [Option<PairTable>; 2],
     /// Whether a sweep has been made before. A table only pays from the second on.
     swept: bool,
@@ -108,24 +106,28 @@ pub struct PairsRoute<'a> {
     pairs: Pairs,
     extent: Extent,
     convention: Convention,
-    tables: &'a RefCell<PairTables>,
+    desk: Desk<'a>,
     spokes: Option<Spokes>,
     simd: Simd,
     budget: &'a Budget,
 }
 
 impl<'a> PairsRoute<'a> {
-    pub fn new(pairs: Pairs, convention: Convention, context: &Context<'a>) -> Self {
+    pub fn new(pairs: Pairs, convention: Convention, context: &'a Context<'a>) -> Self {
         let extent = Extent::of(pairs.start);
         Self {
             pairs,
             extent,
             convention,
-            tables: context.pair_tables,
+            desk: context.desk(),
             spokes: None,
             simd: context.tuning.simd,
             budget: context.budget,
         }
+    }
+
+    fn with_tables<R>(&self, work: impl FnOnce(&mut PairTables) -> R) -> R {
+        self.desk.with_kept("pairs", |tables: &mut Option<PairTables>| work(tables.get_or_insert_default()))
     }
 
     fn sweep_spokes(&self) -> Result<Spokes> {
@@ -168,9 +170,11 @@ impl Route for PairsRoute<'_> {
             return Ok(spokes.value);
         }
 
-        let mut tables = self.tables.borrow_mut();
-        tables.cover(self.extent, self.convention, self.simd, self.budget)?;
-        match tables.table(self.convention).and_then(|table| table.get(self.extent)) {
+        let kept = self.with_tables(|tables| -> Result<_> {
+            tables.cover(self.extent, self.convention, self.simd, self.budget)?;
+            Ok(tables.table(self.convention).and_then(|table| table.get(self.extent)))
+        })?;
+        match kept {
             Some(value) => Ok(value),
             None => Ok(self.spokes.insert(self.sweep_spokes()?).value),
         }
@@ -178,12 +182,14 @@ impl Route for PairsRoute<'_> {
 
     fn moves_to(&mut self, value: u64, _all: bool, to: Sink) -> Result<()> {
         self.value()?;
-        let (tables, Extent { small, large }, start) = (self.tables.borrow(), self.extent, self.pairs.start);
+        let (Extent { small, large }, start) = (self.extent, self.pairs.start);
         let lowered =
             |line: usize, left: u64| [(left, large), (small, left), (left, left + large - small)][line];
         let value_of = |line: usize, left: u64| match &self.spokes {
             Some(spokes) => Some(spokes.lines[line][left as usize]),
-            None => tables.table(self.convention)?.get(Extent::of(lowered(line, left))),
+            None => {
+                self.with_tables(|tables| tables.table(self.convention)?.get(Extent::of(lowered(line, left))))
+            }
         };
         // Each position of a line is an option of the later ones, so a line has each value at most once.
         let _ = [small, large, small].into_iter().enumerate().try_for_each(|(line, len)| {

@@ -16,6 +16,7 @@ pub const SPEC: Spec = Spec {
     rules: "There are heaps of a, b, ... tokens. A move takes 1, 2, 4, 8, ... tokens from one heap.",
     example: "bit_tennis(5,1,3)",
     theorems: &[BitTennis::VALUE, BitTennis::MISERE],
+    remarks: &[],
     build: Heaps::<BitTennis>::build,
     sample: |dice| Call::new(BitTennis::NAME, (0..dice(3)).map(|_| dice(10)).collect::<Vec<_>>()),
 };

@@ -24,6 +24,7 @@ pub const SPEC: Spec = Spec {
             Pins are counted from 1. Of a move and its mirror image, only the one nearer the left end is listed.",
     example: "kayles(10**18)",
     theorems: &[&PERIOD],
+    remarks: &[],
     build: |args| Ok(Arc::new(Kayles(args.natural("n")?))),
     sample: |dice| row(dice(16)),
 };

@@ -148,6 +148,12 @@ impl<S: Subtraction> Game for Heaps<S> {
         Some(Self::theorem_for(goal.convention))
     }
 
+    fn is_decreasing(&self) -> bool {
+        // A heap whose value is its size is a Nim heap.
+        let mut heaps = self.heaps.iter().filter(|heap| heap.bits() > 0);
+        heaps.next().is_none_or(|heap| S::value(heap) == *heap) && heaps.next().is_none()
+    }
+
     fn temper(&self) -> Option<Temper> {
         Some(self.as_nim().temper())
     }

@@ -15,6 +15,7 @@ pub const SPEC: Spec = Spec {
     rules: "There are heaps of a, b, ... tokens. A move takes any positive number of tokens from one heap.",
     example: "nim(3,4,5)",
     theorems: &[Nim::VALUE, Nim::MISERE],
+    remarks: &[],
     build: Heaps::<Nim>::build,
     sample: |dice| Call::new(Nim::NAME, (0..dice(4)).map(|_| dice(7) >> dice(1)).collect::<Vec<_>>()),
 };

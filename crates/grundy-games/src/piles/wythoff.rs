@@ -23,6 +23,7 @@ pub const SPEC: Spec = Spec {
             number from both.",
     example: "wythoff(30,50)",
     theorems: &[&P_POSITIONS, &MISERE],
+    remarks: &[],
     build: |args| Ok(Arc::new(Wythoff(args.natural("a")?, args.natural("b")?))),
     sample: |dice| Call::new(SPEC.name, [dice(13) >> dice(2), dice(13) >> dice(1)]),
 };

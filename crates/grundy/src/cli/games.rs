@@ -50,8 +50,18 @@ fn catalogue(console: &Console) {
 
 fn standing(theorem: &Theorem) -> &'static str {
     match theorem.standing {
-        Standing::Proved => "theorem",
+        Standing::Proved | Standing::Derived => "theorem",
+        Standing::Observed(_) => "conjecture",
         Standing::Period => "period",
+    }
+}
+
+fn basis(theorem: &Theorem) -> String {
+    match theorem.standing {
+        Standing::Proved => "published".into(),
+        Standing::Derived => "proved in the source".into(),
+        Standing::Period => "a period, proved each time that it is used".into(),
+        Standing::Observed(range) => format!("a conjecture that answers nothing; seen for {range}"),
     }
 }
 
@@ -59,12 +69,12 @@ fn game(spec: &Spec, console: &Console) {
     console.line(format_args!("{}: {}\n\nWritten as", spec.name, spec.summary));
     spec.forms.iter().for_each(|form| console.line(format_args!("  {form}")));
     console.line(format_args!("\nRules\n{}", paragraph(spec.rules, 2)));
-    for (index, theorem) in spec.theorems.iter().enumerate() {
+    for (index, theorem) in spec.theorems.iter().chain(spec.remarks).enumerate() {
         let heading = if index == 0 { "\nTheorems\n" } else { "" };
         console.line(format_args!(
             "{heading}  {} ({})\n{}",
             theorem.id,
-            standing(theorem),
+            basis(theorem),
             paragraph(theorem.statement, 4)
         ));
     }
@@ -72,9 +82,9 @@ fn game(spec: &Spec, console: &Console) {
 }
 
 fn game_json(spec: &Spec) -> Json {
-    let theorem = |theorem: &&Theorem| json!({"id": theorem.id, "kind": standing(theorem), "statement": theorem.statement});
+    let theorem = |theorem: &&Theorem| json!({"id": theorem.id, "kind": standing(theorem), "basis": basis(theorem), "statement": theorem.statement});
     json!({
         "name": spec.name, "signatures": spec.forms, "summary": spec.summary, "rules": spec.rules,
-        "theorems": spec.theorems.iter().map(theorem).collect::<Json>(), "example": spec.example,
+        "theorems": spec.theorems.iter().chain(spec.remarks).map(theorem).collect::<Json>(), "example": spec.example,
     })
 }

@@ -12,12 +12,21 @@ use grundy_games::GAMES;
 
 use self::truth::Truth;
 
+/// Every game, or those that `GRUNDY_GAMES` lists with commas between them.
+fn games() -> Vec<&'static Spec> {
+    let Ok(names) = std::env::var("GRUNDY_GAMES") else { return GAMES.to_vec() };
+    names
+        .split(',')
+        .map(|name| *GAMES.iter().find(|spec| spec.name == name).expect("the name of a game"))
+        .collect()
+}
+
 fn sample(spec: &Spec, rng: &mut Rng) -> String {
     (spec.sample)(&mut |most| rng.u64(0..=most)).to_string()
 }
 
 fn each_sample(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mut Rng)) {
-    for spec in GAMES {
+    for spec in games() {
         let (mut truth, mut rng) = (Truth::default(), Rng::with_seed(seed));
         (0..count).for_each(|_| check(&sample(spec, &mut rng), &mut truth, &mut rng));
     }
@@ -31,8 +40,13 @@ fn each_sum(seed: u64, count: usize) {
         // Now and then all parts are tame, which has a law of its own.
         let (wanted, tame) = (rng.usize(2..=3), rng.u8(0..3) == 0);
         while terms.len() < wanted {
-            let (term, copies) =
-                (sample(GAMES[rng.usize(..GAMES.len())], &mut rng), [1, 1, 1, 1, 0, 2, 2, 3][rng.usize(..8)]);
+            let (term, copies) = (
+                sample(
+                    if rng.bool() { rng.choice(games()) } else { rng.choice(GAMES.to_vec()) }.unwrap(),
+                    &mut rng,
+                ),
+                [1, 1, 1, 1, 0, 2, 2, 3][rng.usize(..8)],
+            );
             let summand = &truth::parse(&term)[0];
             if let Some(left) = allowance.checked_sub(copies * truth::moves(&*summand.game).len())
                 && (!tame || summand.game.temper().is_some())

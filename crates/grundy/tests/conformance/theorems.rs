@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
-use grundy_core::{Convention, Fact, Game, Goal, Temper, Value};
-use grundy_games::GAMES;
+use grundy_core::{Convention, Desk, Fact, Game, Goal, Limits, Move, Source, Standing, Temper, Value};
+
+use grundy_engine::{Engine, Tuning};
 
 use crate::truth::{self, CONVENTIONS, Truth};
 
 pub fn check_all(seed: u64, count: usize) {
-    for spec in GAMES {
+    for spec in crate::games() {
         let (mut truth, mut rng, mut cited) = (Truth::default(), Rng::with_seed(seed), BTreeSet::new());
+        // One engine for all samples, so that kept tables are used again.
+        let engine = Engine::new(Limits::with_memory(1 << 30), Tuning::default());
         for _ in 0..count {
             let text = crate::sample(spec, &mut rng);
             let game = &*truth::parse(&text)[0].game;
-            check(game, 0, &CONVENTIONS, &mut truth, &mut cited);
+            engine.with_desk(|desk| check(game, 0, &CONVENTIONS, desk, &mut truth, &mut cited));
             let Some(summands) = game.summands() else { continue };
             let values: Vec<u64> = summands
                 .iter()
@@ -24,9 +27,12 @@ pub fn check_all(seed: u64, count: usize) {
             let total = values.iter().fold(0, |sum, value| sum ^ value);
             assert_eq!(total, truth.value(&text, Convention::Normal), "the summands of {text}");
             for (part, value) in summands.iter().zip(values) {
-                check(&**part, total ^ value, &[Convention::Normal], &mut truth, &mut cited);
+                engine.with_desk(|desk| {
+                    check(&**part, total ^ value, &[Convention::Normal], desk, &mut truth, &mut cited)
+                });
             }
         }
+        assert!(spec.theorems.iter().all(|theorem| !matches!(theorem.standing, Standing::Observed(_))));
         assert_eq!(
             cited,
             spec.theorems.iter().map(|theorem| theorem.id).collect(),
@@ -36,11 +42,30 @@ pub fn check_all(seed: u64, count: usize) {
     }
 }
 
+fn cite(source: Source, cited: &mut BTreeSet<&'static str>) {
+    if let Source::Theorem(theorem) = source {
+        cited.insert(theorem.id);
+    }
+}
+
+/// Follows the options of greatest value down. Each step must lower the value by exactly 1.
+fn check_decreasing(text: &str, truth: &mut Truth) {
+    let options = truth::options(&truth::parse(text)).into_iter().map(|option| truth::text(&option));
+    let best = options.map(|option| (truth.value(&option, Convention::Normal), option)).max();
+    assert_eq!(
+        truth.value(text, Convention::Normal),
+        best.as_ref().map_or(0, |best| best.0 + 1),
+        "{text} is not SG-decreasing"
+    );
+    best.iter().for_each(|(_, option)| check_decreasing(option, truth));
+}
+
 /// The moves of `game` leave it with other parts whose nimber is `rest`.
 fn check(
     game: &dyn Game,
     rest: u64,
     conventions: &[Convention],
+    desk: &Desk,
     truth: &mut Truth,
     cited: &mut BTreeSet<&'static str>,
 ) {
@@ -51,7 +76,23 @@ fn check(
         Some(Temper::Firm) => assert_eq!(both[0], both[1], "{text} is not firm"),
         None => {}
     }
+    if game.is_decreasing() {
+        check_decreasing(&text, truth);
+    }
+
     for &convention in conventions {
+        let (own, mut ways) = (both[convention as usize], game.reckonings(convention));
+        ways.retain(|way| way.cost(desk).is_ok());
+        for (value, source) in ways.iter_mut().filter_map(|way| way.value(desk).unwrap()) {
+            assert_eq!(value, own, "{text} in {convention} play by {source:?}");
+            cite(source, cited);
+        }
+        for value in 0..own + 6 {
+            if let Some(theorem) = game.rules_out(&Value::new(value), convention) {
+                cited.insert(theorem.id);
+                assert_ne!(value, own, "{text} by {}", theorem.id);
+            }
+        }
         if let Some(finding) = game.theorem(convention) {
             cited.insert(finding.by.id);
             match finding.fact {
@@ -66,18 +107,24 @@ fn check(
         let legal = truth::moves(game).into_iter().map(|found| (found.text, found.to.to_string()));
         let legal: Vec<_> = legal.map(|found| (truth.value(&found.1, convention) ^ rest, found)).collect();
         let top = legal.iter().map(|(value, _)| value + 2).max().unwrap_or(2);
-        for (value, all) in (0..=top).flat_map(|value| [(value, true), (value, false)]) {
-            let mut given = Vec::new();
-            let theorem = game.moves_to(Goal { value: &Value::new(value), convention, all }, &mut |found| {
+        let goals = (0..=top).flat_map(|value| [(value, true), (value, false)]);
+        let count = ways.len();
+        for ((value, all), way) in goals.flat_map(|goal| (0..=count).map(move |way| (goal, way))) {
+            let (mut given, goal) = (Vec::new(), Goal { value: &Value::new(value), convention, all });
+            let mut keep = |found: Move| {
                 given.push((found.text, found.to.to_string()));
                 Continue(())
-            });
-            let context = format!("moves from {text} to {value} in {convention} play");
-            let Some(theorem) = theorem else {
+            };
+            let source = match ways.get_mut(way) {
+                Some(way) => way.moves_to(goal, desk, &mut keep).unwrap(),
+                None => game.moves_to(goal, &mut keep).map(Source::Theorem),
+            };
+            let context = format!("moves from {text} to {value} in {convention} play by {source:?}");
+            let Some(source) = source else {
                 assert_eq!(given, [], "{context}");
                 continue;
             };
-            cited.insert(theorem.id);
+            cite(source, cited);
             let mut expected: Vec<_> =
                 legal.iter().filter(|option| option.0 == value).map(|option| option.1.clone()).collect();
             given.sort();

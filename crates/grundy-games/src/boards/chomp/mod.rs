@@ -27,6 +27,7 @@ pub const SPEC: Spec = Spec {
             of the first row is poisoned and may not be picked. Rows and columns are counted from 1.",
     example: "chomp(4,7)",
     theorems: &[&RECTANGLE, &HOOK, &SQUARE, &TWO_ROWS],
+    remarks: &[],
     build,
     sample,
 };
@@ -47,7 +48,7 @@ const HOOK: Theorem = Theorem {
 const SQUARE: Theorem = Theorem {
     id: "chomp/square",
     statement: "In normal play the one winning move on a square is the cell in row 2, column 2.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 // Every move from [b + 1, b] leaves equal rows or a first row longer by 2 or more, and from each of those
@@ -55,7 +56,7 @@ const SQUARE: Theorem = Theorem {
 const TWO_ROWS: Theorem = Theorem {
     id: "chomp/two-rows",
     statement: "In normal play two rows have the value 0 exactly when the first is longer by one.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 /// No bar with more cells than this is listed row by row.

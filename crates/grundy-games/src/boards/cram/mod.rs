@@ -32,6 +32,7 @@ pub const SPEC: Spec = Spec {
             one. A move fills two empty cells that share a side. Rows and columns are counted from 1.",
     example: "cram(4,5)",
     theorems: &[&EVEN, &MIRROR, &STRIP],
+    remarks: &[],
     build,
     sample,
 };
@@ -47,7 +48,7 @@ const MIRROR: Theorem = Theorem {
     id: "cram/mirror",
     statement: "If a half turn maps the empty cells to themselves, each move can be answered by its image. So in normal play \
                 the value is 0 if no domino fits over the centre, and a domino that is its own image is a winning move.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 const STRIP: Theorem = Theorem {

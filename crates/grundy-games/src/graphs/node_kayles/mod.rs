@@ -30,6 +30,7 @@ pub const SPEC: Spec = Spec {
             and a loop is an error.",
     example: "node_kayles(grid(3,8))",
     theorems: &[&line::PATH, &line::CYCLE, &MIRROR],
+    remarks: &[],
     build,
     sample,
 };

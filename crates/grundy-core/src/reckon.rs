@@ -1,0 +1,91 @@
+//! A game's own long computations: a table of its own design, or a theorem that takes work to apply.
+
+use std::any::Any;
+use std::cell::RefCell;
+
+use crate::{Budget, Convention, Game, Goal, Result, Simd, Sink, Theorem, Value};
+
+/// Where a computed answer comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A theorem, or a proved period.
+    Theorem(&'static Theorem),
+    /// A table of every position below this one.
+    Table,
+}
+
+/// One way to compute the value of one position, in the convention that it was made for.
+pub trait Reckoning {
+    /// About how many cells of a table it is worth, or a budget error if it plainly cannot fit. It does no work.
+    /// The cheapest way is taken, and the next is tried if that one gives up.
+    fn cost(&self, desk: &Desk) -> Result<u64>;
+
+    /// The value. `None` gives up: the method does not reach this position after all.
+    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>>;
+
+    /// Gives the wanted options, as [`Game::moves_to`] does. `None` gives up, and no move
+    /// may have been given then.
+    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>>;
+}
+
+/// The engine, for a theorem that reduces a position to other games. Each question takes the best route.
+pub trait Consult {
+    /// Fails at once if the value is plainly out of reach. Otherwise says about how many cells of a table it is worth.
+    fn cost(&self, game: &dyn Game, convention: Convention) -> Result<u64>;
+
+    /// The value.
+    fn value(&self, game: &dyn Game, convention: Convention) -> Result<Value>;
+
+    /// Whether the game has this value, which can be far cheaper to tell.
+    fn has(&self, game: &dyn Game, convention: Convention, value: &Value) -> Result<bool>;
+
+    /// Gives the wanted options.
+    fn moves_to(&self, game: &dyn Game, goal: Goal, to: Sink) -> Result<()>;
+}
+
+/// Tables that are kept from one query to the next, so that a family shares its work.
+#[derive(Default)]
+pub struct Shelf(RefCell<Vec<(String, Box<dyn Any + Send>)>>);
+
+impl Shelf {
+    /// No more than these are kept. The one used longest ago goes first.
+    const ITEMS: usize = 16;
+
+    /// Drops everything, which gives back the memory that it has leased.
+    pub fn clear(&self) {
+        self.0.borrow_mut().clear();
+    }
+}
+
+/// What a computation works with.
+#[derive(Clone, Copy)]
+pub struct Desk<'a> {
+    /// To poll in every long loop, and to lease every large allocation from.
+    pub budget: &'a Budget,
+    /// The vector code to use.
+    pub simd: Simd,
+    /// The kept tables.
+    pub shelf: &'a Shelf,
+    /// Answers questions about other games.
+    pub engine: &'a dyn Consult,
+}
+
+impl Desk<'_> {
+    /// Works on the item of this type that is kept under `name`, which is `None` at first. The name must hold
+    /// all that the item depends on, such as rule parameters and the convention. Whatever `work` leaves is kept,
+    /// even after an error, so it must leave the item true or leave `None`.
+    pub fn with_kept<T: Any + Send, R>(&self, name: &str, work: impl FnOnce(&mut Option<T>) -> R) -> R {
+        let mut items = self.shelf.0.borrow_mut();
+        let place = items.iter().rposition(|(kept, item)| kept == name && item.is::<Option<T>>());
+        let (name, mut item) =
+            place.map_or_else(|| (name.to_owned(), Box::new(None::<T>) as _), |place| items.remove(place));
+        drop(items);
+        let result = work(item.downcast_mut().expect("the type that was looked for"));
+        let mut items = self.shelf.0.borrow_mut();
+        if items.len() >= Shelf::ITEMS {
+            items.remove(0);
+        }
+        items.push((name, item));
+        result
+    }
+}
