@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Args, Budget, Call, Chart, Convention, Flow, Param, Reckoning, Result, Rules, Sum, Value};
+use crate::{Args, Budget, Call, Chart, Convention, Desk, Flow, Param, Reckoning, Result, Rules, Sum, Value};
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
 pub struct Spec {
@@ -146,6 +146,16 @@ pub trait Game: Send + Sync {
     /// Otherwise it gives nothing.
     fn moves_to(&self, _goal: Goal, _to: Sink) -> Option<&'static Theorem> {
         None
+    }
+
+    /// As [`theorem`](Self::theorem), for one that rests on what the engine finds of other, easier games.
+    fn deduce(&self, _convention: Convention, _desk: &Desk) -> Result<Option<Finding>> {
+        Ok(None)
+    }
+
+    /// As [`moves_to`](Self::moves_to), for such a theorem.
+    fn deduce_moves(&self, _goal: Goal, _desk: &Desk, _to: Sink) -> Result<Option<&'static Theorem>> {
+        Ok(None)
     }
 
     /// Independent games whose sum is this one, if they are easier apart: each can have its own theorems and

@@ -3,7 +3,8 @@
 use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 
 use crate::{Budget, Error, Lease, REFUSED, Result};
 
@@ -15,7 +16,8 @@ const SHARDS: u64 = 64;
 /// The words lie in flat vectors, so dropping it is instant however much it holds.
 pub struct Interner {
     shards: Vec<Mutex<Shard>>,
-    hasher: DefaultHashBuilder,
+    /// Its seed is fixed, so that node counts are the same in every run.
+    hasher: FixedState,
 }
 
 struct Shard {
@@ -37,7 +39,7 @@ impl Interner {
             let (words_lease, offsets_lease) = (budget.empty_lease(), budget.empty_lease());
             Mutex::new(Shard { words: Vec::new(), offsets: HashTable::new(), words_lease, offsets_lease })
         };
-        Self { shards: (0..SHARDS).map(shard).collect(), hasher: DefaultHashBuilder::default() }
+        Self { shards: (0..SHARDS).map(shard).collect(), hasher: FixedState::default() }
     }
 
     fn shard(&self, index: u64) -> MutexGuard<'_, Shard> {

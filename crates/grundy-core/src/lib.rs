@@ -19,8 +19,10 @@ mod reckon;
 mod rooted;
 mod ruleset;
 mod simd;
+mod summand;
 mod tree;
 mod value;
+mod whole;
 
 pub use args::{Args, Param};
 pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
@@ -37,5 +39,7 @@ pub use reckon::{Consult, Desk, Reckoning, Shelf, Source};
 pub use rooted::Rooted;
 pub use ruleset::{Flow, Ruleset};
 pub use simd::Simd;
+pub use summand::{Summand, in_whole};
 pub use tree::{AnyTree, Height, Hooks, Kernel, Key, Rules, Tree};
 pub use value::{Convention, Nimber, Outcome, Value};
+pub use whole::Whole;

@@ -1,5 +1,6 @@
 //! Turns a typed ruleset into a tree of keys. This is the only code that is compiled once for each game.
 
+use std::any::TypeId;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
@@ -72,6 +73,11 @@ impl<R: Ruleset> Rules for Rooted<R> {
             index += 1;
             if wanted.is_empty() { Break(()) } else { Continue(()) }
         });
+    }
+
+    /// A ruleset of no size has no parameters.
+    fn family(&self) -> Option<TypeId> {
+        (size_of::<R>() == 0 && Packed::<R>::INLINE).then(TypeId::of::<R>)
     }
 
     fn breadth(&self, cap: usize) -> usize {

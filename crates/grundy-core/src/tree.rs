@@ -1,5 +1,6 @@
 //! A game as the solvers see it: keys, and one virtual call for the options of a key.
 
+use std::any::TypeId;
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -91,6 +92,11 @@ pub trait Rules: Send + Sync {
 
     /// The number of first moves, or `cap` if there are more.
     fn breadth(&self, cap: usize) -> usize;
+
+    /// The same for any two rules whose keys mean the same positions, if that is known.
+    fn family(&self) -> Option<TypeId> {
+        None
+    }
 }
 
 /// A game's own vector code for one-word keys. The conformance suite holds it to the ruleset's moves.

@@ -2,38 +2,13 @@
 
 use std::sync::Arc;
 
-use grundy_core::{
-    Budget, Call, Convention, Data, Desk, Error, Game, Limits, Result, Rules, Shelf, Sum, Term,
-};
+use grundy_core::{Budget, Call, Convention, Data, Desk, Game, Limits, Result, Rules, Shelf, Summand, Whole};
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
-use crate::misere::{Member, MisereRules};
-use crate::moves::in_whole;
 use crate::sum::{Law, Work};
 
 use crate::{Answer, Failure, Method, Query, Tuning};
-
-/// Some copies of one position in a sum.
-#[derive(Clone)]
-pub struct Summand {
-    /// How many.
-    pub copies: BigUint,
-    /// The position.
-    pub game: Arc<dyn Game>,
-}
-
-impl Summand {
-    /// The summand in the notation.
-    pub fn term(&self) -> Term {
-        Term { copies: self.copies.clone(), call: self.game.call() }
-    }
-
-    /// A sum in the notation.
-    pub fn sum(summands: &[Self]) -> Sum {
-        Sum(summands.iter().map(Self::term).collect())
-    }
-}
 
 /// What every part of one query needs.
 pub(crate) struct Context<'a> {
@@ -101,13 +76,7 @@ impl Engine {
             }
             _ => {
                 let whole = Summand { copies: BigUint::one(), game: Arc::new(MisereSum(summands.to_vec())) };
-                Work::answer(&[whole], Law::Xor, &context).map_err(|mut failure| {
-                    failure
-                        .parts
-                        .iter_mut()
-                        .for_each(|part| part.position = Summand::sum(summands).to_string());
-                    failure
-                })
+                Work::answer(&[whole], Law::Xor, &context)
             }
         }
     }
@@ -117,30 +86,12 @@ impl Engine {
 struct MisereSum(Vec<Summand>);
 
 impl Game for MisereSum {
-    /// Not a call of the notation: it only names the sum in messages.
+    /// A call with no name prints as the sum in brackets.
     fn call(&self) -> Call {
-        Call::new("misere", [Data::Sum(Summand::sum(&self.0))])
+        Call::new("", [Data::Sum(Summand::sum(&self.0))])
     }
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
-        /// Every position of the search holds all the parts, so more than this could never be finished.
-        const MAX_PARTS: usize = 4096;
-        let present: Vec<usize> =
-            (0..self.0.len()).filter(|&index| !self.0[index].copies.is_zero()).collect();
-        if self.0.iter().map(|summand| &summand.copies).sum::<BigUint>() > MAX_PARTS.into() {
-            return Err(Error::budget(format!(
-                "a misère sum is searched whole, and this one has more than {MAX_PARTS} parts"
-            )));
-        }
-        let member = |&index: &usize| {
-            let Summand { copies, game } = &self.0[index];
-            Ok(Member { rules: game.rules(budget)?, copies: copies.to_usize().expect("few copies") })
-        };
-        let members = present.iter().map(member).collect::<Result<_>>()?;
-        let summands = self.0.clone();
-        Ok(Box::new(MisereRules {
-            members,
-            reword: Arc::new(move |place, found| in_whole(&summands, present[place], found)),
-        }))
+        Ok(Box::new(Whole::of(&self.0, Convention::Misere, budget)?))
     }
 }

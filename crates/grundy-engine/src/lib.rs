@@ -4,10 +4,11 @@
 //! pruned search or the oracle.
 
 mod answer;
+mod classify;
 mod engine;
 mod explore;
 mod facts;
-mod misere;
+
 mod moves;
 mod oracle;
 mod piece;
@@ -20,6 +21,8 @@ mod team;
 mod zeroed;
 
 pub use answer::{Answer, Failure, How, HowKind, Part, WinningMove};
-pub use engine::{Engine, Summand};
+pub use classify::{Class, Classes, Verdict, Witness};
+pub use engine::Engine;
+pub use grundy_core::Summand;
 pub use moves::brief;
 pub use query::{Method, Moves, Pruning, Query, Tuning};

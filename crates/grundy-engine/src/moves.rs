@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Convention, Error, Lease, Move, Nimber, Outcome, Result, Sum, Temper, Term, Value};
-use num_traits::{One, Zero};
+use grundy_core::{Convention, Error, Lease, Move, Nimber, Outcome, Result, Temper, Value, in_whole};
+use num_traits::One;
 
-use crate::engine::Summand;
 use crate::sum::{Law, Work};
 use crate::{Moves, WinningMove};
 
@@ -20,27 +19,6 @@ pub fn brief(position: &impl Display) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,
     }
-}
-
-/// A move in one summand, as a move in the whole sum.
-pub fn in_whole(summands: &[Summand], index: usize, found: Move) -> Move {
-    if let [only] = summands
-        && only.copies.is_one()
-    {
-        return found;
-    }
-    let Sum(mut terms) = Summand::sum(summands);
-    let Term { copies, call } = terms[index].clone();
-    let name = call.to_string();
-    let plain = name.len() <= 40 && terms.iter().filter(|term| term.call == call).count() == 1;
-    let place = match (plain, copies.is_one()) {
-        (true, true) => name,
-        (true, false) => format!("one {name}"),
-        (false, _) => format!("part {}", index + 1),
-    };
-    terms.splice(index..=index, std::iter::once(Term { copies: copies - 1u32, call }).chain(found.to.0));
-    terms.retain(|term| !term.copies.is_zero());
-    Move { text: format!("in {place}, {}", found.text), to: Sum(terms) }
 }
 
 struct Found {
@@ -63,11 +41,16 @@ impl Work<'_> {
         let may_compute = stopped.is_none() && self.note.is_none();
         match self.find(query.moves == Moves::All, may_compute, &mut found) {
             Ok(true) => return Some(found.moves),
+            Ok(false) if stopped.is_none() && !found.moves.is_empty() => {
+                *stopped =
+                    Some(Error::budget("there may be more winning moves, in a part that is too large"));
+            }
             Ok(false) if stopped.is_none() => {
                 let missing =
-                    if query.moves == Moves::All { "the list of winning moves" } else { "a winning move" };
+                    if query.moves == Moves::All { "all the winning moves" } else { "a winning move" };
                 let earlier = self.note.take().map(|note| note + "; ").unwrap_or_default();
-                self.note = Some(format!("{earlier}no theorem gives {missing}"));
+                self.note =
+                    Some(format!("{earlier}no theorem gives {missing} in a form small enough to write"));
             }
             Ok(false) => {}
             Err(error) => *stopped = stopped.take().or(Some(error)),
@@ -153,7 +136,7 @@ impl Work<'_> {
             if all && stopped.is_ok() { Continue(()) } else { Break(()) }
         };
         let (how, result) = match piece.moves_by_theorem(balance, all, &mut keep) {
-            Some(how) => (how, Ok(())),
+            Some(found) => found,
             None if may_compute && piece.within_reach(*balance == 0).is_ok() => {
                 piece.moves_by_route(balance, all, &mut keep)?
             }

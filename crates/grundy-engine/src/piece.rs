@@ -1,12 +1,13 @@
 //! One independent game in a sum. A question goes to its theorems first, and then to the best route.
 
 use grundy_core::{
-    Consult, Convention, Desk, Error, ErrorKind, Fact, Game, Goal, Reckoning, Result, Sink, Source, Value,
+    Consult, Convention, Desk, Error, ErrorKind, Fact, Finding, Game, Goal, Reckoning, Result, Sink, Source,
+    Value, Whole,
 };
 
 use crate::engine::Context;
 use crate::explore::explore;
-use crate::misere::MisereRules;
+
 use crate::moves::brief;
 use crate::route::Route;
 use crate::sweep::sweep;
@@ -19,6 +20,7 @@ pub struct Piece<'a> {
     route: Option<Box<dyn Route + 'a>>,
     pub value: Option<Value>,
     ruled_out: Vec<Value>,
+    deduced: bool,
     /// How the value is known, or else the last value that was ruled out.
     pub how: Option<How>,
 }
@@ -32,16 +34,35 @@ type Costed<'a> = (u64, Box<dyn Reckoning + 'a>);
 
 impl<'a> Piece<'a> {
     pub fn new(game: &'a dyn Game, convention: Convention, context: &'a Context<'a>) -> Self {
-        let mut piece =
-            Self { game, convention, context, route: None, value: None, ruled_out: Vec::new(), how: None };
-        if let Some(finding) = piece.auto().then(|| game.theorem(convention)).flatten() {
-            piece.how = Some(How::theorem(finding.by));
-            match finding.fact {
-                Fact::Is(value) => piece.value = Some(value),
-                Fact::IsNot(value) => piece.ruled_out.push(value),
-            }
-        }
+        let mut piece = Self {
+            game,
+            convention,
+            context,
+            route: None,
+            value: None,
+            ruled_out: Vec::new(),
+            deduced: false,
+            how: None,
+        };
+        piece.learn(piece.auto().then(|| game.theorem(convention)).flatten());
         piece
+    }
+
+    fn learn(&mut self, finding: Option<Finding>) {
+        let Some(Finding { fact, by }) = finding else { return };
+        self.how = Some(How::theorem(by));
+        match fact {
+            Fact::Is(value) => self.value = Some(value),
+            Fact::IsNot(value) => self.rule_out(value),
+        }
+    }
+
+    /// Tries the theorems that rest on other games, once.
+    fn deduce(&mut self) -> Result<()> {
+        if self.auto() && self.value.is_none() && !std::mem::replace(&mut self.deduced, true) {
+            self.learn(self.game.deduce(self.convention, &self.context.desk())?);
+        }
+        Ok(())
     }
 
     /// The same game, with values taken in another convention.
@@ -59,7 +80,7 @@ impl<'a> Piece<'a> {
         }
         let rules = self.game.rules(self.context.budget)?;
         let misere = self.convention == Convention::Misere;
-        explore(if misere { Box::new(MisereRules::of(rules)) } else { rules }, self.context)
+        explore(if misere { Box::new(Whole::alone(rules, Convention::Misere)) } else { rules }, self.context)
     }
 
     /// The route, unless it plainly cannot give the value, or with `zero_only` tell whether that is 0.
@@ -153,8 +174,9 @@ impl<'a> Piece<'a> {
         difficulty.map_or(u64::MAX, |difficulty| difficulty.max(1))
     }
 
-    /// Takes note if a theorem rules this value out.
-    pub fn try_to_rule_out(&mut self, value: &Value) {
+    /// Takes note if a theorem settles whether the piece has this value.
+    pub fn try_theorems(&mut self, value: &Value) -> Result<()> {
+        self.deduce()?;
         if self.auto()
             && self.known_to_have(value).is_none()
             && let Some(theorem) = self.game.rules_out(value, self.convention)
@@ -162,6 +184,7 @@ impl<'a> Piece<'a> {
             self.how = Some(How::theorem(theorem));
             self.rule_out(value.clone());
         }
+        Ok(())
     }
 
     /// Asks the route, and keeps what it has ruled out even if it is then stopped.
@@ -184,6 +207,7 @@ impl<'a> Piece<'a> {
     }
 
     pub fn solve(&mut self) -> Result<&Value> {
+        self.deduce()?;
         if self.value.is_none() {
             self.reckon_value(false)?;
         }
@@ -199,7 +223,7 @@ impl<'a> Piece<'a> {
     }
 
     pub fn has(&mut self, value: &Value) -> Result<bool> {
-        self.try_to_rule_out(value);
+        self.try_theorems(value)?;
         if self.known_to_have(value).is_none() {
             self.reckon_value(*value == 0)?;
         }
@@ -216,9 +240,21 @@ impl<'a> Piece<'a> {
     }
 
     /// Gives the options of this value if a theorem finds them, and says which.
-    pub fn moves_by_theorem(&self, value: &Value, all: bool, to: Sink) -> Option<How> {
+    pub fn moves_by_theorem(&self, value: &Value, all: bool, to: Sink) -> Option<(How, Result<()>)> {
         let goal = Goal { value, convention: self.convention, all };
-        self.auto().then(|| self.game.moves_to(goal, to)).flatten().map(How::theorem)
+        let direct = self.auto().then(|| self.game.moves_to(goal, to))?;
+        match direct.map_or_else(
+            || self.game.deduce_moves(goal, &self.context.desk(), to),
+            |theorem| Ok(Some(theorem)),
+        ) {
+            Ok(theorem) => Some((How::theorem(theorem?), Ok(()))),
+            Err(error) => Some(self.stopped(error)),
+        }
+    }
+
+    /// Moves that were given before an error are known as the value is.
+    fn stopped(&self, error: Error) -> (How, Result<()>) {
+        (self.how.clone().unwrap_or(How::source(Source::Table)), Err(error))
     }
 
     /// Gives the options of this value by computation, even if it is then stopped, and says how they are known.
@@ -227,7 +263,7 @@ impl<'a> Piece<'a> {
         match self.reckon(*value == 0, |way, desk| way.moves_to(goal, desk, to)) {
             Ok(Some(source)) => return Ok((How::source(source), Ok(()))),
             Ok(None) => {}
-            Err(error) => return Ok((self.how.clone().unwrap_or(How::source(Source::Table)), Err(error))),
+            Err(error) => return Ok(self.stopped(error)),
         }
         let route = self.route(*value == 0)?;
         let result = route.moves_to(capped(value), all, to);
@@ -258,7 +294,7 @@ impl Consult for Context<'_> {
     fn moves_to(&self, game: &dyn Game, goal: Goal, to: Sink) -> Result<()> {
         let mut piece = Piece::new(game, goal.convention, self);
         match piece.moves_by_theorem(goal.value, goal.all, to) {
-            Some(_) => Ok(()),
+            Some((_, result)) => result,
             None => piece.moves_by_route(goal.value, goal.all, to)?.1,
         }
     }

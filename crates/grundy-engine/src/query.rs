@@ -1,6 +1,6 @@
 //! What is asked of a position.
 
-use grundy_core::{Convention, Simd};
+use grundy_core::{Convention, Simd, Value};
 
 /// A question. The default asks for the value in normal play and one winning move, by the fastest route.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub struct Query {
     pub(crate) moves: Moves,
     pub(crate) method: Method,
     pub(crate) pruning: Pruning,
+    pub(crate) tested: Value,
 }
 
 impl Query {
@@ -36,6 +37,12 @@ impl Query {
     /// Limits the routes to the answer.
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
+    }
+
+    /// Asks only whether the position has this value. The outcome of the answer is P if it has.
+    #[doc(hidden)]
+    pub fn testing(self, tested: Value) -> Self {
+        Self { tested, outcome_only: true, moves: Moves::None, ..self }
     }
 
     /// Chooses the pruned search, if one is needed.

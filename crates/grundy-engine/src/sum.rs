@@ -1,10 +1,12 @@
 //! The value and the outcome of a sum, from those of its pieces.
 
-use grundy_core::{Convention, Error, Game, Nimber, Outcome, Result, Standing, Temper, Theorem, Value};
+use grundy_core::{
+    Convention, Error, Game, Nimber, Outcome, Result, Standing, Summand, Temper, Theorem, Value,
+};
 use hashbrown::HashMap;
 use num_traits::{One, Zero};
 
-use crate::engine::{Context, Summand};
+use crate::engine::Context;
 use crate::piece::Piece;
 use crate::{Answer, Failure, How, Method, Part};
 
@@ -20,7 +22,7 @@ const CANCEL: Theorem = Theorem {
     standing: Standing::Proved,
 };
 
-const TAME: Theorem = Theorem {
+pub const TAME: Theorem = Theorem {
     id: "classes/tame-sum",
     statement: "The misère value of a sum of tame games is its normal value, XOR 1 if every part is fickle.",
     standing: Standing::Proved,
@@ -55,7 +57,7 @@ pub struct Work<'a> {
     pub entries: Vec<Entry<'a>>,
     /// The entries whose values are needed, easiest first.
     pub needed: Vec<usize>,
-    /// What the law adds to the XOR of the pieces.
+    /// What the law and the query add to the XOR of the pieces.
     flip: Nimber,
     /// Something was asked for that plainly cannot be had, and this is why.
     pub note: Option<String>,
@@ -79,6 +81,10 @@ impl<'a> Work<'a> {
                 context.budget.poll()?;
             }
         }
+        // A piece, with its share of the answer and of the printing of that.
+        const PIECE_BYTES: usize = 1500;
+        let count = wholes.len() + splits.iter().map(|(_, games)| games.len()).sum::<usize>();
+        let _lease = (count > 16).then(|| context.budget.lease(count * PIECE_BYTES)).transpose()?;
         let mut pieces = wholes;
         for (index, games) in &splits {
             pieces.extend(games.iter().map(|game| (*index, Piece::new(&**game, convention, context))));
@@ -119,7 +125,15 @@ impl<'a> Work<'a> {
         }
         let fickle =
             law == Law::Tame && entries.iter().all(|entry| entry.piece.game.temper() == Some(Temper::Fickle));
-        Ok(Self { summands, law, context, entries, needed, flip: Nimber(Value::new(fickle)), note: None })
+        Ok(Self {
+            summands,
+            law,
+            context,
+            entries,
+            needed,
+            flip: Nimber(Value::new(fickle)) ^ &Nimber(context.query.tested.clone()),
+            note: None,
+        })
     }
 
     /// Solves an entry. Its route is kept for finding moves only if it was costly and there is room.
@@ -162,7 +176,7 @@ impl<'a> Work<'a> {
         }
         let Some((hardest, balance)) = self.crux() else { return Ok(()) };
         let piece = &mut self.entries[hardest].piece;
-        piece.try_to_rule_out(&balance);
+        piece.try_theorems(&balance)?;
         if self.context.query.outcome_only {
             piece.has(&balance).map(drop)
         } else if piece.value.is_none()

@@ -41,6 +41,12 @@ impl Error {
         &self.0.parts
     }
 
+    /// For a query whose outcome is not that of the position.
+    pub(crate) fn without_answer(mut self) -> Self {
+        self.0.answer = None;
+        self
+    }
+
     pub(crate) fn stopped(failure: Box<Failure>) -> Self {
         Self(failure)
     }

@@ -5,7 +5,7 @@ use std::ops::Add;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Spec, Sum};
+use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Spec, Sum, Term};
 use grundy_engine::Summand;
 use grundy_games::{CONSTRUCTORS, GAMES};
 
@@ -35,6 +35,10 @@ impl Position {
 
     /// Gives the calls of `sum`, which came from `text`, their meaning.
     pub(crate) fn resolve(sum: Sum, text: &str, budget: &Budget) -> Result<Self, Error> {
+        let mut size = Size::default();
+        sum.0.iter().try_for_each(|term| {
+            size.add_term(term).map_err(|error| error.at(term.call.span).within(text))
+        })?;
         let mut summands = Vec::with_capacity(sum.0.len());
         for term in sum.0 {
             if !summands.is_empty() {
@@ -44,6 +48,55 @@ impl Position {
             summands.push(Summand { copies: term.copies, game });
         }
         Ok(Self { summands })
+    }
+}
+
+/// Every answer prints its position, and that cannot be stopped half way. These limits keep it quick.
+const MAX_TERMS: usize = 100_000;
+const MAX_LONG_BITS: u64 = 1 << 23;
+
+#[derive(Default)]
+struct Size {
+    terms: usize,
+    long_bits: u64,
+}
+
+impl Size {
+    fn add_term(&mut self, term: &Term) -> grundy_core::Result<()> {
+        self.terms += 1;
+        self.add_integer(term.copies.bits());
+        term.call.args.iter().try_for_each(|arg| self.add(&arg.data))?;
+        if self.terms > MAX_TERMS {
+            Err(grundy_core::Error::input(format!("a position has at most {MAX_TERMS} terms"))
+                .with_hint("write copies as in 1000*kayles(7)"))
+        } else if self.long_bits > MAX_LONG_BITS {
+            Err(grundy_core::Error::input(format!(
+                "the integers of a position have at most {MAX_LONG_BITS} bits in all, beyond the first 128 of each"
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn add_integer(&mut self, bits: u64) {
+        self.long_bits += bits.saturating_sub(128);
+    }
+
+    fn add(&mut self, data: &Data) -> grundy_core::Result<()> {
+        match data {
+            Data::Int(number) => self.add_integer(number.bits()),
+            Data::List(items) | Data::Tuple(items) => items.iter().try_for_each(|item| self.add(item))?,
+            Data::Dict(pairs) => {
+                pairs.iter().try_for_each(|(key, value)| self.add(key).and_then(|()| self.add(value)))?
+            }
+            Data::Call(call) => {
+                self.terms += 1;
+                call.args.iter().try_for_each(|arg| self.add(&arg.data))?;
+            }
+            Data::Sum(sum) => sum.0.iter().try_for_each(|term| self.add_term(term))?,
+            Data::None | Data::Bool(_) | Data::Str(_) => {}
+        }
+        Ok(())
     }
 }
 
@@ -89,6 +142,9 @@ fn check_names(call: &Call) -> grundy_core::Result<()> {
     }
     call.args.iter().try_for_each(|arg| match &arg.data {
         Data::Call(inner) => check_names(inner).map_err(|error| error.at(arg.span)),
+        Data::Sum(sum) => {
+            sum.0.iter().try_for_each(|term| check_names(&term.call)).map_err(|error| error.at(arg.span))
+        }
         _ => Ok(()),
     })
 }

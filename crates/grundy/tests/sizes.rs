@@ -148,6 +148,7 @@ fn winning_moves_at_huge_sizes_lead_to_p_positions() {
         "node_kayles(path(10**18),chosen=[10**9])",
         "node_kayles(cycle(10**18+1),chosen=[0,10**18-2])",
         "node_kayles(grid(10**9+1,10**9+3))",
+        "node_kayles(grid(1,10**18))",
         "(10**30+1)*kayles(10**9) + nim(10**19) + 2*cram(9,9)",
     ];
     let in_misere = [

@@ -2,7 +2,7 @@
 
 use grundy_core::{Arg, Args, Call, Data, Error, Graph, Param, Result};
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 /// No graph with more vertices than this is listed edge by edge.
 pub const MAX_VERTICES: usize = 100_000;
@@ -124,6 +124,12 @@ impl Shape {
             Shape::Grid(rows, columns) => Call::new("grid", [rows.clone(), columns.clone()]),
             Shape::Listed(graph) => Call::new("graph", [graph.order]).and(graph.edges.clone()),
         }
+    }
+
+    /// Whether it is written as a path, or as a grid of one row or column.
+    pub fn is_path(&self) -> bool {
+        matches!(self, Shape::Path(_))
+            || matches!(self, Shape::Grid(rows, columns) if rows.is_one() || columns.is_one())
     }
 
     pub fn order(&self) -> BigUint {

@@ -31,8 +31,13 @@ pub trait Subtraction: Send + Sync + 'static {
     fn takes_to(heap: &BigUint, value: &BigUint) -> impl Iterator<Item = BigUint>;
 }
 
-fn words(take: impl std::fmt::Display, heap: impl std::fmt::Display) -> String {
-    format!("take {take} from the heap of {heap}")
+fn words<T: std::fmt::Display + PartialEq>(take: T, heaps: &[T], index: usize) -> String {
+    let (heap, repeated) = (&heaps[index], heaps.iter().filter(|heap| **heap == heaps[index]).count() > 1);
+    if repeated {
+        format!("take {take} from the heap of {heap} in place {}", index + 1)
+    } else {
+        format!("take {take} from the heap of {heap}")
+    }
 }
 
 struct HeapRules<S>(PhantomData<S>);
@@ -57,9 +62,9 @@ impl<S: Subtraction> Ruleset for HeapRules<S> {
     }
 
     fn describe(&self, heaps: &Vec<u64>, option: &[Vec<u64>]) -> String {
-        let (heap, left) =
-            heaps.iter().zip(&option[0]).find(|(heap, left)| heap != left).expect("a changed heap");
-        words(heap - left, heap)
+        let index =
+            heaps.iter().zip(&option[0]).position(|(heap, left)| heap != left).expect("a changed heap");
+        words(heaps[index] - option[0][index], heaps, index)
     }
 
     fn split(&self, heaps: Vec<u64>, part: &mut impl FnMut(Vec<u64>)) {
@@ -142,7 +147,7 @@ impl<S: Subtraction> Game for Heaps<S> {
             S::takes_to(heap, &nim.replacement(&S::value(heap), goal)).try_for_each(|take| {
                 let mut left = self.heaps.clone();
                 left[index] -= &take;
-                to(Move { text: words(take, heap), to: Call::new(S::NAME, left).into() })
+                to(Move { text: words(take, &self.heaps, index), to: Call::new(S::NAME, left).into() })
             })
         });
         Some(Self::theorem_for(goal.convention))

@@ -36,6 +36,8 @@ pub enum Command {
     Solve(Solve),
     /// The values of a family of positions
     Table(Table),
+    /// Whether a game is SG-decreasing, tame, pet or in another misère class, with a witness for each that fails
+    Classify(super::classify::Classify),
     /// The catalogue, or one game's rules and theorems
     Games {
         /// A game or a graph constructor

@@ -13,6 +13,8 @@ use super::{BAD_INPUT, INTERRUPTED};
 
 const TICK: Duration = Duration::from_millis(100);
 const QUIET_AT_FIRST: Duration = Duration::from_secs(1);
+/// The time that is given to print what is known after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(3);
 const ERASE_LINE: &str = "\r\x1b[K";
 
 /// Output is buffered for the sake of long tables, and flushed at every tick for the sake of slow ones.
@@ -59,11 +61,11 @@ impl Console {
         let (interrupt, waiting) = (console.interrupt(), console.waiting.clone());
         // If the handler cannot be set, Ctrl-C still ends the program.
         let _ = ctrlc::set_handler(move || {
-            let again = interrupt.is_triggered();
             interrupt.trigger();
-            if again || waiting.load(SeqCst) {
-                std::process::exit(INTERRUPTED.into());
+            if !waiting.load(SeqCst) {
+                std::thread::sleep(GRACE);
             }
+            std::process::exit(INTERRUPTED.into());
         });
         let code = std::thread::scope(|scope| {
             let (_running, ended) = channel::<()>();

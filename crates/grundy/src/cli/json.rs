@@ -35,7 +35,7 @@ fn object<const N: usize>(fields: [(&str, Option<Json>); N]) -> Map<String, Json
     fields.into_iter().filter_map(|(name, field)| Some((name.to_owned(), field?))).collect()
 }
 
-fn how(how: &How) -> Json {
+pub fn how(how: &How) -> Json {
     let parts = (how.kind == crate::HowKind::Sum).then(|| how.parts.iter().map(part).collect());
     let (id, method) = (how.id.map(Json::from), how.method.map(Json::from));
     object([("kind", Some(how.kind.name().into())), ("id", id), ("method", method), ("parts", parts)]).into()
@@ -73,7 +73,7 @@ pub fn answer(position: &str, answer: &Answer) -> Json {
     ]))
 }
 
-fn error(error: &Error) -> Json {
+pub fn error(error: &Error) -> Json {
     let kind = match error.kind() {
         ErrorKind::Budget => "budget",
         ErrorKind::Interrupted => "interrupted",

@@ -1,6 +1,7 @@
 //! The program. It builds queries and renders answers, and names no game.
 
 mod args;
+mod classify;
 mod console;
 mod contest;
 mod games;
@@ -49,6 +50,9 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Table(args) => {
                 spending(&args.spend, console, |solver| table::run(args, program.json, solver, console))
+            }
+            Command::Classify(args) => {
+                spending(&args.spend, console, |solver| classify::run(args, program.json, solver, console))
             }
             Command::Games { name } => games::run(name.as_deref(), program.json, console),
             Command::Contest(args) => contest::run(args, program.json, console),

@@ -93,7 +93,7 @@ fn check(
                 assert_ne!(value, own, "{text} by {}", theorem.id);
             }
         }
-        if let Some(finding) = game.theorem(convention) {
+        for finding in game.theorem(convention).into_iter().chain(game.deduce(convention, desk).unwrap()) {
             cited.insert(finding.by.id);
             match finding.fact {
                 Fact::Is(value) => {
@@ -117,7 +117,10 @@ fn check(
             };
             let source = match ways.get_mut(way) {
                 Some(way) => way.moves_to(goal, desk, &mut keep).unwrap(),
-                None => game.moves_to(goal, &mut keep).map(Source::Theorem),
+                None => game
+                    .moves_to(goal, &mut keep)
+                    .or_else(|| game.deduce_moves(goal, desk, &mut keep).unwrap())
+                    .map(Source::Theorem),
             };
             let context = format!("moves from {text} to {value} in {convention} play by {source:?}");
             let Some(source) = source else {

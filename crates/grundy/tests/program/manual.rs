@@ -50,3 +50,39 @@ fn links_lead_to_files() {
         }
     }
 }
+
+/// `GRUNDY_WRITE_CATALOGUE=1 cargo test catalogue` writes the page afresh.
+#[test]
+fn the_catalogue_is_that_of_the_registry() {
+    let mut page = String::from(
+        "# Catalogue\n\nThis page is generated from the registry. `grundy games NAME` prints one entry.\n",
+    );
+    for game in crate::run(&["games", "--json"]).objects() {
+        let text = |field: &serde_json::Value| field.as_str().unwrap().to_owned();
+        let prose = |field: &serde_json::Value| {
+            text(field).replace('*', "\\*").replace('<', "\\<").replace('|', "\\|")
+        };
+        let forms: Vec<String> =
+            game["signatures"].as_array().unwrap().iter().map(|form| format!("`{}`", text(form))).collect();
+        let (name, example) = (text(&game["name"]), text(&game["example"]));
+        page +=
+            &format!("\n## {name}\n\n{}\n\n{} Try `{example}`.\n", forms.join(" or "), prose(&game["rules"]));
+        page += "\n| statement | how it is known | what it says |\n|---|---|---|\n";
+        for theorem in game["theorems"].as_array().unwrap() {
+            page += &format!(
+                "| `{}` | {} | {} |\n",
+                text(&theorem["id"]),
+                prose(&theorem["basis"]),
+                prose(&theorem["statement"])
+            );
+        }
+    }
+    let path = root().join("docs/catalogue.md");
+    if std::env::var_os("GRUNDY_WRITE_CATALOGUE").is_some() {
+        std::fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "run GRUNDY_WRITE_CATALOGUE=1 cargo test catalogue"
+    );
+}

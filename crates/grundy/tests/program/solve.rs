@@ -90,3 +90,37 @@ fn statistics_go_to_standard_error_and_the_portable_code_counts_the_same_nodes()
         (portable.out, portable.err.split(", peak").next())
     );
 }
+
+#[test]
+fn a_list_of_moves_that_may_be_short_exits_3() {
+    let (code, answer) = json(&["solve", "cram(70,70) + nim(1)", "--moves", "all"]);
+    assert_eq!(
+        (code, answer["moves"].as_array().unwrap().len(), &answer["error"]["kind"]),
+        (3, 1, &json!("budget"))
+    );
+}
+
+#[test]
+fn equal_parts_of_different_terms_meet_in_a_misere_search() {
+    let nodes = |text: &str| {
+        run(&["solve", text, "--misere", "--stats", "--threads", "1", "--moves", "none"])
+            .err
+            .split(',')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(nodes("sum(cram(2,3) for _ in range(6))"), nodes("6*cram(2,3)"));
+    assert_eq!(
+        nodes("kayles(9) + kayles(1) + kayles(1) + kayles(9) + kayles(8)"),
+        nodes("2*kayles(9) + kayles(8)")
+    );
+}
+
+#[test]
+fn a_position_too_long_to_print_quickly_is_refused() {
+    for text in ["nim(*[2**1000000]*101)", "sum(nim(n) for n in range(100001))"] {
+        assert_eq!(json(&["solve", text]).0, 2, "{text}");
+    }
+    assert_eq!(json(&["solve", "sum(nim(n) for n in range(5000))", "--memory", "1M"]).0, 3);
+}

@@ -99,3 +99,32 @@ fn requests_that_no_format_can_meet_are_refused() {
         assert!(ran.code == 2 && ran.bytes.is_empty() && ran.err.contains(words), "{args:?}: {}", ran.err);
     }
 }
+
+#[test]
+fn a_condition_that_a_theorem_settles_needs_no_value() {
+    for (condition, count) in [("value == 0", 1), ("outcome == 'N'", 2)] {
+        let ran =
+            table(&["wythoff(a,b)", "a=618033988749894851", "b=10**18+4..10**18+6", "--where", condition]);
+        assert_eq!((ran.code, ran.out.lines().count(), ran.err.as_str()), (0, count, ""));
+    }
+}
+
+#[test]
+fn testing_for_one_value_keeps_the_rows_that_have_it() {
+    for (family, options) in [
+        ("wythoff(a,b)", &[][..]),
+        ("wythoff(a,b) + nim(1)", &["--misere"]),
+        ("kayles(a) + kayles(b)", &["--misere"]),
+    ] {
+        for value in 0..3 {
+            let csv = |condition: String| {
+                table(
+                    &[&[family, "a=0..5", "b=0..6", "--format", "csv", "--where", &condition], options]
+                        .concat(),
+                )
+                .out
+            };
+            assert_eq!(csv(format!("value == {value}")), csv(format!("{value} == value")), "{family}");
+        }
+    }
+}

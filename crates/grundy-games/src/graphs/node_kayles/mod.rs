@@ -122,8 +122,8 @@ impl NodeKayles {
         let starts = self.chosen.iter().map(|vertex| vertex + 2u32);
         let nexts = self.chosen.iter().cloned();
         let bounds: Vec<(BigUint, BigUint)> = match (&*self.shape, self.chosen.first()) {
-            (Shape::Path(n), _) => {
-                [BigUint::ZERO].into_iter().chain(starts).zip(nexts.chain([n + 1u32])).collect()
+            (shape, _) if shape.is_path() => {
+                [BigUint::ZERO].into_iter().chain(starts).zip(nexts.chain([shape.order() + 1u32])).collect()
             }
             (Shape::Cycle(n), None) => return Some(vec![(BigUint::ZERO, Line::Cycle(n.clone()))]),
             (Shape::Cycle(n), Some(first)) => starts.zip(nexts.skip(1).chain([first + n])).collect(),
@@ -156,7 +156,7 @@ impl Game for NodeKayles {
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
         let (game, (neighbours, free)) = (self.clone(), self.listed()?);
-        let in_line = matches!(*self.shape, Shape::Path(_) | Shape::Cycle(_));
+        let in_line = self.shape.is_path() || matches!(*self.shape, Shape::Cycle(_));
         free::rules(&neighbours, &free, in_line, budget, Box::new(move |vertex| game.pick(vertex.into())))
     }
 

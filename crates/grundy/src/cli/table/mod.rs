@@ -12,10 +12,12 @@ use super::args::{Format, Table};
 use super::console::{Console, grouped};
 use super::{OVER_BUDGET, exit_code, text};
 use crate::position::bind;
-use crate::{Answer, Error, Moves, Position, Query, Solver};
+use crate::{Answer, Error, Moves, Outcome, Position, Query, Solver, Value};
 
 /// No more failed positions than this are explained.
 const MAX_COMPLAINTS: u64 = 5;
+
+const ANSWER: [&str; 2] = ["value", "outcome"];
 
 /// The values of the free names.
 type Point<'a> = [(&'a str, Data)];
@@ -54,6 +56,8 @@ fn misuse(message: &str, hint: &str) -> Error {
 /// `--where`.
 struct Condition {
     expr: Expr,
+    /// The number, if the condition is `value == NUMBER`. A theorem may settle that where the value is out of reach.
+    tested: Option<Value>,
     uses_value: bool,
     /// It uses `value` or `outcome`. Otherwise it is tried before the position is even built.
     uses_answer: bool,
@@ -61,7 +65,6 @@ struct Condition {
 
 impl Condition {
     fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
-        const ANSWER: [&str; 2] = ["value", "outcome"];
         let expr = Expr::parse(text)?;
         family.check_names(&expr, &ANSWER)?;
         let [uses_value, uses_outcome] =
@@ -72,13 +75,9 @@ impl Condition {
                 "write outcome == \"P\"",
             ));
         }
-        if family.names().iter().any(|name| ANSWER.contains(name)) {
-            return Err(misuse(
-                "with --where, `value` and `outcome` stand for the answer",
-                "give the range another name",
-            ));
-        }
-        Ok(Self { expr, uses_value, uses_answer: uses_value || uses_outcome })
+        let compared = text.split_once("==").filter(|(left, _)| left.trim() == "value");
+        let tested = compared.and_then(|(_, right)| right.trim().parse::<u64>().ok()).map(Value::new);
+        Ok(Self { expr, tested, uses_value, uses_answer: uses_value || uses_outcome })
     }
 
     fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
@@ -124,11 +123,17 @@ impl Walk<'_> {
     fn run(args: &Table, format: Format, solver: &Solver, console: &Console) -> Result<u8, Error> {
         let family =
             &Family::parse(&args.family, &args.ranges.iter().map(String::as_str).collect::<Vec<_>>())?;
-        let (outcome_only, budget) = (args.ask.outcome, solver.engine.budget());
+        let (mut outcome_only, budget) = (args.ask.outcome, solver.engine.budget());
         if args.ranges.is_empty() {
             return Err(misuse(
                 "a table needs a free name and its range",
                 "`grundy solve` answers a single position",
+            ));
+        }
+        if family.names().iter().any(|name| ANSWER.contains(name)) {
+            return Err(misuse(
+                "in a table, `value` and `outcome` stand for the answer",
+                "give the range another name",
             ));
         }
         // A wrong name or a missing argument would fail at every point, so it is reported once.
@@ -142,6 +147,11 @@ impl Walk<'_> {
         }
         let condition =
             args.condition.as_ref().map(|text| Condition::parse(text, family, outcome_only)).transpose()?;
+        // A list of positions shows no value, so it needs one only if its condition does.
+        outcome_only |= format == Format::Grid
+            && condition
+                .as_ref()
+                .is_some_and(|condition| !condition.uses_value || condition.tested.is_some());
         let mut writer: Box<dyn Writer> = match format {
             Format::Grid if condition.is_some() => Box::new(lines::Positions(console)),
             Format::Grid => Box::new(grid::Grid::new(family, outcome_only, budget, console)?),
@@ -156,7 +166,7 @@ impl Walk<'_> {
             }
             Format::Npy => Box::new(npy::Npy::new(family, budget, console)?),
         };
-        let query = args.ask.query(Moves::None);
+        let query = args.ask.query(Moves::None).outcome_only(outcome_only);
         let mut walk =
             Walk { family, condition, query, outcome_only, format, solver, console, code: 0, failures: 0 };
         let walked = walk.all(&mut *writer);
@@ -174,6 +184,7 @@ impl Walk<'_> {
         let (budget, expr) = (self.solver.engine.budget(), self.family.expr());
         let mut points = self.family.points(budget);
         while let Some(point) = points.advance()? {
+            self.console.count_done();
             if let Some(condition) = &self.condition
                 && !condition.uses_answer
                 && !condition.expr.holds(point, budget)?
@@ -184,12 +195,19 @@ impl Walk<'_> {
                 .position(point, budget)
                 .map_err(Error::from)
                 .and_then(|sum| Position::resolve(sum, expr.text(), budget));
-            let result = position
-                .as_ref()
-                .map_err(Error::clone)
-                .and_then(|position| self.solver.solve_on(position, &self.query));
+            let solve = |query: &Query| self.solver.solve_on(position.as_ref().map_err(Error::clone)?, query);
+            let tested = self.condition.as_ref().and_then(|condition| condition.tested.clone());
+            let test = tested.map(|value| solve(&self.query.clone().testing(value)));
+            let (result, passed) = match test {
+                Some(Ok(answer)) if answer.outcome != Outcome::P => continue,
+                Some(Ok(answer)) if self.format == Format::Grid => (Ok(answer), true),
+                Some(Ok(_)) => (solve(&self.query), true),
+                Some(Err(error)) => (Err(error.without_answer()), false),
+                None => (solve(&self.query), false),
+            };
             let row = Row { point, position: position.as_ref().ok(), result: &result };
             let kept = match (&self.condition, row.answer()) {
+                _ if passed => true,
                 (Some(condition), Some(answer))
                     if condition.uses_answer && (answer.value.is_some() || !condition.uses_value) =>
                 {
@@ -200,7 +218,7 @@ impl Walk<'_> {
                 _ => true,
             };
             let written = if kept { writer.row(&row) } else { Ok(()) };
-            self.console.count_done();
+
             let no_value = result.as_ref().ok().filter(|answer| answer.value.is_none() && !self.outcome_only);
             let no_value = no_value
                 .map(|answer| grundy_core::Error::budget(answer.note.clone().unwrap_or_default()).into());

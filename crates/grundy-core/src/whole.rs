@@ -1,54 +1,112 @@
-//! Misère play, where values do not add and a sum must be searched whole.
+//! A sum taken whole, where values do not add: in misère play, and inside a compound.
 //!
-//! A position is a sorted multiset of parts. Giving each terminal position one option, of value 0, makes its
-//! mex 1. So the misère values of a sum are the normal values of this tree, and every solver serves as it is.
+//! A position is a sorted multiset of parts, and each option is one such position. A part with no move is dropped.
 //!
-//! Two shortcuts are sound. A part with no move is dropped. A part whose every move ends it is the Nim heap 1,
-//! and adding that heap to any game changes its misère value by XOR 1.
+//! For misère play, each terminal position is given one option, of value 0, which makes its mex 1. So the misère
+//! values of a sum are the normal values of this tree, and every solver serves as it is. There a part whose every
+//! move ends it is dropped too: it is the Nim heap 1, which changes the misère value of any game by XOR 1.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow::Continue;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use grundy_core::{
-    AnyTree, Budget, Height, Hooks, Interner, Key, Move, Options, Result, Rules, Simd, Sink, Tree,
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::{
+    AnyTree, Budget, Convention, Error, Height, Hooks, Interner, Key, Move, Options, Result, Rules, Simd,
+    Sink, Summand, Tree, in_whole,
 };
 
-/// One term of a sum.
-pub struct Member {
-    pub rules: Box<dyn Rules>,
-    pub copies: usize,
+/// Every position holds all the parts, so a search of more than this could never be finished.
+const MAX_PARTS: usize = 4096;
+
+struct Member {
+    rules: Box<dyn Rules>,
+    share: Share,
 }
 
-/// Rewords a move in the member of this index as a move in the whole.
-pub type Reword = dyn Fn(usize, Move) -> Move + Send + Sync;
-
-/// The rules whose normal values are the misère values of a sum.
-pub struct MisereRules {
-    pub members: Vec<Member>,
-    pub reword: Arc<Reword>,
+#[derive(Clone, Copy, Default)]
+struct Share {
+    copies: usize,
+    /// The first member with the same position, whose tree lists it.
+    twin: usize,
+    /// The first member whose keys mean the same. Equal parts of different terms meet under its index.
+    label: usize,
 }
 
-impl MisereRules {
+/// The rules whose normal values are those of a sum in the given convention. Their tree has one-word keys.
+pub struct Whole {
+    members: Vec<Member>,
+    convention: Convention,
+    /// Rewords a move in the member of this index as a move in the whole.
+    reword: Arc<dyn Fn(usize, Move) -> Move + Send + Sync>,
+}
+
+impl Whole {
     /// One game on its own.
-    pub fn of(rules: Box<dyn Rules>) -> Self {
-        Self { members: vec![Member { rules, copies: 1 }], reword: Arc::new(|_, unchanged| unchanged) }
+    pub fn alone(rules: Box<dyn Rules>, convention: Convention) -> Self {
+        Self {
+            members: vec![Member { rules, share: Share { copies: 1, ..Share::default() } }],
+            convention,
+            reword: Arc::new(|_, unchanged| unchanged),
+        }
+    }
+
+    /// A sum.
+    pub fn of(summands: &[Summand], convention: Convention, budget: &Budget) -> Result<Self> {
+        let present: Vec<usize> =
+            (0..summands.len()).filter(|&index| !summands[index].copies.is_zero()).collect();
+        if summands.iter().map(|summand| &summand.copies).sum::<BigUint>() > MAX_PARTS.into() {
+            return Err(Error::budget(format!("a sum that is searched whole has at most {MAX_PARTS} parts")));
+        }
+        let (mut calls, mut families) = (HashMap::new(), HashMap::new());
+        let member = |(place, &index): (usize, &usize)| {
+            let Summand { copies, game } = &summands[index];
+            budget.poll()?;
+            let rules = game.rules(budget)?;
+            let twin =
+                if game.is_named() { *calls.entry(game.call().to_string()).or_insert(place) } else { place };
+            let label = rules.family().map_or(twin, |family| *families.entry(family).or_insert(place));
+            Ok(Member { rules, share: Share { copies: copies.to_usize().expect("few copies"), twin, label } })
+        };
+        let (members, summands) =
+            (present.iter().enumerate().map(member).collect::<Result<_>>()?, summands.to_vec());
+        Ok(Self {
+            members,
+            convention,
+            reword: Arc::new(move |place, found| in_whole(&summands, present[place], found)),
+        })
+    }
+
+    /// The tree. With no hooks, parts with no move are dropped only if `tidy` is set.
+    pub fn narrow_tree(
+        &self,
+        hooks: Hooks,
+        tidy: bool,
+        simd: Simd,
+        budget: &Budget,
+    ) -> Result<Box<dyn Tree<u64>>> {
+        let member = |member: &Member| -> Result<(Box<dyn Factor>, Share)> {
+            Ok(match member.rules.tree(hooks.min(Hooks::KeepTree), simd, budget)? {
+                AnyTree::Narrow(tree) => (Box::new(Buffered::new(tree)), member.share),
+                AnyTree::Wide(tree) => (Box::new(Buffered::new(tree)), member.share),
+            })
+        };
+        let (factors, sums) =
+            (self.members.iter().map(member).collect::<Result<_>>()?, Interner::new(budget));
+        Ok(Box::new(Product {
+            factors,
+            sums,
+            shortcuts: tidy || hooks != Hooks::None,
+            misere: self.convention == Convention::Misere,
+        }))
     }
 }
 
-impl Rules for MisereRules {
+impl Rules for Whole {
     fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
-        let member = |member: &Member| -> Result<(Box<dyn Factor>, usize)> {
-            Ok(match member.rules.tree(hooks.min(Hooks::KeepTree), simd, budget)? {
-                AnyTree::Narrow(tree) => (Box::new(Buffered::new(tree)), member.copies),
-                AnyTree::Wide(tree) => (Box::new(Buffered::new(tree)), member.copies),
-            })
-        };
-        let factors = self.members.iter().map(member).collect::<Result<_>>()?;
-        Ok(AnyTree::Narrow(Box::new(Product {
-            factors,
-            sums: Interner::new(budget),
-            shortcuts: hooks != Hooks::None,
-        })))
+        self.narrow_tree(hooks, false, simd, budget).map(AnyTree::Narrow)
     }
 
     fn describe(&self, mut indices: &[usize], to: Sink) {
@@ -164,9 +222,10 @@ impl<K: Key> Factor for Buffered<K> {
 }
 
 struct Product {
-    factors: Vec<(Box<dyn Factor>, usize)>,
+    factors: Vec<(Box<dyn Factor>, Share)>,
     sums: Interner,
     shortcuts: bool,
+    misere: bool,
 }
 
 impl Product {
@@ -192,8 +251,8 @@ impl Product {
         for piece in new {
             match if self.shortcuts { self.factor(piece).height(piece) } else { Height::More } {
                 Height::Zero => {}
-                Height::One => nimber ^= 1,
-                Height::More => sum.push(*piece),
+                Height::One if self.misere => nimber ^= 1,
+                Height::One | Height::More => sum.push(*piece),
             }
         }
         sum.sort_unstable();
@@ -204,9 +263,9 @@ impl Product {
     /// The parts of the start, with one copy of the term `without` left out.
     fn opening(&self, without: Option<usize>, budget: &Budget) -> Result<Vec<Piece>> {
         let (mut all, mut lease) = (Vec::new(), budget.empty_lease());
-        for (index, (factor, copies)) in self.factors.iter().enumerate() {
+        for (index, &(_, Share { copies, twin, label })) in self.factors.iter().enumerate() {
             budget.poll()?;
-            factor.list(Source::Start, index as u64, budget, &mut |pieces| {
+            self.factors[twin].0.list(Source::Start, label as u64, budget, &mut |pieces| {
                 let copies = copies - usize::from(without == Some(index));
                 lease.reserve(&mut all, copies.saturating_mul(pieces.len()))?;
                 all.extend(pieces.iter().flat_map(|&piece| std::iter::repeat_n(piece, copies)));
@@ -224,9 +283,9 @@ impl Tree<u64> for Product {
 
     fn first_moves(&self, out: &mut Options<u64>) -> Result<()> {
         let (budget, mut sum) = (out.budget().clone(), Vec::new());
-        for (index, (factor, _)) in self.factors.iter().enumerate() {
+        for (index, &(_, Share { twin, label, .. })) in self.factors.iter().enumerate() {
             let rest = self.opening(Some(index), &budget)?;
-            factor.list(Source::FirstMoves, index as u64, &budget, &mut |new| {
+            self.factors[twin].0.list(Source::FirstMoves, label as u64, &budget, &mut |new| {
                 self.add([&[]; 2], &[&rest, new].concat(), &mut sum, out)
             })?;
         }
@@ -244,7 +303,7 @@ impl Tree<u64> for Product {
                 })?;
             }
         }
-        if out.nimbers().is_empty() { out.open(0) } else { Ok(()) }
+        if self.misere && out.nimbers().is_empty() { out.open(0) } else { Ok(()) }
     }
 
     fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
@@ -260,6 +319,6 @@ impl Tree<u64> for Product {
     fn show(&self, key: u64) -> String {
         let parts: Vec<String> =
             self.pieces(key).iter().map(|piece| self.factor(piece).show(piece)).collect();
-        parts.join(" + ")
+        if parts.is_empty() { "0".into() } else { parts.join(" + ") }
     }
 }
