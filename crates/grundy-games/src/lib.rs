@@ -11,10 +11,15 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use graphs::{CONSTRUCTORS, Constructor};
+pub use piles::hypergraph::{Survey, read_edges, survey};
 
 /// Every game. A line here gives a game its name in the notation, its help and the conformance suite.
 pub const GAMES: &[&Spec] = &[
     &piles::nim::SPEC,
+    &piles::moore_nim::SPEC,
+    &piles::exact_nim::SPEC,
+    &piles::proper_nim::SPEC,
+    &piles::hypergraph::SPEC,
     &piles::wythoff::SPEC,
     &heaps::kayles::SPEC,
     &heaps::bit_tennis::SPEC,

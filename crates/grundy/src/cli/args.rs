@@ -36,6 +36,8 @@ pub enum Command {
     Solve(Solve),
     /// The values of a family of positions
     Table(Table),
+    /// Condition (T) of a hypergraph, and whether it is SG-decreasing, symmetric or JM
+    Hypergraph(Hypergraph),
     /// The catalogue, or one game's rules and theorems
     Games {
         /// A game or a graph constructor
@@ -102,6 +104,19 @@ pub enum Format {
     Bfile,
     /// A NumPy array of 64-bit integers
     Npy,
+}
+
+#[derive(Args)]
+pub struct Hypergraph {
+    /// Its edges in quotes, such as '[[0,1],[1,2]]'; piles count from 0
+    pub edges: String,
+
+    /// The number of piles [default: the greatest index plus 1]
+    #[arg(long, value_name = "N")]
+    pub piles: Option<usize>,
+
+    #[command(flatten)]
+    pub spend: Spend,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod contest;
 mod games;
+mod hypergraph;
 mod input;
 mod json;
 mod solve;
@@ -49,6 +50,9 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Table(args) => {
                 spending(&args.spend, console, |solver| table::run(args, program.json, solver, console))
+            }
+            Command::Hypergraph(args) => {
+                spending(&args.spend, console, |solver| hypergraph::run(args, program.json, solver, console))
             }
             Command::Games { name } => games::run(name.as_deref(), program.json, console),
             Command::Contest(args) => contest::run(args, program.json, console),
