@@ -5,6 +5,7 @@ mod classify;
 mod console;
 mod contest;
 mod games;
+mod hypergraph;
 mod input;
 mod json;
 mod solve;
@@ -53,6 +54,8 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Classify(args) => {
                 spending(&args.spend, console, |solver| classify::run(args, program.json, solver, console))
+            Command::Hypergraph(args) => {
+                spending(&args.spend, console, |solver| hypergraph::run(args, program.json, solver, console))
             }
             Command::Games { name } => games::run(name.as_deref(), program.json, console),
             Command::Contest(args) => contest::run(args, program.json, console),
