@@ -16,6 +16,10 @@ pub use graphs::{CONSTRUCTORS, Constructor};
 pub const GAMES: &[&Spec] = &[
     &piles::nim::SPEC,
     &piles::wythoff::SPEC,
+    &piles::sharing_nim::SPEC,
+    &piles::welter::SPEC,
+    &piles::max_welter::SPEC,
+    &piles::silver_dollar::SPEC,
     &heaps::kayles::SPEC,
     &heaps::bit_tennis::SPEC,
     &boards::cram::SPEC,
