@@ -13,11 +13,57 @@ pub enum Chart {
 }
 
 /// Two unordered piles. A move goes any distance down a line: it lowers one pile, or both by the same amount.
+///
+/// Two tokens that slide down to square 0, which has room for only one, are declared like this:
+///
+/// ```
+/// # use grundy_core::{Diagonal, PairRules};
+/// let rules = PairRules { in_smaller: true, diagonal: Diagonal::Never, origin: false };
+/// ```
 pub struct Pairs {
+    /// Which moves there are.
+    pub rules: PairRules,
     /// The piles, in the order written.
     pub start: (u64, u64),
     /// Words the move from the first pair to the second.
     pub narrate: fn((u64, u64), (u64, u64)) -> Move,
+}
+
+/// The moves on two piles. The larger pile, or either of two equal ones, can always be lowered by any amount.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PairRules {
+    /// Whether the smaller pile can be lowered too.
+    pub in_smaller: bool,
+    /// When both can be lowered by the same amount.
+    pub diagonal: Diagonal,
+    /// Whether (0,0) is a position. If not, it is no start and no option, and (0,1) is the terminal.
+    pub origin: bool,
+}
+
+/// When the same amount can be taken from both piles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Diagonal {
+    /// Never.
+    Never,
+    /// Always.
+    Always,
+    /// If neither is emptied, and the larger divided by the smaller, rounded down, stays the same.
+    SameQuotient,
+}
+
+impl PairRules {
+    /// Every move along every line.
+    pub const ALL: Self = Self { in_smaller: true, diagonal: Diagonal::Always, origin: true };
+
+    /// What a move in both piles can leave of the smaller one.
+    pub fn diagonal_from(self, small: u64, large: u64) -> Range<u64> {
+        match self.diagonal {
+            Diagonal::Always => u64::from(!self.origin && small == large)..small,
+            // The quotient is 1 + floor(difference / small), which grows as the piles fall.
+            Diagonal::SameQuotient if small > 0 => (large - small) / (large / small) + 1..small,
+            _ => small..small,
+        }
+    }
 }
 
 /// Positions numbered from 0, each after all of its options. The start comes last.

@@ -26,7 +26,7 @@ pub use args::{Args, Param};
 pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
 pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Sum, Term};
-pub use chart::{Chart, Pairs, Ranked};
+pub use chart::{Chart, Diagonal, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use game::{Dice, Fact, Finding, Game, Goal, Move, Sink, Spec, Standing, Temper, Theorem};
 pub use graph::Graph;

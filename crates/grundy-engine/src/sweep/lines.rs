@@ -1,9 +1,10 @@
 //! The values of all pairs of piles, with a bit set of the values used along each line.
 //!
 //! The options of the pair {a, b} are the earlier pairs that hold a, those that hold b, and those with the
-//! difference b - a. So its value is the first bit that is clear in all three sets.
+//! difference b - a. So its value is the first bit that is clear in all three sets. A rule that lacks a kind of
+//! move leaves its set unread, and one that cuts the diagonals empties their sets at each cut.
 
-use grundy_core::{Budget, Convention, Result, Simd};
+use grundy_core::{Budget, Convention, Diagonal, PairRules, Result, Simd};
 
 use crate::zeroed::Zeroed;
 
@@ -103,9 +104,23 @@ impl Lines {
 }
 
 /// Gives each larger pile in turn, with the values of its pairs by their smaller pile.
-/// The top value must fit in 32 bits.
+/// The top value must fit in 32 bits. If (0,0) is no position, its value means nothing.
 pub fn sweep(
     extent: Extent,
+    rules: PairRules,
+    convention: Convention,
+    simd: Simd,
+    budget: &Budget,
+    each: &mut dyn FnMut(u64, &[u32]),
+) -> Result<()> {
+    let sweep = if rules == PairRules::ALL { sweep_at::<true> } else { sweep_at::<false> };
+    sweep(extent, rules, convention, simd, budget, each)
+}
+
+/// `ALL` says that every move is allowed, which takes the tests of the rules out of the inner loop.
+fn sweep_at<const ALL: bool>(
+    extent: Extent,
+    rules: PairRules,
     convention: Convention,
     simd: Simd,
     budget: &Budget,
@@ -114,14 +129,15 @@ pub fn sweep(
     #[cfg(target_arch = "x86_64")]
     if simd.has_avx2() {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn with_avx2(
+        fn with_avx2<const ALL: bool>(
             extent: Extent,
+            rules: PairRules,
             convention: Convention,
             budget: &Budget,
             each: &mut dyn FnMut(u64, &[u32]),
         ) -> Result<()> {
             use std::arch::x86_64::*;
-            sweep_bands(extent, convention, budget, each, |[a, b, c]| {
+            sweep_bands::<ALL>(extent, rules, convention, budget, each, |[a, b, c]| {
                 let half = |at: usize| {
                     let load = |chunk: &Chunk| {
                         _mm256_set_epi64x(
@@ -139,23 +155,33 @@ pub fn sweep(
             })
         }
         // SAFETY: a level with AVX2 only exists if the processor has all these features.
-        return unsafe { with_avx2(extent, convention, budget, each) };
+        return unsafe { with_avx2::<ALL>(extent, rules, convention, budget, each) };
     }
     let _ = simd;
-    sweep_bands(extent, convention, budget, each, |[a, b, c]| {
+    sweep_bands::<ALL>(extent, rules, convention, budget, each, |[a, b, c]| {
         (0..8).fold(0, |full, i| full | u32::from(a[i] | b[i] | c[i] == !0) << i)
     })
 }
 
+/// Whether the next pair up the diagonal has another quotient. With large = q * small + r, it keeps q if r >= q - 1.
+#[inline(always)]
+fn quotient_falls(small: usize, large: usize) -> bool {
+    let (small, large) = (small as u32, large as u32);
+    small == 0 || large - small >= small && large % small + 1 < large / small
+}
+
 /// `full_words` gives a bit for each word in which three chunks together have every value.
 #[inline(always)]
-fn sweep_bands(
+fn sweep_bands<const ALL: bool>(
     extent: Extent,
+    rules: PairRules,
     convention: Convention,
     budget: &Budget,
     each: &mut dyn FnMut(u64, &[u32]),
     full_words: impl Fn([&Chunk; 3]) -> u32 + Copy,
 ) -> Result<()> {
+    let rules = if ALL { PairRules::ALL } else { rules };
+    let terminal = usize::from(!rules.origin);
     let (count, chunks) = (extent.lines() as usize, extent.chunks() as usize);
     let (piles, band, end) = (extent.small as usize + 1, extent.band() as usize, extent.large as usize + 1);
     let mut lease = budget.empty_lease();
@@ -178,7 +204,7 @@ fn sweep_bands(
             lines.reuse(ring + large % ring, top, floor);
         }
         // Pairs with one total share no line, so all their values are found before any is stored.
-        for total in first..=last + last.min(piles - 1) {
+        for total in first.max(terminal)..=last + last.min(piles - 1) {
             let larges =
                 first.max(total.div_ceil(2)).max(total.saturating_sub(piles - 1))..last.min(total) + 1;
             let lap = (2 * larges.start - total) / ring * ring;
@@ -187,9 +213,15 @@ fn sweep_bands(
                 [total - large, own(large), if diagonal < ring { ring + diagonal } else { diagonal }]
             };
             for (large, value) in larges.clone().zip(&mut found) {
-                *value = lines.mex(through(large), lines.floors[total - large], full_words);
+                let [in_larger, in_smaller, in_both] = through(large);
+                let read = [
+                    in_larger,
+                    if rules.in_smaller { in_smaller } else { in_larger },
+                    if rules.diagonal == Diagonal::Never { in_larger } else { in_both },
+                ];
+                *value = lines.mex(read, lines.floors[total - large], full_words);
             }
-            if total == 0 {
+            if total == terminal {
                 found[0] = convention.terminal_value();
             }
             for (large, &value) in larges.clone().zip(&found) {
@@ -198,6 +230,9 @@ fn sweep_bands(
                 }
                 columns[(large - first) * piles + total - large] = value;
                 top = top.max(value);
+                if rules.diagonal == Diagonal::SameQuotient && quotient_falls(total - large, large) {
+                    lines.reuse(through(large)[2], top, floor);
+                }
             }
             work += larges.len() as u64;
             if work >= 1 << 12 {
@@ -220,31 +255,57 @@ mod tests {
     use super::*;
     use crate::facts::mex;
 
+    fn cubic_loop(small: usize, large: usize, rules: PairRules, convention: Convention) -> Vec<Vec<u32>> {
+        let mut plain = vec![Vec::<u32>::new(); small + 1];
+        for (a, b) in (0..=small).flat_map(|a| (0..=large).map(move |b| (a, b))) {
+            let in_both = |k: &usize| match rules.diagonal {
+                Diagonal::Never => false,
+                Diagonal::Always => true,
+                Diagonal::SameQuotient => {
+                    *k < a.min(b) && (a.max(b) - k) / (a.min(b) - k) == a.max(b) / a.min(b)
+                }
+            };
+            let options: Vec<u32> = ((0..a).map(|x| (x, b)).filter(|_| rules.in_smaller || a >= b))
+                .chain((0..b).map(|y| (a, y)).filter(|_| rules.in_smaller || b >= a))
+                .chain((1..=a.min(b)).filter(in_both).map(|k| (a - k, b - k)))
+                .filter(|&option| rules.origin || option != (0, 0))
+                .map(|(x, y)| plain[x][y])
+                .collect();
+            let value = mex(options.iter().copied(), options.len());
+            plain[a].push(if options.is_empty() { convention.terminal_value() } else { value });
+        }
+        plain
+    }
+
     #[test]
     fn every_level_gives_the_values_of_the_cubic_loop() {
         let budget = Budget::new(Limits::with_memory(1 << 26));
-        for (small, large, convention) in
-            [(300, 420, Convention::Normal), (17, 1700, Convention::Misere), (0, 1100, Convention::Normal)]
-        {
-            let mut plain = vec![Vec::<u32>::new(); small + 1];
-            for (a, b) in (0..=small).flat_map(|a| (0..=large).map(move |b| (a, b))) {
-                let lines = (0..a).map(|x| plain[x][b]).chain(plain[a].iter().copied());
-                let value = mex(lines.chain((1..=a.min(b)).map(|k| plain[a - k][b - k])), 2 * a + b);
-                plain[a].push(if a + b == 0 { convention.terminal_value() } else { value });
-            }
-            for simd in Simd::all() {
-                let mut next = 0;
-                let mut check = |b: u64, column: &[u32]| {
-                    assert_eq!(
-                        column,
-                        plain.iter().take(next + 1).map(|row| row[next]).collect::<Vec<_>>(),
-                        "pile {b}"
-                    );
-                    next += 1;
-                };
-                sweep(Extent::of((small as u64, large as u64)), convention, simd, &budget, &mut check)
-                    .unwrap();
-                assert_eq!(next, large + 1);
+        let all = PairRules::ALL;
+        let variants = [
+            all,
+            PairRules { in_smaller: false, ..all },
+            PairRules { diagonal: Diagonal::SameQuotient, ..all },
+            PairRules { diagonal: Diagonal::Never, origin: false, ..all },
+        ];
+        for (small, large, convention) in [
+            (260, 420, Convention::Normal),
+            (70, 70, Convention::Misere),
+            (17, 1700, Convention::Misere),
+            (0, 1100, Convention::Normal),
+        ] {
+            for rules in variants {
+                let plain = cubic_loop(small, large, rules, convention);
+                for simd in Simd::all() {
+                    let mut next = 0;
+                    let mut check = |b: u64, column: &[u32]| {
+                        let expected: Vec<_> = plain.iter().take(next + 1).map(|row| row[next]).collect();
+                        assert!(column == expected || b == 0 && !rules.origin, "pile {b} with {rules:?}");
+                        next += 1;
+                    };
+                    let extent = Extent::of((small as u64, large as u64));
+                    sweep(extent, rules, convention, simd, &budget, &mut check).unwrap();
+                    assert_eq!(next, large + 1);
+                }
             }
         }
     }

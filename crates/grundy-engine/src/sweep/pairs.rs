@@ -1,6 +1,6 @@
 //! The route for two piles. One question keeps only the options of its start. Many share a table.
 
-use grundy_core::{Budget, Convention, Desk, Error, Pairs, Result, Simd, Sink};
+use grundy_core::{Budget, Convention, Desk, Error, PairRules, Pairs, Result, Simd, Sink};
 
 use super::check_size;
 use super::lines::{Extent, sweep};
@@ -9,12 +9,16 @@ use crate::route::Route;
 use crate::zeroed::Zeroed;
 use crate::{How, HowKind};
 
+/// All that the values depend on.
+type Kind = (PairRules, Convention);
+
 enum Cells {
     Narrow(Zeroed<u16>),
     Wide(Zeroed<u32>),
 }
 
 struct PairTable {
+    kind: Kind,
     extent: Extent,
     cells: Cells,
 }
@@ -24,7 +28,7 @@ impl PairTable {
         extent.cells().saturating_mul(if extent.top_value() < 1 << 16 { 2 } else { 4 })
     }
 
-    fn new(extent: Extent, convention: Convention, simd: Simd, budget: &Budget) -> Result<Self> {
+    fn new(extent: Extent, kind: Kind, simd: Simd, budget: &Budget) -> Result<Self> {
         let len = extent.cells() as usize;
         let narrow = extent.top_value() < 1 << 16;
         let mut cells = if narrow {
@@ -32,7 +36,7 @@ impl PairTable {
         } else {
             Cells::Wide(Zeroed::new(len, budget)?)
         };
-        sweep(extent, convention, simd, budget, &mut |large, column| {
+        sweep(extent, kind.0, kind.1, simd, budget, &mut |large, column| {
             let at = extent.cells_below(large) as usize;
             match &mut cells {
                 Cells::Narrow(cells) => {
@@ -42,7 +46,7 @@ impl PairTable {
             }
         })?;
         budget.count(0, len as u64);
-        Ok(Self { extent, cells })
+        Ok(Self { kind, extent, cells })
     }
 
     fn get(&self, pair: Extent) -> Option<u32> {
@@ -55,28 +59,27 @@ impl PairTable {
     }
 }
 
-/// What is kept from one query to the next, for each convention.
+/// What is kept from one query to the next, for each rule and convention.
 #[derive(Default)]
 struct PairTables {
-    tables: [Option<PairTable>; 2],
+    tables: Vec<PairTable>,
     /// Whether a sweep has been made before. A table only pays from the second on.
     swept: bool,
 }
 
 impl PairTables {
-    fn table(&self, convention: Convention) -> Option<&PairTable> {
-        self.tables[convention as usize].as_ref()
+    fn table(&self, kind: Kind) -> Option<&PairTable> {
+        self.tables.iter().find(|table| table.kind == kind)
     }
 
     /// Makes the table hold `pair`, if that is worth while and leaves most of the budget free.
-    fn cover(&mut self, pair: Extent, convention: Convention, simd: Simd, budget: &Budget) -> Result<()> {
-        let slot = &mut self.tables[convention as usize];
-        if slot.as_ref().is_some_and(|table| table.get(pair).is_some())
+    fn cover(&mut self, pair: Extent, kind: Kind, simd: Simd, budget: &Budget) -> Result<()> {
+        if self.table(kind).is_some_and(|table| table.get(pair).is_some())
             || !std::mem::replace(&mut self.swept, true)
         {
             return Ok(());
         }
-        let old = slot.as_ref().map(|table| table.extent).unwrap_or_default();
+        let old = self.table(kind).map(|table| table.extent).unwrap_or_default();
         // Growing by a factor keeps the sweeps for a whole family within a few times the last one.
         let enlarge = |old: u64, new: u64| if new <= old { old } else { new.max(old + old / 2 + 8) };
         let large = enlarge(old.large, pair.large);
@@ -89,8 +92,13 @@ impl PairTables {
         if let Some(extent) =
             [both, pair].into_iter().skip(usize::from(!modest)).find(|&extent| affordable(extent))
         {
-            *slot = None;
-            *slot = Some(PairTable::new(extent, convention, simd, budget)?);
+            self.tables.retain(|table| table.kind != kind);
+            while self.tables.iter().map(|table| PairTable::bytes(table.extent)).sum::<u128>()
+                > budget.memory() as u128 / 4
+            {
+                self.tables.remove(0);
+            }
+            self.tables.push(PairTable::new(extent, kind, simd, budget)?);
         }
         Ok(())
     }
@@ -105,7 +113,7 @@ struct Spokes {
 pub struct PairsRoute<'a> {
     pairs: Pairs,
     extent: Extent,
-    convention: Convention,
+    kind: Kind,
     desk: Desk<'a>,
     spokes: Option<Spokes>,
     simd: Simd,
@@ -116,9 +124,9 @@ impl<'a> PairsRoute<'a> {
     pub fn new(pairs: Pairs, convention: Convention, context: &'a Context<'a>) -> Self {
         let extent = Extent::of(pairs.start);
         Self {
+            kind: (pairs.rules, convention),
             pairs,
             extent,
-            convention,
             desk: context.desk(),
             spokes: None,
             simd: context.tuning.simd,
@@ -134,7 +142,7 @@ impl<'a> PairsRoute<'a> {
         let Extent { small, large } = self.extent;
         let line = |len: u64| Zeroed::new(len as usize + 1, self.budget);
         let [mut by_small, mut by_large, mut diagonal] = [line(small)?, line(large)?, line(small)?];
-        sweep(self.extent, self.convention, self.simd, self.budget, &mut |pile, column| {
+        sweep(self.extent, self.kind.0, self.kind.1, self.simd, self.budget, &mut |pile, column| {
             if pile == small {
                 by_large[..column.len()].copy_from_slice(column);
             } else if pile > small {
@@ -171,8 +179,8 @@ impl Route for PairsRoute<'_> {
         }
 
         let kept = self.with_tables(|tables| -> Result<_> {
-            tables.cover(self.extent, self.convention, self.simd, self.budget)?;
-            Ok(tables.table(self.convention).and_then(|table| table.get(self.extent)))
+            tables.cover(self.extent, self.kind, self.simd, self.budget)?;
+            Ok(tables.table(self.kind).and_then(|table| table.get(self.extent)))
         })?;
         match kept {
             Some(value) => Ok(value),
@@ -187,13 +195,15 @@ impl Route for PairsRoute<'_> {
             |line: usize, left: u64| [(left, large), (small, left), (left, left + large - small)][line];
         let value_of = |line: usize, left: u64| match &self.spokes {
             Some(spokes) => Some(spokes.lines[line][left as usize]),
-            None => {
-                self.with_tables(|tables| tables.table(self.convention)?.get(Extent::of(lowered(line, left))))
-            }
+            None => self.with_tables(|tables| tables.table(self.kind)?.get(Extent::of(lowered(line, left)))),
         };
         // Each position of a line is an option of the later ones, so a line has each value at most once.
-        let _ = [small, large, small].into_iter().enumerate().try_for_each(|(line, len)| {
-            let found = (0..len)
+        let rules = self.pairs.rules;
+        let in_smaller = if rules.in_smaller || small == large { 0..small } else { 0..0 };
+        let in_larger = u64::from(!rules.origin && small == 0)..large;
+        let lines = [in_smaller, in_larger, rules.diagonal_from(small, large)];
+        let _ = lines.into_iter().enumerate().try_for_each(|(line, mut lefts)| {
+            let found = lefts
                 .find(|&left| value_of(line, left).map(u64::from) == Some(value))
                 .map(|left| lowered(line, left));
             let in_order = found.map(|(a, b)| if start.0 <= start.1 { (a, b) } else { (b, a) });

@@ -6,8 +6,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Chart, Convention, Error, Finding, Flow, Game, Goal, Move, Pairs, Param, Result, Rooted,
-    Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
+    Budget, Call, Chart, Convention, Error, Finding, Flow, Game, Goal, Move, PairRules, Pairs, Param, Result,
+    Rooted, Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -178,6 +178,6 @@ impl Game for Wythoff {
     fn chart(&self) -> Option<Result<Chart>> {
         let start = self.0.to_u64().zip(self.1.to_u64());
         let start = start.ok_or_else(|| Error::budget("the table needs more memory than any machine has"));
-        Some(start.map(|start| Chart::Pairs(Pairs { start, narrate })))
+        Some(start.map(|start| Chart::Pairs(Pairs { rules: PairRules::ALL, start, narrate })))
     }
 }
