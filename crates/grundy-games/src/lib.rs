@@ -1,6 +1,7 @@
 //! The built-in games and their registry. They name no solver.
 
 mod boards;
+mod compounds;
 pub mod contest;
 mod graphs;
 mod heaps;
@@ -30,6 +31,8 @@ pub const GAMES: &[&Spec] = &[
     &boards::cram::SPEC,
     &boards::chomp::SPEC,
     &graphs::node_kayles::SPEC,
+    &compounds::COMPOUND,
+    &compounds::SELECTIVE,
 ];
 
 /// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.

@@ -2,11 +2,10 @@
 
 pub mod exact_nim;
 pub mod hypergraph;
+pub mod max_welter;
 pub mod moore_nim;
 pub mod nim;
 pub mod proper_nim;
-pub mod max_welter;
-pub mod nim;
 pub mod sharing_nim;
 pub mod silver_dollar;
 mod strip;

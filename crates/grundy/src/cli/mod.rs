@@ -54,6 +54,7 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Classify(args) => {
                 spending(&args.spend, console, |solver| classify::run(args, program.json, solver, console))
+            }
             Command::Hypergraph(args) => {
                 spending(&args.spend, console, |solver| hypergraph::run(args, program.json, solver, console))
             }

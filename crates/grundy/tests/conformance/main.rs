@@ -35,8 +35,8 @@ fn each_sample(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, 
 fn each_sum(seed: u64, count: usize) {
     let (mut truth, mut rng) = (Truth::default(), Rng::with_seed(seed));
     for _ in 0..count {
-        // A misère sum is searched whole, so its parts share a small allowance of options.
-        let (mut terms, mut allowance) = (Vec::new(), 16usize);
+        // A misère sum is searched whole, so the numbers of positions of its parts multiply.
+        let (mut terms, mut allowance) = (Vec::new(), 1500u64);
         // Now and then all parts are tame, which has a law of its own.
         let (wanted, tame) = (rng.usize(2..=3), rng.u8(0..3) == 0);
         while terms.len() < wanted {
@@ -48,8 +48,8 @@ fn each_sum(seed: u64, count: usize) {
                 [1, 1, 1, 1, 0, 2, 2, 3][rng.usize(..8)],
             );
             let summand = &truth::parse(&term)[0];
-            if let Some(left) = allowance.checked_sub(copies * truth::moves(&*summand.game).len())
-                && (!tame || summand.game.temper().is_some())
+            if (!tame || summand.game.temper().is_some())
+                && let left @ 1.. = allowance / truth::positions(&term).saturating_pow(copies)
             {
                 terms.push(if copies == 2 && rng.bool() {
                     format!("{term} + {term}")

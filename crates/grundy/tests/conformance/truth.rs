@@ -66,6 +66,18 @@ pub fn text(terms: &[String]) -> String {
     if terms.is_empty() { "0".into() } else { terms.join(" + ") }
 }
 
+/// The number of sums that can be reached.
+pub fn positions(text: &str) -> u64 {
+    let engine = Engine::new(Limits::with_memory(1 << 30), Tuning::default());
+    engine
+        .solve(
+            &parse(text),
+            &Query::new().method(Method::Plain).moves(Moves::None).convention(Convention::Misere),
+        )
+        .unwrap();
+    engine.budget().meter().nodes()
+}
+
 #[derive(Default)]
 pub struct Truth(HashMap<(String, Convention), u64>);
 

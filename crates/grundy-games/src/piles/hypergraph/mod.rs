@@ -67,6 +67,12 @@ pub fn hypergraph_nim(piles: Vec<BigUint>, edges: Vec<Vec<usize>>) -> Arc<dyn Ga
     Arc::new(Position::new(piles, Form::Hypergraph(edges)))
 }
 
+/// The move of proper Nim from the first piles to the second.
+pub fn proper_move(before: &[BigUint], after: &[BigUint]) -> grundy_core::Move {
+    let board = Position::new(before.to_vec(), Form::Proper).board;
+    board.move_to(board.places.iter().map(|&place| after[place].clone()))
+}
+
 fn sample(dice: Dice) -> Call {
     const SYMMETRIC: [(usize, &[usize]); 8] = [
         (3, &[1]),

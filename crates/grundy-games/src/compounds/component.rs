@@ -1,0 +1,139 @@
+//! One component of a compound: any position, a sum too.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use grundy_core::{
+    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Goal, Move, Result, Sum, Summand, Value, Whole,
+    in_whole,
+};
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use crate::GAMES;
+
+/// Enough moves in one component to pass the limit on any list of winning moves.
+const MAX_MOVES: usize = 1 << 17;
+
+pub struct Component(Vec<Summand>);
+
+/// A sum as an argument, in the form that it parses back to.
+pub fn as_data(mut sum: Sum) -> Data {
+    match &sum.0[..] {
+        [] => 0.into(),
+        [only] if only.copies.is_one() => sum.0.remove(0).call.into(),
+        _ => Data::Sum(sum),
+    }
+}
+
+impl Component {
+    pub fn read(data: &Data) -> Result<Self> {
+        let summand = |copies: BigUint, call: &Call| {
+            let spec = GAMES.iter().find(|spec| spec.name == call.name);
+            let spec = spec.ok_or_else(|| {
+                Error::input(format!("a component must be a position, and `{}` is not a game", call.name))
+            })?;
+            Ok(Summand { copies, game: (spec.build)(&Args::bind(call, spec.params, spec.forms)?)? })
+        };
+        Ok(Self(match data {
+            Data::Call(call) => vec![summand(BigUint::one(), call)?],
+            Data::Sum(sum) => {
+                sum.0.iter().map(|term| summand(term.copies.clone(), &term.call)).collect::<Result<_>>()?
+            }
+            Data::Int(n) if n.is_zero() => Vec::new(),
+            other => {
+                let error = Error::input(format!("a component must be a position, not {}", other.kind()));
+                return Err(error.with_hint("a heap is written nim(3), and the edges edges=[[0,1],[2]]"));
+            }
+        }))
+    }
+
+    pub fn data(&self) -> Data {
+        as_data(Summand::sum(&self.0))
+    }
+
+    pub fn rules(&self, budget: &Budget) -> Result<Whole> {
+        Whole::of(&self.0, Convention::Normal, budget)
+    }
+
+    /// The game, if there is just one.
+    pub fn single(&self) -> Option<&Summand> {
+        self.0.first().filter(|only| self.0.len() == 1 && only.copies.is_one())
+    }
+
+    pub fn is_decreasing(&self) -> bool {
+        self.0.is_empty() || self.single().is_some_and(|only| only.game.is_decreasing())
+    }
+
+    /// The Nim heap that it is equal to, if it is SG-decreasing and a theorem gives its value.
+    pub fn known_heap(&self) -> Option<BigUint> {
+        match self
+            .0
+            .first()
+            .filter(|_| self.is_decreasing())
+            .map(|only| only.game.theorem(Convention::Normal))
+        {
+            None => self.0.is_empty().then_some(BigUint::ZERO),
+            Some(finding) => {
+                if let Fact::Is(value) = finding?.fact {
+                    Some(value.integer().clone())
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    pub fn value(&self, desk: &Desk) -> Result<BigUint> {
+        let mut odd = self.0.iter().filter(|summand| summand.copies.bit(0));
+        odd.try_fold(BigUint::ZERO, |sum, summand| {
+            Ok(sum ^ desk.engine.value(&*summand.game, Convention::Normal)?.integer())
+        })
+    }
+
+    /// Whether a theorem says at once that the player to move wins.
+    pub fn is_plainly_n(&self) -> bool {
+        let finding = self.single().and_then(|only| only.game.theorem(Convention::Normal));
+        finding.is_some_and(|finding| match finding.fact {
+            Fact::Is(value) => value != 0,
+            Fact::IsNot(value) => value == 0,
+        })
+    }
+
+    pub fn is_p(&self, desk: &Desk) -> Result<bool> {
+        match self.single() {
+            Some(only) => desk.engine.has(&*only.game, Convention::Normal, &Value::default()),
+            None => Ok(self.value(desk)?.is_zero()),
+        }
+    }
+
+    /// The moves to a normal value: all of them, or one if there is any.
+    pub fn moves_to(&self, value: &BigUint, all: bool, desk: &Desk) -> Result<Vec<Move>> {
+        let (mut moves, most, mut lease) =
+            (Vec::new(), if all { MAX_MOVES } else { 1 }, desk.budget.empty_lease());
+        let total = if self.single().is_some() { None } else { Some(self.value(desk)?) };
+        for (index, Summand { game, .. }) in
+            self.0.iter().enumerate().filter(|(_, summand)| !summand.copies.is_zero())
+        {
+            let wanted = match &total {
+                Some(total) => value ^ total ^ desk.engine.value(&**game, Convention::Normal)?.integer(),
+                None => value.clone(),
+            };
+            let mut room = Ok(());
+            desk.engine.moves_to(
+                &**game,
+                Goal { value: &Value::new(wanted), convention: Convention::Normal, all },
+                &mut |found| {
+                    let found = in_whole(&self.0, index, found);
+                    room = desk.budget.poll().and_then(|()| lease.grow(16 * found.to.to_string().len()));
+                    moves.push(found);
+                    if moves.len() < most && room.is_ok() { Continue(()) } else { Break(()) }
+                },
+            )?;
+            room?;
+            if moves.len() >= most {
+                break;
+            }
+        }
+        Ok(moves)
+    }
+}

@@ -1,0 +1,195 @@
+//! Compounds: choose an edge, which is a set of components, and make one move in every component of it.
+//!
+//! E. Boros, V. Gurvich, N. B. Ho, K. Makino and P. Mursic, "Impartial games with decreasing Sprague-Grundy function
+//! and their hypergraph compound". Try `compound(nim(2),nim(3),euclid(5,8),edges=[[0,1],[2]])`.
+
+mod component;
+mod extended;
+mod product;
+mod reduce;
+mod selective;
+
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+
+use grundy_core::{
+    Args, Budget, Call, Convention, Data, Desk, Dice, Finding, Flow, Game, Goal, Move, Param, Reckoning,
+    Result, Rules, Sink, Spec, Temper, Theorem,
+};
+
+use self::component::Component;
+use crate::GAMES;
+use crate::piles::hypergraph::read_edges;
+
+pub const COMPOUND: Spec = Spec {
+    name: "compound",
+    forms: &["compound(g0,g1,...,edges=[[0,1],...])"],
+    params: &[Param::Many("components"), Param::Required("edges")],
+    summary: "move in every game of one listed set",
+    rules: "The components are any positions, counted from 0. An edge is a non-empty list of components. A move chooses \
+            an edge and makes one move in every component of it, so an edge with a terminal component cannot be chosen.",
+    example: "compound(nim(2),nim(3),euclid(5,8),edges=[[0,1],[2]])",
+    theorems: &[&reduce::REDUCE],
+    remarks: &[&reduce::CONVERSE],
+    build: |args| {
+        let components = components(args)?;
+        let edges = read_edges(args.required("edges")?, components.len())?;
+        Ok(Arc::new(Compound { components, edges: Some(edges.into()) }))
+    },
+    sample: |dice| {
+        let components = sample_components(dice);
+        let (count, sets) = (components.len(), (1 << components.len()) - 2);
+        let mut masks: Vec<u64> = (0..=dice(2)).map(|_| 1 + dice(sets)).collect();
+        masks.sort_unstable();
+        masks.dedup();
+        let edges: Vec<Vec<usize>> =
+            masks.into_iter().map(|mask| (0..count).filter(|i| mask >> i & 1 != 0).collect()).collect();
+        Call::new("compound", components).with("edges", edges)
+    },
+};
+
+pub const SELECTIVE: Spec = Spec {
+    name: "selective",
+    forms: &["selective(g0,g1,...)"],
+    params: &[Param::Many("components")],
+    summary: "move in as many of the games as you like",
+    rules: "The components are any positions, counted from 0. A move chooses one or more of them and makes one move in each.",
+    example: "selective(nim(10**18),proper_nim(4,5,6))",
+    theorems: &[&selective::SUM, &selective::P_POSITIONS, &extended::EXTENDED],
+    remarks: extended::TWO_PILES,
+    build: |args| Ok(Arc::new(Compound { components: components(args)?, edges: None })),
+    sample: |dice| match dice(3) {
+        0 => Call::new(
+            "selective",
+            [Call::new("nim", [dice(2)]), Call::new("proper_nim", [0; 3].map(|_| 1 + dice(2)))],
+        ),
+        _ => Call::new("selective", sample_components(dice)),
+    },
+};
+
+fn components(args: &Args) -> Result<Arc<[Component]>> {
+    args.call().args.iter().filter(|arg| arg.keyword.is_none()).map(|arg| arg.read(Component::read)).collect()
+}
+
+/// One to three components with few moves: Nim heaps, sums, and now and then any game, compounds too.
+fn sample_components(dice: Dice) -> Vec<Data> {
+    let few_moves = |call: &Call| {
+        let rules = Component::read(&call.clone().into())
+            .and_then(|component| component.rules(&Budget::new(grundy_core::Limits::with_memory(1 << 24))));
+        rules.is_ok_and(|rules| rules.breadth(4) < 4)
+    };
+    let heaps_only = dice(1) == 0;
+    let mut component = || match dice(if heaps_only { 0 } else { 3 }) {
+        0 => Call::new("nim", [dice(3)]).into(),
+        1 => Data::Sum([Call::new("nim", [dice(1)]), Call::new("kayles", [dice(2)])].into_iter().collect()),
+        _ => loop {
+            let call = (GAMES[dice(GAMES.len() as u64 - 1) as usize].sample)(dice);
+            if few_moves(&call) {
+                break call.into();
+            }
+        },
+    };
+    let all = [component(), component(), component()];
+    all[..1 + dice(2) as usize].to_vec()
+}
+
+#[derive(Clone)]
+struct Compound {
+    components: Arc<[Component]>,
+    /// For a selective compound there is no list: every non-empty set is an edge.
+    edges: Option<Arc<[Vec<usize>]>>,
+}
+
+impl Compound {
+    fn call_of(&self, components: impl IntoIterator<Item = Data>) -> Call {
+        match &self.edges {
+            Some(edges) => Call::new(COMPOUND.name, components).with("edges", edges.to_vec()),
+            None => Call::new(SELECTIVE.name, components),
+        }
+    }
+
+    /// The move made of these moves in components, which are in order.
+    fn play(&self, moves: &[(usize, &Move)]) -> Move {
+        let mut components: Vec<Data> = self.components.iter().map(Component::data).collect();
+        moves.iter().for_each(|(index, found)| components[*index] = component::as_data(found.to.clone()));
+        let words: Vec<String> =
+            moves.iter().map(|(index, found)| format!("in component {index}, {}", found.text)).collect();
+        Move { text: words.join("; "), to: self.call_of(components).into() }
+    }
+
+    /// Gives every way to choose one of the listed moves in each of some components.
+    fn play_all(&self, lists: &[(usize, Vec<Move>)], to: Sink) -> Flow {
+        let sizes: Vec<usize> = lists.iter().map(|(_, moves)| moves.len()).collect();
+        each_choice(&sizes, |choice| {
+            to(self.play(
+                &lists
+                    .iter()
+                    .zip(choice)
+                    .map(|((index, moves), &chosen)| (*index, &moves[chosen]))
+                    .collect::<Vec<_>>(),
+            ))
+        })
+    }
+}
+
+/// Gives every list of numbers below `sizes`, with the last one changing fastest.
+fn each_choice<B>(
+    sizes: &[usize],
+    mut each: impl FnMut(&[usize]) -> std::ops::ControlFlow<B>,
+) -> std::ops::ControlFlow<B> {
+    let (mut choice, mut more) = (vec![0; sizes.len()], !sizes.contains(&0));
+    while more {
+        each(&choice)?;
+        let place = (0..sizes.len()).rfind(|&place| choice[place] + 1 < sizes[place]);
+        more = place.is_some();
+        if let Some(place) = place {
+            choice[place] += 1;
+            choice[place + 1..].fill(0);
+        }
+    }
+    Continue(())
+}
+
+impl Game for Compound {
+    fn call(&self) -> Call {
+        self.call_of(self.components.iter().map(Component::data))
+    }
+
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+        product::rules(self, budget)
+    }
+
+    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+        match self.edges {
+            Some(_) => reduce::finding(self, convention, desk),
+            None => selective::finding(self, convention, desk),
+        }
+    }
+
+    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+        match self.edges {
+            Some(_) => reduce::moves_by_theorem(self, goal, desk, to),
+            None => selective::moves_to(self, goal, desk, to),
+        }
+    }
+
+    fn temper(&self) -> Option<Temper> {
+        let values: Vec<_> = self.components.iter().map(Component::known_heap).collect::<Option<_>>()?;
+        match self.edges {
+            Some(_) => reduce::heaps(self, values).temper(),
+            None => Some(crate::heaps::subtraction::NimSum::of([values.into_iter().sum()]).temper()),
+        }
+    }
+
+    fn is_decreasing(&self) -> bool {
+        // Where a value is not known at once, a large heap stands for it: that asks it of the hypergraph itself.
+        let values =
+            self.components.iter().map(|component| component.known_heap().unwrap_or(u128::MAX.into()));
+        self.components.iter().all(Component::is_decreasing)
+            && (self.edges.is_none() || reduce::heaps(self, values.collect()).is_decreasing())
+    }
+
+    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+        reduce::reckoning(self, convention).into_iter().collect()
+    }
+}

@@ -1,0 +1,224 @@
+//! The bare rules of a compound: the product of the game trees of its components.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use grundy_core::{
+    AnyTree, Budget, Error, Height, Hooks, Interner, Options, Result, Rules, Simd, Sink, Tree, Whole,
+};
+
+use super::{Compound, each_choice};
+
+/// A selective compound of more components has more than a million edges.
+const MAX_SELECTIVE: usize = 20;
+/// No list of options is longer.
+const MAX_BREADTH: usize = 1 << 30;
+
+struct ProductRules {
+    compound: Compound,
+    components: Vec<Whole>,
+    edges: Edges,
+}
+
+#[derive(Clone)]
+enum Edges {
+    Listed(Arc<[Vec<usize>]>),
+    AllSetsOf(usize),
+}
+
+impl Edges {
+    fn iter(&self) -> Box<dyn Iterator<Item = Vec<usize>> + '_> {
+        match *self {
+            Edges::Listed(ref edges) => Box::new(edges.iter().cloned()),
+            Edges::AllSetsOf(count) => Box::new(
+                (1..1usize << count).map(move |set| (0..count).filter(|i| set >> i & 1 != 0).collect()),
+            ),
+        }
+    }
+}
+
+pub fn rules(compound: &Compound, budget: &Budget) -> Result<Box<dyn Rules>> {
+    let edges = match &compound.edges {
+        Some(edges) => Edges::Listed(edges.clone()),
+        None if compound.components.len() <= MAX_SELECTIVE => Edges::AllSetsOf(compound.components.len()),
+        None => {
+            return Err(Error::budget(format!(
+                "a selective compound that is searched has at most {MAX_SELECTIVE} components"
+            )));
+        }
+    };
+    let components =
+        compound.components.iter().map(|component| component.rules(budget)).collect::<Result<_>>()?;
+    Ok(Box::new(ProductRules { compound: compound.clone(), components, edges }))
+}
+
+impl ProductRules {
+    /// Each edge, with the number of first moves in each of its components and in all.
+    fn edges(&self, cap: usize) -> impl Iterator<Item = (Vec<usize>, Vec<usize>, usize)> {
+        let stuck: Vec<bool> = self.components.iter().map(|component| component.breadth(1) == 0).collect();
+        let mut breadths = vec![None; stuck.len()];
+        self.edges.iter().filter(move |edge| edge.iter().all(|&index| !stuck[index])).map(move |edge| {
+            let breadth =
+                |&index: &usize| *breadths[index].get_or_insert_with(|| self.components[index].breadth(cap));
+            let sizes: Vec<usize> = edge.iter().map(breadth).collect();
+            let count = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+            (edge, sizes, count)
+        })
+    }
+}
+
+impl Rules for ProductRules {
+    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
+        let trees = self
+            .components
+            .iter()
+            .map(|component| component.narrow_tree(hooks, false, simd, budget))
+            .collect::<Result<_>>()?;
+        let (compound, edges) = (self.compound.clone(), self.edges.clone());
+        Ok(AnyTree::Narrow(Box::new(Product {
+            compound,
+            edges,
+            trees,
+            positions: Interner::new(budget),
+            budget: budget.clone(),
+        })))
+    }
+
+    fn describe(&self, mut indices: &[usize], to: Sink) {
+        let mut first = 0;
+        for (edge, sizes, count) in self.edges(MAX_BREADTH) {
+            while let Some(mut rest) = indices.first().map(|index| index - first).filter(|&rest| rest < count)
+            {
+                let mut moves = Vec::new();
+                for (&component, &size) in edge.iter().zip(&sizes).rev() {
+                    self.components[component].describe(&[rest % size], &mut |found| {
+                        moves.push((component, found));
+                        Continue(())
+                    });
+                    rest /= size;
+                }
+                let flow = to(self.compound.play(
+                    &moves.iter().rev().map(|(component, found)| (*component, found)).collect::<Vec<_>>(),
+                ));
+                indices = if flow.is_continue() { &indices[1..] } else { &[] };
+            }
+            if indices.is_empty() {
+                return;
+            }
+            first += count;
+        }
+    }
+
+    fn breadth(&self, cap: usize) -> usize {
+        let add = |sum: usize, (_, _, count)| Some(sum.saturating_add(count)).filter(|&sum| sum < cap);
+        self.edges(cap).try_fold(0, add).unwrap_or(cap)
+    }
+}
+
+/// A position is the key of each component.
+struct Product {
+    compound: Compound,
+    edges: Edges,
+    trees: Vec<Box<dyn Tree<u64>>>,
+    positions: Interner,
+    budget: Budget,
+}
+
+type List<'a> = &'a dyn Fn(usize, &mut Options<u64>) -> Result<()>;
+
+impl Product {
+    /// What `list` gives for each component.
+    fn lists(&self, list: List) -> Result<Vec<Options<u64>>> {
+        let options = |index| {
+            let mut options = Options::new(&self.budget);
+            list(index, &mut options).map(|()| options)
+        };
+        (0..self.trees.len()).map(options).collect()
+    }
+
+    fn starts(&self) -> Result<Vec<u64>> {
+        Ok(self
+            .lists(&|index, out| self.trees[index].start(false, out))?
+            .iter()
+            .map(|start| start.keys()[0])
+            .collect())
+    }
+
+    fn keys(&self, key: u64) -> Vec<u64> {
+        self.positions.read(key, <[u64]>::to_vec)
+    }
+
+    fn combine(&self, keys: &[u64], options: List, out: &mut Options<u64>) -> Result<()> {
+        let (lists, mut option) = (self.lists(options)?, keys.to_vec());
+        for (count, edge) in self.edges.iter().enumerate() {
+            if count % 1024 == 1023 {
+                self.budget.poll()?;
+            }
+            let sizes: Vec<usize> = edge.iter().map(|&index| lists[index].keys().len()).collect();
+            let flow = each_choice(&sizes, |choice| {
+                edge.iter()
+                    .zip(choice)
+                    .for_each(|(&index, &chosen)| option[index] = lists[index].keys()[chosen]);
+                out.open(0)
+                    .and_then(|()| out.add_part(self.positions.intern(&option)?))
+                    .map_or_else(Break, Continue)
+            });
+            flow.break_value().map_or(Ok(()), Err)?;
+            edge.iter().for_each(|&index| option[index] = keys[index]);
+        }
+        Ok(())
+    }
+
+    fn options(&self, key: u64) -> Result<Options<u64>> {
+        let mut options = Options::new(&self.budget);
+        self.expand(key, &mut options).map(|()| options)
+    }
+}
+
+impl Tree<u64> for Product {
+    fn start(&self, _reduce: bool, out: &mut Options<u64>) -> Result<()> {
+        out.open(0)?;
+        out.add_part(self.positions.intern(&self.starts()?)?)
+    }
+
+    fn first_moves(&self, out: &mut Options<u64>) -> Result<()> {
+        self.combine(&self.starts()?, &|index, out| self.trees[index].first_moves(out), out)
+    }
+
+    fn expand(&self, key: u64, out: &mut Options<u64>) -> Result<()> {
+        let keys = self.keys(key);
+        self.combine(&keys, &|index, out| self.trees[index].expand(keys[index], out), out)
+    }
+
+    /// The positions of a product multiply.
+    fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
+        let of_component = |(index, key): (usize, u64)| {
+            let mut effort = [0.0];
+            self.trees[index].efforts(&[key], &mut effort);
+            1.0 + effort[0]
+        };
+        keys.iter().zip(efforts).for_each(|(&key, effort)| {
+            *effort = self.keys(key).into_iter().enumerate().map(of_component).product()
+        });
+    }
+
+    /// A height that could not be found is `More`, which allows no shortcut.
+    fn height(&self, key: u64) -> Height {
+        let stuck = |&key: &u64| self.options(key).is_ok_and(|options| options.keys().is_empty());
+        match self.options(key) {
+            Ok(options) if options.keys().is_empty() => Height::Zero,
+            Ok(options) if options.keys().iter().all(stuck) => Height::One,
+            _ => Height::More,
+        }
+    }
+
+    fn show(&self, key: u64) -> String {
+        let bare = self.compound.call_of([]);
+        let components = self.trees.iter().zip(self.keys(key)).map(|(tree, key)| tree.show(key));
+        format!(
+            "{}({})",
+            bare.name,
+            components.chain(bare.args.iter().map(ToString::to_string)).collect::<Vec<_>>().join(",")
+        )
+    }
+}
