@@ -84,6 +84,9 @@ pub fn moves(piles: &[BigInt], k: usize, value: usize, keep: fn(&[BigInt]) -> bo
         let mut column = Column { free, set, tight, cleared, residue: if bit == 0 { value } else { 0 }, k };
         if !(if fresh { column.start(0) } else { column.advance() }) {
             column.tight.iter().for_each(|&pile| reduced_at[pile] = None);
+            for &pile in &order[..reach(bit)] {
+                option[pile].set_bit(bit, piles[pile].bit(bit));
+            }
             (bit, fresh) = (bit + 1, false);
             continue;
         }
