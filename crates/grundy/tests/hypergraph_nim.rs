@@ -237,7 +237,25 @@ fn packing_gives_the_height_at_huge_sizes() {
 fn groups_of_edges_add_at_huge_sizes() {
     let text = "hypergraph_nim(10**20,5,3*10**20,10**19,7,edges=[[0,2],[1],[2,3]])";
     assert_eq!(value(text, Method::Auto), ((110 * 10u128.pow(18)) ^ 5).to_string());
-    wins(text, Convention::Normal);
+    CONVENTIONS.into_iter().for_each(|convention| wins(text, convention));
+}
+
+#[test]
+fn tame_groups_agree_with_the_bare_rules_in_misere_play() {
+    let rng = &mut Rng::with_seed(8);
+    let edges = vec![vec![0, 1], vec![1, 2], vec![3], vec![4], vec![3, 4], vec![5]];
+    for _ in 0..40 {
+        let piles: Vec<u64> = (0..6).map(|_| [0, 1, 1, 1, 1, 2, 3][rng.usize(..7)]).collect();
+        agrees(&position(&piles, &edges), Convention::Misere);
+        agrees(&format!("{} + nim({})", position(&piles, &edges), rng.u8(1..3)), Convention::Misere);
+    }
+}
+
+#[test]
+fn many_single_tokens_are_searched() {
+    // Every play of the first has 13 moves. The second is a subtraction game that takes 1 or 2.
+    assert_eq!(value("exact_nim(*[1]*40,k=3)", Method::Auto), "1");
+    assert_eq!(value("moore_nim(*[1]*41,k=2)", Method::Auto), "2");
 }
 
 #[test]

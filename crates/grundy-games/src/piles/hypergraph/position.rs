@@ -269,7 +269,12 @@ impl Game for Position {
         let fickle = match (self.law, self.moore()) {
             (_, Some(k)) => moore::all_small(&self.piles) && self.piles.len() % (k + 1) <= 1,
             (Law::Height(_), _) => symmetric::height(&self.piles, self.sizes[0]).bits() <= 1,
-            _ => self.falls()?.1,
+            _ => match self.parts() {
+                Some(parts) => {
+                    parts.iter().try_fold(true, |all, part| Some(all & (part.temper()? == Temper::Fickle)))?
+                }
+                None => self.falls()?.1,
+            },
         };
         Some(if fickle { Temper::Fickle } else { Temper::Firm })
     }

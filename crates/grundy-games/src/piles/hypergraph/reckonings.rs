@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Convention, Desk, Goal, Reckoning, Result, Sink, Source, Value};
+use grundy_core::{Convention, Desk, Game, Goal, Reckoning, Result, Sink, Source, Temper, Value};
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::edges::Edges;
 use super::hunt::{Hunt, Step};
+use super::moore::all_small;
 use super::packing::Packing;
 use super::position::{Law, Position, swapped};
 use super::table::{Plan, Table};
@@ -19,16 +21,30 @@ pub fn all(position: &Position, convention: Convention) -> Vec<Box<dyn Reckoning
         ways.push(Box::new(Formula(position, convention, Source::Theorem(theorem))));
     }
     if let Some(parts) = position.parts() {
-        ways.extend((convention == Convention::Normal).then(|| Box::new(Groups(parts)) as _));
+        let adds = convention == Convention::Normal || parts.iter().all(|part| part.temper().is_some());
+        ways.extend(adds.then(|| Box::new(Groups(parts, convention)) as _));
     } else if let Some(edges) = position.listed().filter(|_| position.verdict() != Some(None)) {
         ways.push(Box::new(Height(position, convention, edges)));
     }
-    // Many single tokens make a vast table, of which a search may need little.
-    let is_sparse = position.piles.len() > 24 && position.piles.iter().all(|pile| pile.bits() == 1);
-    if !position.piles.is_empty() && !(is_sparse && position.listed().is_some()) {
+    if !position.piles.is_empty() && !suits_a_search(position) {
         ways.push(Box::new(Tabulation(position, convention)));
     }
     ways
+}
+
+/// Many small piles make a vast table, of which a search needs little: it sorts symmetric piles, and meets only the
+/// positions that can be reached.
+fn suits_a_search(position: &Position) -> bool {
+    let (piles, n) = (&position.piles, position.piles.len());
+    if position.listed().is_some() {
+        return n > 24 && all_small(piles);
+    }
+    let Some(top) = piles[n - 1].to_u8().map(usize::from) else { return false };
+    let binomial = |n: usize, k: usize| (0..k).map(|i| (n - i) as f64 / (i + 1) as f64).product::<f64>();
+    let options = |&size: &usize| binomial(n, size) * (top as f64).powi(size as i32);
+    let work = || binomial(n + top, top) * position.sizes.iter().map(options).sum::<f64>() * n as f64;
+    let cells: f64 = piles.iter().filter_map(ToPrimitive::to_f64).map(|pile| pile + 1.0).product();
+    n <= 1000 && work() < cells.min(1e10)
 }
 
 fn hunt(
@@ -93,22 +109,26 @@ impl Reckoning for Height<'_> {
     }
 }
 
-/// The sum of the groups of edges, for a position that is asked about as a whole, as inside a compound.
-struct Groups(Vec<Position>);
+/// The sum of the groups of edges, where the engine does not split them: inside a compound, and in misère play,
+/// where they must be tame.
+struct Groups(Vec<Position>, Convention);
 
 impl Groups {
+    /// The normal value of each group, and their XOR.
     fn values(&self, desk: &Desk) -> Result<(Vec<BigUint>, BigUint)> {
-        let value = |part| {
-            Ok(desk
-                .budget
-                .poll()
-                .and_then(|()| desk.engine.value(part, Convention::Normal))?
-                .integer()
-                .clone())
-        };
-        let values = self.0.iter().map(|part| value(part)).collect::<Result<Vec<_>>>()?;
+        let mut values = Vec::new();
+        for part in &self.0 {
+            desk.budget.poll()?;
+            values.push(desk.engine.value(part, Convention::Normal)?.integer().clone());
+        }
         let total = values.iter().fold(BigUint::ZERO, |sum, value| sum ^ value);
         Ok((values, total))
+    }
+
+    /// In misère play, the groups that are firm.
+    fn firm(&self) -> Option<Vec<usize>> {
+        let is_firm = |&index: &usize| self.0[index].temper() == Some(Temper::Firm);
+        (self.1 == Convention::Misere).then(|| (0..self.0.len()).filter(is_firm).collect())
     }
 }
 
@@ -120,27 +140,28 @@ impl Reckoning for Groups {
     }
 
     fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        Ok(Some((Value::new(self.values(desk)?.1), Source::Theorem(&GROUPS))))
+        let flip = BigUint::from(self.firm().is_some_and(|firm| firm.is_empty()));
+        Ok(Some((Value::new(self.values(desk)?.1 ^ flip), Source::Theorem(&GROUPS))))
     }
 
     fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
         let (values, total) = self.values(desk)?;
         let change = total ^ goal.value.integer();
-        let mut parts: Vec<_> = self.0.iter().zip(&values).collect();
+        let (mut order, firm): (Vec<usize>, _) = ((0..values.len()).collect(), self.firm());
         // A part is sure to have an option of each smaller value.
-        parts.sort_by_cached_key(|&(_, value)| value ^ &change > *value);
+        order.sort_by_cached_key(|&index| &values[index] ^ &change > values[index]);
         let mut enough = false;
-        for (part, value) in parts {
+        for index in order {
             desk.budget.poll()?;
-            desk.engine.moves_to(
-                part,
-                Goal { value: &Value::new(value ^ &change), ..goal },
-                &mut |found| {
-                    let flow = if to(found).is_break() || !goal.all { Break(()) } else { Continue(()) };
-                    enough = flow.is_break();
-                    flow
-                },
-            )?;
+            // Beside fickle groups alone, it is the misère value of the option that adds to their normal values.
+            let alone = firm.as_ref().is_some_and(|firm| firm.iter().all(|&other| other == index));
+            let convention = if alone { Convention::Misere } else { Convention::Normal };
+            let goal = Goal { value: &Value::new(&values[index] ^ &change), convention, ..goal };
+            desk.engine.moves_to(&self.0[index], goal, &mut |found| {
+                let flow = if to(found).is_break() || !goal.all { Break(()) } else { Continue(()) };
+                enough = flow.is_break();
+                flow
+            })?;
             if enough {
                 break;
             }

@@ -90,10 +90,11 @@ pub const DECREASING_MISERE: Theorem = Theorem {
     standing: Standing::Derived,
 };
 
-/// A move lies in one edge, and so in one group.
+/// A move lies in one edge, and so in one group. The rest is `sum/xor` and `classes/tame-sum`.
 pub const GROUPS: Theorem = Theorem {
     id: "hypergraph/groups",
-    statement: "Groups of edges that share no pile are the parts of a disjunctive sum.",
+    statement: "Groups of edges that share no pile are the parts of a disjunctive sum. The value is the XOR of theirs. If all \
+                are tame, so is the misère value, XOR 1 if all are fickle.",
     standing: Standing::Derived,
 };
 
