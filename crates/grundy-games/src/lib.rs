@@ -16,6 +16,11 @@ pub use graphs::{CONSTRUCTORS, Constructor};
 pub const GAMES: &[&Spec] = &[
     &piles::nim::SPEC,
     &piles::wythoff::SPEC,
+    &piles::euclid::EUCLID,
+    &piles::euclid::GROSSMAN,
+    &piles::euclid::M_EUCLID,
+    &piles::fibonacci_nim::SPEC,
+    &piles::imark::SPEC,
     &heaps::kayles::SPEC,
     &heaps::bit_tennis::SPEC,
     &boards::cram::SPEC,
