@@ -99,6 +99,14 @@ impl Budget {
         self.deadline = self.limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     }
 
+    /// Sets a time limit that counts from now, unless there is one.
+    pub fn limit_time(&mut self, time: Duration) {
+        if self.limits.timeout.is_none() {
+            self.limits.timeout = Some(time);
+            self.restart();
+        }
+    }
+
     /// Fails once the time is up or the user has asked to stop.
     #[inline]
     pub fn poll(&self) -> Result<()> {

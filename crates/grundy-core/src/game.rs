@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::{Args, Budget, Call, Chart, Convention, Flow, Param, Reckoning, Result, Rules, Sum, Value};
+use crate::{
+    Args, Budget, Call, Chart, Convention, Desk, Flow, Param, Period, Reckoning, Result, Rules, Sequence,
+    Sum, Value,
+};
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
 pub struct Spec {
@@ -169,6 +172,16 @@ pub trait Game: Send + Sync {
     /// the position, however slow: the conformance suite tries them all.
     fn reckonings(&self, _convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
         Vec::new()
+    }
+
+    /// The least period of a sequence through this position, if a finite test proves it, with the theorem of the test.
+    fn period(
+        &self,
+        _of: Sequence,
+        _convention: Convention,
+        _desk: &Desk,
+    ) -> Result<Option<(Period, &'static Theorem)>> {
+        Ok(None)
     }
 
     /// A dense layout of everything that can be reached, for a game whose values are too large for pruning.

@@ -81,6 +81,11 @@ impl Engine {
         self.budget.restart();
     }
 
+    /// Sets a time limit that counts from now, unless there is one.
+    pub fn limit_time(&mut self, time: std::time::Duration) {
+        self.budget.limit_time(time);
+    }
+
     /// Answers a query about a disjunctive sum.
     pub fn solve(&self, summands: &[Summand], query: &Query) -> Result<Answer, Box<Failure>> {
         self.budget.poll()?;

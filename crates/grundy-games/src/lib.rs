@@ -16,6 +16,8 @@ pub use graphs::{CONSTRUCTORS, Constructor};
 pub const GAMES: &[&Spec] = &[
     &piles::nim::SPEC,
     &piles::wythoff::SPEC,
+    &piles::r_wythoff::SPEC,
+    &piles::f_wythoff::SPEC,
     &heaps::kayles::SPEC,
     &heaps::bit_tennis::SPEC,
     &boards::cram::SPEC,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::{Budget, Data, Error, Result, Span, Sum};
 
-use crate::ast::{Node, Tree};
+use crate::ast::{Comparison, Item, Kind, Node, Tree};
 use crate::eval::{Frame, Machine};
 use crate::limits::Meter;
 use crate::{convert, syntax};
@@ -12,6 +12,23 @@ use crate::{convert, syntax};
 /// Evaluates text with no free names to a position.
 pub fn position(text: &str, budget: &Budget) -> Result<Sum> {
     Expr::parse(text)?.position(&[], budget)
+}
+
+/// Whether a free name is the node, or is passed on unchanged through its calls and displays.
+fn passes_on(node: &Node, free: usize) -> bool {
+    let among = |items: &[Item]| items.iter().any(|item| !item.starred && passes_on(&item.node, free));
+    match &node.kind {
+        Kind::Free(name) => *name == free,
+        Kind::List(items) | Kind::Tuple(items) => among(items),
+        Kind::Call(_, arguments) => {
+            among(&arguments.positional)
+                || arguments
+                    .keywords
+                    .iter()
+                    .any(|keyword| keyword.name.is_some() && passes_on(&keyword.value, free))
+        }
+        _ => false,
+    }
 }
 
 /// A parsed expression. Its errors point into its text, and so do the spans of the calls it writes.
@@ -58,6 +75,32 @@ impl Expr {
     /// Whether the value is true, as Python's `if` would take it. A position is refused.
     pub fn holds(&self, names: &[(&str, Data)], budget: &Budget) -> Result<bool> {
         self.run(names, budget, |machine, root| machine.holds(root))
+    }
+
+    /// Whether this is one call that uses `name` once, as a whole argument or a whole member of a written list.
+    pub fn is_call_on(&self, name: &str) -> bool {
+        let Some(free) = self.tree.free.iter().position(|free| free.0 == name) else { return false };
+        let Span { start, end } = self.tree.free[free].1;
+        // With that first use blanked out, the name must be gone.
+        let rest = Expr::parse(&format!("{}0{}", &self.text[..start as usize], &self.text[end as usize..]));
+        matches!(self.tree.root.kind, Kind::Call(..))
+            && passes_on(&self.tree.root, free)
+            && rest.is_ok_and(|rest| rest.tree.free.iter().all(|free| free.0 != name))
+    }
+
+    /// The constant, if this is `name == constant` or `constant == name`.
+    pub fn equates(&self, name: &str, budget: &Budget) -> Result<Option<Data>> {
+        let Kind::Compare(left, links) = &self.tree.root.kind else { return Ok(None) };
+        let [(Comparison::Eq, right)] = &links[..] else { return Ok(None) };
+        let is_name = |node: &Node| matches!(node.kind, Kind::Free(free) if self.tree.free[free].0 == name);
+        let other = if is_name(left) {
+            right
+        } else if is_name(right) {
+            &**left
+        } else {
+            return Ok(None);
+        };
+        self.run(&[], budget, |machine, _| convert::export(machine.eval(other)?, machine.meter)).map(Some)
     }
 
     fn run<'t, T>(

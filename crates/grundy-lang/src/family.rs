@@ -90,6 +90,12 @@ impl Family {
         independent.then(|| self.axes.iter().map(len).collect()).transpose()
     }
 
+    /// The two ends, if there is only one range and it is written `LO..HI`.
+    pub fn interval(&self, budget: &Budget) -> Result<Option<[Data; 2]>> {
+        let [Axis { values, high: Some(high), .. }] = &self.axes[..] else { return Ok(None) };
+        Ok(Some([values.eval(&[], budget)?, high.eval(&[], budget)?]))
+    }
+
     fn check_order(&self) -> Result<()> {
         let mut places = HashMap::new();
         for (place, axis) in self.axes.iter().enumerate() {

@@ -197,17 +197,16 @@ impl Route for PairsRoute<'_> {
             Some(spokes) => Some(spokes.lines[line][left as usize]),
             None => self.with_tables(|tables| tables.table(self.kind)?.get(Extent::of(lowered(line, left)))),
         };
-        // Each position of a line is an option of the later ones, so a line has each value at most once.
         let rules = self.pairs.rules;
         let in_smaller = if rules.in_smaller || small == large { 0..small } else { 0..0 };
         let in_larger = u64::from(!rules.origin && small == 0)..large;
         let lines = [in_smaller, in_larger, rules.diagonal_from(small, large)];
-        let _ = lines.into_iter().enumerate().try_for_each(|(line, mut lefts)| {
+        let _ = lines.into_iter().enumerate().try_for_each(|(line, lefts)| {
             let found = lefts
-                .find(|&left| value_of(line, left).map(u64::from) == Some(value))
+                .filter(|&left| value_of(line, left).map(u64::from) == Some(value))
                 .map(|left| lowered(line, left));
-            let in_order = found.map(|(a, b)| if start.0 <= start.1 { (a, b) } else { (b, a) });
-            in_order.into_iter().try_for_each(|option| to((self.pairs.narrate)(start, option)))
+            let mut in_order = found.map(|(a, b)| if start.0 <= start.1 { (a, b) } else { (b, a) });
+            in_order.try_for_each(|option| to((self.pairs.narrate)(start, option)))
         });
         Ok(())
     }

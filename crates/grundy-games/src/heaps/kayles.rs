@@ -6,8 +6,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Finding, Flow, Game, Goal, Move, Param, Result, Rooted, Rules, Ruleset, Sink,
-    Spec, Standing, Theorem,
+    Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Move, Param, Period, Result, Rooted, Rules,
+    Ruleset, Sequence, Sink, Spec, Standing, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
@@ -87,6 +87,17 @@ impl Game for Kayles {
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
         (convention == Convention::Normal).then(|| PERIOD.gives(KAYLES.value(&self.0)))
+    }
+
+    fn period(
+        &self,
+        of: Sequence,
+        convention: Convention,
+        _: &Desk,
+    ) -> Result<Option<(Period, &'static Theorem)>> {
+        let applies =
+            convention == Convention::Normal && matches!(of, Sequence::Values(pins) if *pins == self.0);
+        Ok(applies.then(|| (KAYLES.period(), &PERIOD)))
     }
 
     fn moves_to(&self, goal: Goal, to: Sink) -> Option<&'static Theorem> {

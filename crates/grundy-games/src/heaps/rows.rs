@@ -7,7 +7,7 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::LazyLock;
 
-use grundy_core::Flow;
+use grundy_core::{Flow, Period};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -42,6 +42,11 @@ impl Rows {
                 }
             }
         }
+    }
+
+    /// The least period of the values.
+    pub fn period(&self) -> Period {
+        Period::least(|pins| self.values[pins as usize], 0, self.preperiod as u64, self.period as u64, 0)
     }
 
     /// The value of a row of this many pins.

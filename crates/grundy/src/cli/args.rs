@@ -36,6 +36,8 @@ pub enum Command {
     Solve(Solve),
     /// The values of a family of positions
     Table(Table),
+    /// The pre-period, period and saltus of a family, and whether they are proved
+    Period(Period),
     /// The catalogue, or one game's rules and theorems
     Games {
         /// A game or a graph constructor
@@ -85,6 +87,27 @@ pub struct Table {
 
     #[command(flatten)]
     pub ask: Ask,
+
+    #[command(flatten)]
+    pub spend: Spend,
+}
+
+#[derive(Args)]
+pub struct Period {
+    /// A position with one free name, such as 'f_wythoff(5,b)'
+    pub family: String,
+
+    /// The indices to look at, such as b=0..500 [default: from 0, for a few seconds at most]
+    #[arg(value_name = "RANGE")]
+    pub ranges: Vec<String>,
+
+    /// The period of where a condition holds, such as 'value == 3'; the family may then have two names
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+
+    /// Whoever moves last loses
+    #[arg(long, alias = "misère")]
+    pub misere: bool,
 
     #[command(flatten)]
     pub spend: Spend,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::{Answer, Convention, Error, ErrorKind, How, Part, Value};
 
 /// An integer of 2^53 or more is a decimal string, because many readers would round it.
-fn integer(number: &(impl ToPrimitive + ToString)) -> Json {
+pub fn integer(number: &(impl ToPrimitive + ToString)) -> Json {
     number
         .to_i64()
         .filter(|number| number.unsigned_abs() < 1 << 53)

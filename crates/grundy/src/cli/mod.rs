@@ -6,6 +6,7 @@ mod contest;
 mod games;
 mod input;
 mod json;
+mod period;
 mod solve;
 mod table;
 mod text;
@@ -49,6 +50,9 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Table(args) => {
                 spending(&args.spend, console, |solver| table::run(args, program.json, solver, console))
+            }
+            Command::Period(args) => {
+                spending(&args.spend, console, |solver| period::run(args, program.json, solver, console))
             }
             Command::Games { name } => games::run(name.as_deref(), program.json, console),
             Command::Contest(args) => contest::run(args, program.json, console),

@@ -47,20 +47,20 @@ trait Writer {
     fn finish(&mut self) {}
 }
 
-fn misuse(message: &str, hint: &str) -> Error {
+pub fn misuse(message: &str, hint: &str) -> Error {
     grundy_core::Error::input(message).with_hint(hint).into()
 }
 
 /// `--where`.
-struct Condition {
+pub struct Condition {
     expr: Expr,
-    uses_value: bool,
+    pub uses_value: bool,
     /// It uses `value` or `outcome`. Otherwise it is tried before the position is even built.
     uses_answer: bool,
 }
 
 impl Condition {
-    fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
+    pub fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
         const ANSWER: [&str; 2] = ["value", "outcome"];
         let expr = Expr::parse(text)?;
         family.check_names(&expr, &ANSWER)?;
@@ -81,7 +81,7 @@ impl Condition {
         Ok(Self { expr, uses_value, uses_answer: uses_value || uses_outcome })
     }
 
-    fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
+    pub fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
         let value = answer.value.as_ref().map_or(Data::None, |value| value.integer().clone().into());
         let names = [point, &[("value", value), ("outcome", answer.outcome.to_string().into())]].concat();
         Ok(self.expr.holds(&names, budget)?)
