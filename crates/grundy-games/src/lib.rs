@@ -20,6 +20,8 @@ pub const GAMES: &[&Spec] = &[
     &piles::welter::SPEC,
     &piles::max_welter::SPEC,
     &piles::silver_dollar::SPEC,
+    &piles::star::nim::SPEC,
+    &piles::star::silver_dollar::SPEC,
     &heaps::kayles::SPEC,
     &heaps::bit_tennis::SPEC,
     &boards::cram::SPEC,
