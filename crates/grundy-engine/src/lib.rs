@@ -11,6 +11,7 @@ mod facts;
 
 mod moves;
 mod oracle;
+mod period;
 mod piece;
 mod query;
 mod route;
@@ -25,4 +26,5 @@ pub use classify::{Class, Classes, Verdict, Witness};
 pub use engine::Engine;
 pub use grundy_core::Summand;
 pub use moves::brief;
+pub use period::Terms;
 pub use query::{Method, Moves, Pruning, Query, Tuning};

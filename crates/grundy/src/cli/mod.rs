@@ -8,6 +8,7 @@ mod games;
 mod hypergraph;
 mod input;
 mod json;
+mod period;
 mod solve;
 mod table;
 mod text;
@@ -57,6 +58,9 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Hypergraph(args) => {
                 spending(&args.spend, console, |solver| hypergraph::run(args, program.json, solver, console))
+            }
+            Command::Period(args) => {
+                spending(&args.spend, console, |solver| period::run(args, program.json, solver, console))
             }
             Command::Games { name } => games::run(name.as_deref(), program.json, console),
             Command::Contest(args) => contest::run(args, program.json, console),

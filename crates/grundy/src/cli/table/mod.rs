@@ -49,22 +49,22 @@ trait Writer {
     fn finish(&mut self) {}
 }
 
-fn misuse(message: &str, hint: &str) -> Error {
+pub fn misuse(message: &str, hint: &str) -> Error {
     grundy_core::Error::input(message).with_hint(hint).into()
 }
 
 /// `--where`.
-struct Condition {
+pub struct Condition {
     expr: Expr,
     /// The number, if the condition is `value == NUMBER`. A theorem may settle that where the value is out of reach.
     tested: Option<Value>,
-    uses_value: bool,
+    pub uses_value: bool,
     /// It uses `value` or `outcome`. Otherwise it is tried before the position is even built.
     uses_answer: bool,
 }
 
 impl Condition {
-    fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
+    pub fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
         let expr = Expr::parse(text)?;
         family.check_names(&expr, &ANSWER)?;
         let [uses_value, uses_outcome] =
@@ -80,7 +80,7 @@ impl Condition {
         Ok(Self { expr, tested, uses_value, uses_answer: uses_value || uses_outcome })
     }
 
-    fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
+    pub fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
         let value = answer.value.as_ref().map_or(Data::None, |value| value.integer().clone().into());
         let names = [point, &[("value", value), ("outcome", answer.outcome.to_string().into())]].concat();
         Ok(self.expr.holds(&names, budget)?)
