@@ -53,19 +53,25 @@ fn words(from: impl Display, to: impl Display) -> String {
     format!("move the coin on {from} to {to}")
 }
 
+/// Moves one of some coins in increasing order to a lower square, and keeps them in order.
+fn relocate<T: Ord>(coins: &mut [T], from: &T, to: T) {
+    let (old, new) = (coins.partition_point(|coin| coin < from), coins.partition_point(|coin| *coin < to));
+    coins[old] = to;
+    coins[new..=old].rotate_right(1);
+}
+
 struct StripRules<R>(PhantomData<R>);
 
 impl<R: CoinRule> Ruleset for StripRules<R> {
     type Pos = Vec<u64>;
 
+    /// Options are written in increasing order, so that play does not tell apart the k! spellings of one position.
     fn moves(&self, coins: &Vec<u64>, to: &mut impl FnMut(&[Vec<u64>]) -> Flow) -> Flow {
-        let (mut sorted, mut option) = (coins.clone(), [coins.clone()]);
+        let (mut sorted, mut option) = (coins.clone(), [Vec::new()]);
         sorted.sort_unstable();
         R::moves(&sorted, &mut |from, square| {
-            option[0]
-                .iter_mut()
-                .zip(coins)
-                .for_each(|(new, &old)| *new = if old == from { square } else { old });
+            option[0].clone_from(&sorted);
+            relocate(&mut option[0], &from, square);
             to(&option)
         })
     }
@@ -75,8 +81,12 @@ impl<R: CoinRule> Ruleset for StripRules<R> {
     }
 
     fn describe(&self, coins: &Vec<u64>, option: &[Vec<u64>]) -> String {
-        let (from, to) = coins.iter().zip(&option[0]).find(|(from, to)| from != to).expect("a moved coin");
-        words(from, to)
+        let mut sorted = coins.clone();
+        sorted.sort_unstable();
+        let missing = |some: &[u64], others: &[u64]| {
+            *some.iter().find(|coin| others.binary_search(coin).is_err()).expect("a moved coin")
+        };
+        words(missing(&sorted, &option[0]), missing(&option[0], &sorted))
     }
 
     /// Coins that fill the foot of the strip never move, and only shorten it.
@@ -111,7 +121,7 @@ impl<R: CoinRule> Strip<R> {
     /// Play is long for the number of options, so more coins get fewer empty squares.
     pub fn sample(dice: Dice) -> Call {
         let (count, empty) =
-            [(0, 0), (1, 7), (2, 5), (3, 4), (3, 4), (4, 3), (4, 3), (5, 2)][dice(7) as usize];
+            [(0, 0), (1, 6), (2, 4), (3, 3), (3, 4), (4, 2), (4, 3), (5, 1)][dice(7) as usize];
         Call::new(R::NAME, draw(dice, count, 0..count + empty))
     }
 
@@ -125,7 +135,8 @@ impl<R: CoinRule> Strip<R> {
     }
 
     pub fn moved(&self, from: &BigUint, to: &BigUint) -> Move {
-        let left = self.written.iter().map(|coin| if coin == from { to } else { coin }.clone());
+        let mut left = self.coins.clone();
+        relocate(&mut left, from, to.clone());
         Move { text: words(from, to), to: Call::new(R::NAME, left).into() }
     }
 

@@ -44,15 +44,19 @@ const HEADS: Theorem = Theorem {
     standing: Standing::Derived,
 };
 
+/// Play is long for the number of options, so all strips but the first have few positions.
 fn sample(dice: Dice) -> Call {
-    let (count, mut blocked) = ([1, 2, 2, 2, 3][dice(4) as usize], false);
-    let strip = |_| {
-        let (coins, floor) = ([0, 1, 1, 1, 2, 3, 3, 4][dice(7) as usize], u64::from(blocked || dice(2) > 0));
-        let strip = draw(dice, coins, floor..if count == 3 { 4 } else { 6 });
-        blocked |= strip.contains(&0);
-        strip
-    };
-    Call::new(NAMES.game, (0..count).map(strip))
+    let (coins, squares) = [(1, 5), (1, 5), (2, 4), (3, 4), (3, 5), (4, 5)][dice(5) as usize];
+    let floor = u64::from(dice(3) > 0);
+    let mut strips = vec![draw(dice, coins, floor..squares)];
+    for _ in 0..[0, 1, 1, 1, 1, 2][dice(5) as usize] {
+        let (coins, squares) = [(0, 1), (1, 2), (1, 3), (1, 4), (2, 3), (3, 4)][dice(5) as usize];
+        strips.push(draw(dice, coins, 1..squares));
+    }
+    if dice(1) == 0 {
+        strips.reverse();
+    }
+    Call::new(NAMES.game, strips)
 }
 
 /// How many coins of a strip are its head.
