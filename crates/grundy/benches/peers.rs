@@ -1,7 +1,7 @@
 //! Times the program beside its peers, as whole processes from a cold start, and prints the ratios.
 //!
 //! `cargo bench --bench peers -- [--runs N] [SECTION...]`, where a section is `cram`, `chomp`, `wythoff`,
-//! `pruning` or `start`.
+//! `piles`, `pruning` or `start`.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -172,17 +172,72 @@ fn pruning(runs: usize) {
     }
 }
 
+/// Our own run of a position that must be answered by a table.
+fn tabled(position: &str, runs: usize) -> Run {
+    let [run] = side_by_side([grundy(position, &["--threads", "1", "--memory", "2G"])], runs);
+    run.filter(|run| run.output.contains("\"kind\":\"table\""))
+        .unwrap_or_else(|| panic!("{position} took no table"))
+}
+
+fn piles(runs: usize) {
+    heading(
+        "Two piles of n, on one thread",
+        &["game", "n = 1000", "n = 3000", "over Wythoff", "n = 10000", "memory", "growth from 1000"],
+    );
+    let mut wythoff = None;
+    for game in ["wythoff(n,n)", "r_wythoff(n,n)", "f_wythoff(n,n)", "star_nim([n],[n])"] {
+        let (name, arguments) = game.split_at(game.find('(').expect("a call"));
+        let [small, middle, large] = [1000, 3000, 10_000].map(|n| {
+            tabled(
+                &format!("{name}{}", arguments.replace('n', &n.to_string())),
+                if n < 10_000 { runs.max(5) } else { runs },
+            )
+        });
+        let (ratio, growth) =
+            (middle.seconds / *wythoff.get_or_insert(middle.seconds), large.seconds / small.seconds);
+        println!(
+            "| `{game}` | {:.3} s | {:.3} s | {ratio:.2} | {} | {growth:.0} |",
+            small.seconds,
+            middle.seconds,
+            large.cells()
+        );
+    }
+    heading(
+        "One heap of n, on one thread",
+        &["game", "n", "time", "memory", "10 n: time", "memory", "growth"],
+    );
+    for (game, power) in [("imark(N,S=[1,2],D=[2])", 8), ("fibonacci_nim(N)", 4)] {
+        let [small, large] =
+            [power, power + 1].map(|power| tabled(&game.replace('N', &format!("10**{power}")), runs));
+        println!(
+            "| `{}` | 10^{power} | {} | {} | {:.1} |",
+            game.replace('N', "n"),
+            small.cells(),
+            large.cells(),
+            large.seconds / small.seconds
+        );
+    }
+}
+
 fn start(runs: usize) {
-    heading("A small question, with the default budget", &["position", "time", "memory"]);
-    let [run] = side_by_side([grundy("nim(3,4,5)", &[])], runs.max(20));
-    println!("| `nim(3,4,5)` | {} |", run.expect("the program").cells());
+    heading("Quick questions, with the default budget", &["position", "time", "memory"]);
+    for position in ["nim(3,4,5)", "imark(10**18,S=[1],D=[2,3])"] {
+        let [run] = side_by_side([grundy(position, &[])], runs.max(20));
+        println!("| `{position}` | {} |", run.expect("the program").cells());
+    }
 }
 
 type Section = (&'static str, fn(usize));
 
 fn main() {
-    const SECTIONS: [Section; 5] =
-        [("cram", cram), ("chomp", chomp), ("wythoff", wythoff), ("pruning", pruning), ("start", start)];
+    const SECTIONS: [Section; 6] = [
+        ("cram", cram),
+        ("chomp", chomp),
+        ("wythoff", wythoff),
+        ("piles", piles),
+        ("pruning", pruning),
+        ("start", start),
+    ];
     let (mut runs, mut chosen, mut arguments) = (1, Vec::new(), std::env::args().skip(1));
     while let Some(argument) = arguments.next() {
         match argument.as_str() {

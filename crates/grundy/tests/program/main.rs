@@ -1,5 +1,6 @@
 //! The program, run as its users run it.
 
+mod classify;
 mod input;
 mod manual;
 mod solve;
