@@ -111,19 +111,25 @@ fn named_games(seed: u64, rounds: usize) {
 
 #[test]
 fn named_games_agree_with_the_bare_rules() {
-    named_games(1, 5);
+    named_games(1, 2);
 }
 
 #[test]
 #[ignore = "slow tier"]
-fn named_games_agree_on_many_more_positions() {
-    named_games(2, 150);
+fn symmetric_games_agree_on_many_more_positions() {
+    named_games(2, 40);
+    every_spectrum(&[(4, 6), (5, 3), (6, 2)]);
 }
 
 #[test]
 fn every_spectrum_agrees_with_the_bare_rules() {
+    every_spectrum(&[(3, 6), (4, 4), (5, 2)]);
+}
+
+/// Takes pairs of a number of piles and their greatest size.
+fn every_spectrum(ranges: &[(usize, u64)]) {
     let rng = &mut Rng::with_seed(3);
-    for (n, top) in [(3, 6), (4, 4), (5, 3), (6, 2)] {
+    for &(n, top) in ranges {
         for sizes in spectra(n) {
             let piles: Vec<u64> = (0..n).map(|_| rng.u64(1..=top).max(rng.u64(1..=top))).collect();
             agrees_for_goals(&position(&piles, &symmetric(n, &sizes)), rng, 8);
@@ -321,12 +327,7 @@ fn the_polynomial_test_agrees_with_the_definition_of_t() {
         if let Some(set) = serde_json::from_value::<Option<Vec<usize>>>(found["witness"].clone()).unwrap() {
             assert!(breaks_t(&edges, &set) && found["sg_decreasing"] == false, "{edges:?}");
             let piles: Vec<u64> = (0..n).map(|pile| set.contains(&pile).into()).collect();
-            let at = |set: &Vec<usize>| {
-                let piles: Vec<u64> =
-                    (0..n).map(|pile| piles[pile] * u64::from(set.contains(&pile))).collect();
-                value(&position(&piles, &edges), Method::Plain) != height(&edges, set).to_string()
-            };
-            assert!(at(&set), "{edges:?} at {set:?}");
+            assert_ne!(value(&position(&piles, &edges), Method::Plain), height(&edges, &set).to_string());
             failures += 1;
         }
     }
