@@ -193,27 +193,16 @@ fn fibonacci_nim_starts_and_grows_as_proved() {
 }
 
 #[test]
-fn huge_fibonacci_nim_has_every_move_to_a_low_value() {
+fn huge_fibonacci_nim_has_moves_to_each_low_value() {
     let mut asker = Asker::new(Convention::Normal);
     let (even, odd) = (fibonacci(100), fibonacci(101));
     for n in [format!("{even}"), format!("{odd}"), format!("{even}+4"), format!("{odd}-1"), "10**30".into()] {
         for goal in 0..4 {
-            let wins = |take: &u32| format!("fibonacci_nim({n}-{take},{}) + nim({goal})", 2 * take);
-            let expected = (1..=40).filter(|take| asker.outcome(&wins(take)) == Outcome::P).count();
-            let answer =
-                asker.ask(&format!("fibonacci_nim({n},40) + nim({goal})"), Query::new().moves(Moves::All));
-            // Without the heap's own value the list is not known to be whole, and one move is asked for instead.
-            match answer.value {
-                Some(_) => {
-                    let moves = answer.moves.unwrap().into_iter();
-                    assert_eq!(
-                        moves.filter(|found| !found.text.starts_with("in nim")).count(),
-                        expected,
-                        "{n}"
-                    );
-                }
-                None => asker.check_moves(&format!("fibonacci_nim({n},40) + nim({goal})"), Moves::One),
-            }
+            let after = |take: u32| format!("fibonacci_nim({n}-{take},{}) + nim({goal})", 2 * take);
+            let text = format!("fibonacci_nim({n},40) + nim({goal})");
+            let wins = (1..=40).any(|take| asker.outcome(&after(take)) == Outcome::P);
+            assert!(!wins || asker.outcome(&text) == Outcome::N, "{text}");
+            asker.check_moves(&text, Moves::One);
         }
     }
     for mut asker in CONVENTIONS.map(Asker::new) {
@@ -368,7 +357,7 @@ fn budgets_are_kept() {
         ("imark(2**10**5,S=[1],D=[2,3])", &tight),
         ("imark(10**1000,S=[1],D=[2,3])", &brief),
         ("imark(10**8,S=[1,100],D=[2])", &brief),
-        ("fibonacci_nim(10**4) + fibonacci_nim(9999)", &tight),
+        ("fibonacci_nim(17000)", &tight),
         ("fibonacci_nim(10**6)", &brief),
     ] {
         assert_eq!(solve(text, budget.clone()).unwrap_err().kind(), ErrorKind::Budget, "{text}");

@@ -71,3 +71,30 @@ fn stand_in(terms: &[usize]) -> u64 {
     let count = terms.partition_point(|&index| index < 10) + 1;
     terms.iter().take(count).map(|&index| SMALL[index.min(30 + index % 2)]).sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_take_is_missed_below_a_huge_term() {
+        let quota = 160u32;
+        for (index, tail) in [29, 30, 31, 32, 100, 101]
+            .into_iter()
+            .flat_map(|index| (0..200u32).map(move |tail| (index, tail)))
+        {
+            let n = fibonacci(index) + tail - 20u32;
+            let after = |take: u32| value(&zeckendorf::terms(&(&n - take)), &(2 * take).into());
+            let values: Vec<_> = (1..=quota).map(|take| (BigUint::from(take), after(take))).collect();
+            for goal in 0..4 {
+                let mut found = Vec::new();
+                let _ = takes(&zeckendorf::terms(&n), &quota.into(), goal, &mut |take| {
+                    found.push(take);
+                    Continue(())
+                });
+                let expected = values.iter().filter(|option| option.1 == Some(goal)).map(|option| &option.0);
+                assert!(found.iter().eq(expected), "{n} to {goal}");
+            }
+        }
+    }
+}

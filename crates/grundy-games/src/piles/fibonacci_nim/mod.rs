@@ -38,10 +38,8 @@ pub const SPEC: Spec = Spec {
         Ok(Arc::new(Heap { n, given, r, terms: Default::default() }))
     },
     sample: |dice| {
-        // A misère sum is searched whole, so a heap with few options must be small.
-        let (n, spare) = (dice(14) >> dice(1), dice(6));
-        let start = Call::new(SPEC.name, [n]);
-        if dice(2) == 0 { start } else { start.and((n + 2).saturating_sub(spare)) }
+        let start = Call::new(SPEC.name, [dice(22) >> dice(2)]);
+        if dice(2) == 0 { start } else { start.and(dice(16) >> dice(2)) }
     },
 };
 

@@ -67,7 +67,10 @@ impl Tabulation<'_> {
 
 impl Reckoning for Tabulation<'_> {
     fn cost(&self, desk: &Desk) -> Result<u64> {
-        let n = self.size(desk)?;
+        // The refusal is reported only when no other way has answered.
+        let n = self
+            .size(desk)
+            .map_err(|why| Error::budget(format!("the convergence method does not settle it; {why}")))?;
         let missing =
             |kept: &mut Kept| ((n + 1).saturating_sub(kept.table.count()) as u64).saturating_sub(kept.spent);
         Ok(with_kept(self.0, self.1, desk, missing))
