@@ -6,6 +6,7 @@
 mod heads;
 pub mod nim;
 pub mod silver_dollar;
+mod two_period;
 
 use std::fmt::Display;
 

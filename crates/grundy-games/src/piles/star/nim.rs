@@ -6,16 +6,18 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Chart, Convention, Dice, Finding, Flow, Game, Goal, Param, Reckoning, Result, Rooted,
-    Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
+    Budget, Call, Chart, Convention, Desk, Dice, Finding, Flow, Game, Goal, Move, Param, Period, Reckoning,
+    Result, Rooted, Rules, Ruleset, Sequence, Sink, Spec, Standing, Temper, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::heads::Heads;
-use super::{BLOCKED, Heaps, Names, Strips};
+use super::two_period::{self, TWO_PERIOD};
+use super::{BLOCKED, Heaps, Names, Strips, TWO_TOKENS};
 use crate::heaps::subtraction::{NimSum, Subtraction};
 use crate::piles::nim::Nim;
+use crate::piles::two_piles::{Pair, ROW_PERIOD, Row, is_in_a_row};
 
 const NAMES: Names = Names { game: "star_nim", piece: "token" };
 
@@ -28,8 +30,8 @@ pub const SPEC: Spec = Spec {
             to any lower square, but square 0 holds at most one token. Tokens on one strip may jump, and may share any \
             other square.",
     example: "star_nim([6],[10])",
-    theorems: &[&BLOCKED, &GREEDY, &TWO_MISERE, &GROUPING, Nim::VALUE, Nim::MISERE],
-    remarks: &[&THREE_P, &TWO_BOUNDS],
+    theorems: &[&BLOCKED, &GREEDY, &TWO_MISERE, &GROUPING, &ROW_PERIOD, Nim::VALUE, Nim::MISERE],
+    remarks: &[&TWO_PERIOD, &THREE_P, &TWO_BOUNDS],
     build: |args| Ok(Arc::new(StarNim(Strips::read(NAMES, args)?))),
     sample,
 };
@@ -173,6 +175,16 @@ impl StarNim {
         NimSum::of(self.0.pieces().filter(|(_, token)| !token.is_zero()).map(|(_, token)| token - floor))
     }
 
+    /// Two tokens, as a row and a place in it.
+    fn row(&self, convention: Convention) -> Option<Row<impl Fn(&Pair) -> Move>> {
+        let (a, b) = self.two_tokens()?;
+        let narrate = |to: &Pair| {
+            let moved = self.0.pieces().zip(to).find(|((_, token), square)| token != square);
+            moved.map(|((place, _), square)| self.0.moved(place, square)).expect("a move")
+        };
+        Some(Row { rules: TWO_TOKENS, convention, piles: [a.clone(), b.clone()], narrate })
+    }
+
     /// The squares, if there are just two tokens.
     fn two_tokens(&self) -> Option<(&BigUint, &BigUint)> {
         let mut tokens = self.0.pieces().map(|(_, token)| token);
@@ -244,7 +256,26 @@ impl Game for StarNim {
                 by: &GROUPING,
             }));
         }
+        if self.two_tokens().is_some_and(|(a, b)| is_in_a_row(a.min(b), a.max(b))) {
+            ways.extend(self.row(convention).map(|row| Box::new(row) as _));
+        }
         ways
+    }
+
+    fn period(
+        &self,
+        of: Sequence,
+        convention: Convention,
+        desk: &Desk,
+    ) -> Result<Option<(Period, &'static Theorem)>> {
+        match (of, self.row(convention)) {
+            (_, None) => Ok(None),
+            // Two integers vary, and there are no others.
+            (Sequence::Positions(_, value), _) => {
+                Ok(Some((two_period::period(value, convention, desk.budget)?, &TWO_PERIOD)))
+            }
+            (Sequence::Values(_), Some(row)) => row.period(of, desk),
+        }
     }
 
     fn chart(&self) -> Option<Result<Chart>> {
