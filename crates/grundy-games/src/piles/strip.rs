@@ -49,6 +49,18 @@ pub fn draw(dice: Dice, count: u64, range: Range<u64>) -> Vec<u64> {
     (0..count.min(free.len() as u64)).map(|_| free.remove(dice(free.len() as u64 - 1) as usize)).collect()
 }
 
+/// Samples are sized by their options, but the lower coins make play longer without adding any. Where they add more
+/// than one move, this raises a top coin, so that the sample counts as a large one.
+pub fn weigh(strips: &mut [Vec<u64>]) {
+    let lower_moves = |coins: &Vec<u64>| {
+        let count = coins.len().saturating_sub(1) as u64;
+        coins.iter().sum::<u64>() - coins.iter().max().unwrap_or(&0) - (0..count).sum::<u64>()
+    };
+    if strips.iter().map(lower_moves).sum::<u64>() > 1 {
+        strips.iter_mut().flatten().max().into_iter().for_each(|top| *top += 8);
+    }
+}
+
 fn words(from: impl Display, to: impl Display) -> String {
     format!("move the coin on {from} to {to}")
 }
@@ -118,11 +130,12 @@ impl<R: CoinRule> Strip<R> {
         Ok(Self { written, coins, rule: PhantomData })
     }
 
-    /// Play is long for the number of options, so more coins get fewer empty squares.
     pub fn sample(dice: Dice) -> Call {
         let (count, empty) =
             [(0, 0), (1, 6), (2, 4), (3, 3), (3, 4), (4, 2), (4, 3), (5, 1)][dice(7) as usize];
-        Call::new(R::NAME, draw(dice, count, 0..count + empty))
+        let mut strips = [draw(dice, count, 0..count + empty)];
+        weigh(&mut strips);
+        Call::new(R::NAME, strips.concat())
     }
 
     pub fn show(&self) -> Call {

@@ -16,7 +16,7 @@ use super::heads::Heads;
 use super::nim::StarNim;
 use super::{BLOCKED, Heaps, Names, Strips};
 use crate::piles::silver_dollar::{self, Heap};
-use crate::piles::strip::{REPEATED, draw, sort_distinct};
+use crate::piles::strip::{REPEATED, draw, sort_distinct, weigh};
 
 const NAMES: Names = Names { game: "star_silver_dollar", piece: "coin" };
 
@@ -44,7 +44,6 @@ const HEADS: Theorem = Theorem {
     standing: Standing::Derived,
 };
 
-/// Play is long for the number of options, so all strips but the first have few positions.
 fn sample(dice: Dice) -> Call {
     let (coins, squares) = [(1, 5), (1, 5), (2, 4), (3, 4), (3, 5), (4, 5)][dice(5) as usize];
     let floor = u64::from(dice(3) > 0);
@@ -53,6 +52,7 @@ fn sample(dice: Dice) -> Call {
         let (coins, squares) = [(0, 1), (1, 2), (1, 3), (1, 4), (2, 3), (3, 4)][dice(5) as usize];
         strips.push(draw(dice, coins, 1..squares));
     }
+    weigh(&mut strips);
     if dice(1) == 0 {
         strips.reverse();
     }
