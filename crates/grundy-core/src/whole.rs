@@ -312,8 +312,18 @@ impl Tree<u64> for Product {
         keys.iter().zip(efforts).for_each(|(&key, slot)| *slot = self.sums.read(key, effort));
     }
 
-    fn height(&self, _key: u64) -> Height {
-        Height::More
+    fn height(&self, key: u64) -> Height {
+        let pieces = self.pieces(key);
+        let mut live = pieces
+            .iter()
+            .map(|piece| self.factor(piece).height(piece))
+            .filter(|&height| height != Height::Zero);
+        match (live.next(), live.next()) {
+            (None, _) if self.misere => Height::One,
+            (None, _) => Height::Zero,
+            (Some(height), None) if !self.misere => height,
+            _ => Height::More,
+        }
     }
 
     fn show(&self, key: u64) -> String {

@@ -31,12 +31,15 @@ fn check(row: &Row, query: &Query, solver: &mut Solver) {
     }
 }
 
-/// Every row by `auto`, and the short ones that came from a brute force by both searches and the oracle too.
-fn check_table(table: &'static str) {
-    let mut solver = Solver::new(Budget::new());
+/// Every row by `auto`. Of each game, the first `cross` rows that came from a brute force in both conventions are
+/// checked by both searches and the oracle too.
+fn check_table(table: &'static str, cross: usize) {
+    let (mut solver, mut crossed) = (Solver::new(Budget::new()), std::collections::HashMap::new());
     for row in rows(table) {
         check(&row, &Query::new(), &mut solver);
-        if row.source == "brute force" && row.values.len() == 2 {
+        let count: &mut usize = crossed.entry(row.text.split('(').next()).or_default();
+        if row.source == "brute force" && row.values.len() == 2 && *count < cross {
+            *count += 1;
             for pruning in [Pruning::Couples, Pruning::Candidates] {
                 check(&row, &Query::new().method(Method::Search).pruning(pruning), &mut solver);
             }
@@ -47,22 +50,22 @@ fn check_table(table: &'static str) {
 
 #[test]
 fn boards() {
-    check_table(include_str!("data/boards.tsv"));
+    check_table(include_str!("data/boards.tsv"), usize::MAX);
 }
 
 #[test]
 fn piles() {
-    check_table(include_str!("data/piles.tsv"));
+    check_table(include_str!("data/piles.tsv"), 6);
 }
 
 #[test]
 fn heaps() {
-    check_table(include_str!("data/heaps.tsv"));
+    check_table(include_str!("data/heaps.tsv"), usize::MAX);
 }
 
 #[test]
 fn graphs() {
-    check_table(include_str!("data/graphs.tsv"));
+    check_table(include_str!("data/graphs.tsv"), usize::MAX);
 }
 
 const HEAVY_BOARDS: &str = include_str!("data/boards-heavy.tsv");
@@ -111,4 +114,10 @@ fn heavy_boards() {
 #[ignore = "slow tier"]
 fn heavy_graphs() {
     check_rows(include_str!("data/graphs-heavy.tsv"), |_| true, &both_searches());
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn piles_by_every_method() {
+    check_table(include_str!("data/piles.tsv"), usize::MAX);
 }

@@ -168,11 +168,6 @@ impl Product {
         }
         Ok(())
     }
-
-    fn options(&self, key: u64) -> Result<Options<u64>> {
-        let mut options = Options::new(&self.budget);
-        self.expand(key, &mut options).map(|()| options)
-    }
 }
 
 impl Tree<u64> for Product {
@@ -202,13 +197,23 @@ impl Tree<u64> for Product {
         });
     }
 
-    /// A height that could not be found is `More`, which allows no shortcut.
+    /// A move must end the components of height 1 in its edge, and need not end any other.
     fn height(&self, key: u64) -> Height {
-        let stuck = |&key: &u64| self.options(key).is_ok_and(|options| options.keys().is_empty());
-        match self.options(key) {
-            Ok(options) if options.keys().is_empty() => Height::Zero,
-            Ok(options) if options.keys().iter().all(stuck) => Height::One,
-            _ => Height::More,
+        let heights: Vec<Height> =
+            self.trees.iter().zip(self.keys(key)).map(|(tree, key)| tree.height(key)).collect();
+        let mut edges: Vec<Vec<usize>> = match &self.edges {
+            Edges::Listed(edges) => edges.to_vec(),
+            // The longest play moves in one component at a time.
+            Edges::AllSetsOf(count) => (0..*count).map(|index| vec![index]).collect(),
+        };
+        edges.retain(|edge| edge.iter().all(|&index| heights[index] != Height::Zero));
+        let blocks = |played: &[usize], next: &[usize]| {
+            played.iter().any(|index| heights[*index] == Height::One && next.contains(index))
+        };
+        match edges.iter().all(|played| edges.iter().all(|next| blocks(played, next))) {
+            true if edges.is_empty() => Height::Zero,
+            true => Height::One,
+            false => Height::More,
         }
     }
 

@@ -39,7 +39,7 @@ fn the_games_of_the_literature_are_in_their_classes() {
         ("exact_nim(5,5,5,k=2)", "gpsmtdfr"),
         ("compound(nim(1,1),nim(1),edges=[[0,1]])", "gpsmtdfr"),
         ("f_wythoff(12,13)", "-psmtd-r"),
-        ("max_welter(5,6,7,8,9)", "-psmtd-r"),
+        ("max_welter(7,8,9)", "-psmtd-r"),
         ("nim(3,3,3,3)", "---mtdfr"),
         ("nim(2) + nim(3)", "---mtdfr"),
         ("wythoff(9,9)", "---mtd-r"),
