@@ -157,7 +157,7 @@ impl Variant {
 
     fn sample(self, dice: Dice) -> Call {
         let least = u64::from(self != Variant::Euclid);
-        Call::new(self.name(), [least + (dice(30) >> dice(2)), least + (dice(30) >> dice(2))])
+        Call::new(self.name(), [least + (dice(13) >> dice(1)), least + (dice(13) >> dice(1))])
     }
 
     /// How many multiples of the smaller pile may be taken from the larger.

@@ -38,8 +38,8 @@ pub const SPEC: Spec = Spec {
         Ok(Arc::new(Heap { n, given, r, terms: Default::default() }))
     },
     sample: |dice| {
-        let start = Call::new(SPEC.name, [dice(22) >> dice(2)]);
-        if dice(2) == 0 { start } else { start.and(dice(16) >> dice(2)) }
+        let start = Call::new(SPEC.name, [dice(13) >> dice(1)]);
+        if dice(2) == 0 { start } else { start.and(dice(12) >> dice(1)) }
     },
 };
 

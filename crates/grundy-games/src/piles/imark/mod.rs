@@ -95,7 +95,7 @@ fn sample(dice: Dice) -> Call {
         2 => Sets { subtrahends: vec![1], ..any },
         _ => any,
     };
-    sets.show(&(dice(40) >> dice(2)))
+    sets.show(&(dice(14) >> (dice(2) / 2)))
 }
 
 /// The members of S and D that fit a word.
