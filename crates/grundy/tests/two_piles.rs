@@ -7,12 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy::{Answer, Budget, Convention, ErrorKind, HowKind, Method, Moves, Outcome, Query, Solver, Value};
-use grundy_core::{Args, Game, Goal, Limits, Move};
+use grundy_core::{Args, Fact, Game, Goal, Limits, Move};
 use grundy_engine::{Engine, Tuning};
 use serde_json::Value as Json;
 
 const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
-const VARIANTS: [&str; 3] = ["wythoff", "r_wythoff", "f_wythoff"];
 const GAMES: [&str; 4] = ["wythoff", "r_wythoff", "f_wythoff", "star_nim"];
 
 fn text(name: &str, a: impl ToString, b: impl ToString) -> String {
@@ -79,7 +78,7 @@ fn gather(give: impl FnOnce(grundy_core::Sink) -> bool) -> Vec<String> {
 
 #[test]
 fn low_values_and_the_moves_to_them_are_those_of_the_table() {
-    for (name, levels) in VARIANTS.into_iter().zip([1, 4, 3]) {
+    for (name, levels) in GAMES.into_iter().zip([1, 4, 3]) {
         for convention in CONVENTIONS {
             let table = table(name, 70, 70, convention);
             for (a, b) in (0..70).flat_map(|a| (0..70).map(move |b| (a, b))) {
@@ -111,7 +110,7 @@ fn sweeps_give_the_values_and_the_moves_of_the_table() {
         let plain = ask(&text(name, 31, 59), &Query::new().method(Method::Plain));
         assert_eq!(plain.value.unwrap(), table[31][59]);
         for _ in 0..300 {
-            let (a, b, heap) = (rng.usize(1..60), rng.usize(..60), rng.u64(4..30));
+            let (a, b, heap) = (rng.usize(1..60), rng.usize(..60), rng.u64(4..40));
             let sum = format!("{} + nim({heap})", text(name, a, b));
             let answer = solver.solve(&sum.parse().unwrap(), &Query::new().moves(Moves::All)).unwrap();
             assert_eq!(answer.value.unwrap(), table[a][b] ^ heap, "{sum}");
@@ -121,6 +120,22 @@ fn sweeps_give_the_values_and_the_moves_of_the_table() {
             let expected =
                 if table[a][b] == heap { Vec::new() } else { options_of(name, (a, b), heap, &table) };
             assert_eq!(sorted(found.collect()), expected, "{sum}");
+        }
+    }
+}
+
+#[test]
+fn low_values_of_two_tokens_are_those_of_the_table() {
+    for convention in CONVENTIONS {
+        let table = table("star_nim", 300, 330, convention);
+        for (a, b) in (1..300).step_by(7).flat_map(|a| (a..a + 24).map(move |b| (a, b))) {
+            let (game, value) = (game(&text("star_nim", b, a)), &Value::new((a + 3 * b) as u64 % 20));
+            assert_eq!(game.rules_out(value, convention).is_none(), *value == table[a][b], "({a},{b})");
+            let found = gather(|to| game.moves_to(Goal { value, convention, all: true }, to).is_some());
+            assert_eq!(found, options_of("star_nim", (b, a), value.to_u64().unwrap(), &table), "({a},{b})");
+            if a > 255 && table[a][b] < 20 {
+                assert_eq!(game.theorem(convention).unwrap().fact, Fact::Is(Value::new(table[a][b])));
+            }
         }
     }
 }
@@ -219,6 +234,8 @@ fn moves_at_huge_sizes_lead_to_p_positions() {
         ("f_wythoff(5,10**30)", HowKind::Period),
         ("star_nim([10**30],[4])", HowKind::Period),
         ("r_wythoff(27727190963410,17136346427945)", HowKind::Theorem),
+        ("star_nim([25480889861946],[25480889861948])", HowKind::Period),
+        ("star_nim([10**30],[10**20]) + nim(19)", HowKind::Sum),
         ("f_wythoff(10**40,10**40+7)", HowKind::Theorem),
         ("r_wythoff(7,10**30) + nim(10**29)", HowKind::Sum),
         ("r_wythoff(10**40,10**41) + nim(3)", HowKind::Sum),

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use grundy_core::{
     Budget, Call, Chart, Convention, Desk, Dice, Finding, Flow, Game, Goal, Move, Param, Period, Reckoning,
-    Result, Rooted, Rules, Ruleset, Sequence, Sink, Spec, Standing, Temper, Theorem,
+    Result, Rooted, Rules, Ruleset, Sequence, Sink, Spec, Standing, Temper, Theorem, Value,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::heads::Heads;
-use super::two_period::{self, TWO_PERIOD};
+use super::two_period::{Cycle, TWO_PERIOD, low_value};
 use super::{BLOCKED, Heaps, Names, Strips, TWO_TOKENS};
 use crate::heaps::subtraction::{NimSum, Subtraction};
 use crate::piles::nim::Nim;
@@ -30,8 +30,8 @@ pub const SPEC: Spec = Spec {
             to any lower square, but square 0 holds at most one token. Tokens on one strip may jump, and may share any \
             other square.",
     example: "star_nim([6],[10])",
-    theorems: &[&BLOCKED, &GREEDY, &TWO_MISERE, &GROUPING, &ROW_PERIOD, Nim::VALUE, Nim::MISERE],
-    remarks: &[&TWO_PERIOD, &THREE_P, &TWO_BOUNDS],
+    theorems: &[&BLOCKED, &GREEDY, &TWO_MISERE, &GROUPING, &TWO_PERIOD, &ROW_PERIOD, Nim::VALUE, Nim::MISERE],
+    remarks: &[&THREE_P, &TWO_BOUNDS],
     build: |args| Ok(Arc::new(StarNim(Strips::read(NAMES, args)?))),
     sample,
 };
@@ -206,7 +206,17 @@ impl Game for StarNim {
             return Some(by.gives(self.as_nim(floor).value(convention)));
         }
         let ((a, b), by) = (self.two_tokens()?, two_token_theorem(convention));
-        Some(if is_p(a, b, convention) { by.gives(0u32) } else { by.gives_a_win() })
+        if is_p(a, b, convention) {
+            return Some(by.gives(0u32));
+        }
+        // Up to 255, a sweep is quicker than the proofs of the periods.
+        let low = (a.bits() > 8).then(|| low_value(a, b, convention)).flatten();
+        Some(low.map_or_else(|| by.gives_a_win(), |value| TWO_PERIOD.gives(value)))
+    }
+
+    fn rules_out(&self, value: &Value, convention: Convention) -> Option<&'static Theorem> {
+        let (a, b) = self.two_tokens()?;
+        (Cycle::quick(value, convention)?.partner(a) != *b).then_some(&TWO_PERIOD)
     }
 
     fn moves_to(&self, goal: Goal, to: Sink) -> Option<&'static Theorem> {
@@ -218,7 +228,15 @@ impl Game for StarNim {
             });
             return Some(by);
         }
-        let (a, b) = self.two_tokens().filter(|_| *goal.value == 0)?;
+        let (a, b) = self.two_tokens()?;
+        if *goal.value != 0 {
+            let cycle = Cycle::quick(goal.value, goal.convention)?;
+            let _ = self.0.pieces().zip([b, a]).try_for_each(|((place, token), other)| {
+                let square = cycle.partner(other);
+                if square < *token { to(self.0.moved(place, &square)) } else { Continue(()) }
+            });
+            return Some(&TWO_PERIOD);
+        }
         // A P-position has equal squares, or one token on 0.
         let _ = self.0.pieces().zip([b, a]).try_for_each(|((place, token), other)| {
             let wins = |square: &&BigUint| *square < token && is_p(square, other, goal.convention);
@@ -272,7 +290,7 @@ impl Game for StarNim {
             (_, None) => Ok(None),
             // Two integers vary, and there are no others.
             (Sequence::Positions(_, value), _) => {
-                Ok(Some((two_period::period(value, convention, desk.budget)?, &TWO_PERIOD)))
+                Ok(Some((Cycle::prove(value, convention, desk.budget)?.period(), &TWO_PERIOD)))
             }
             (Sequence::Values(_), Some(row)) => row.period(of, desk),
         }
