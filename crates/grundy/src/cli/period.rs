@@ -187,7 +187,10 @@ fn gather(
     for index in low..=high {
         let added = term(index).and_then(|term| match &mut terms {
             Some(terms) => Ok(terms.push(&term)?),
-            None => Ok(terms = Some(Terms::new(index, &term, budget))),
+            None => {
+                terms = Some(Terms::new(index, &term, budget));
+                Ok(())
+            }
         });
         if let Err(error) = added {
             match error.kind() {
