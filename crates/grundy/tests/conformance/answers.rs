@@ -17,6 +17,8 @@ const ROUTES: [(Method, Pruning); 5] = [
 pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) {
     let summands = truth::parse(text);
     let options = truth::options(&summands);
+    // About a third of the positions fit. In much less, a long and narrow game would take exponential time.
+    let tiny = 4 * truth::positions(text) as usize;
     for convention in truth::CONVENTIONS {
         let value = truth.value(text, convention);
         let winning: Vec<_> = options
@@ -25,8 +27,6 @@ pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) {
             .cloned()
             .collect();
         for (method, pruning) in ROUTES {
-            // One bucket is enough for a tiny game. A larger one would take exponential time in it.
-            let tiny = if options.len() <= 5 { 64 } else { 4096 };
             let tuning = Tuning {
                 simd: *rng.choice(&Simd::all()).unwrap(),
                 table_bytes: *rng.choice(&[tiny, 2 * tiny, usize::MAX]).unwrap(),
