@@ -28,7 +28,7 @@ Examples:
   grundy table 'wythoff(a,b)' a=0..10 b=0..a
   grundy games cram
 
-Exit codes: 0 answered, 2 bad input, 3 a budget ran out, 130 interrupted";
+Exit codes: 0 answered, 1 no period found, 2 bad input, 3 a budget ran out, 130 interrupted";
 
 #[derive(Subcommand)]
 pub enum Command {
