@@ -44,7 +44,7 @@ fn the_games_of_the_literature_are_in_their_classes() {
         ("nim(2) + nim(3)", "---mtdfr"),
         ("wythoff(9,9)", "---mtd-r"),
         ("r_wythoff(12,13)", "---mtd-r"),
-        ("fibonacci_nim(25,25)", "---mtd-r"),
+        ("fibonacci_nim(21,1)", "---mtd-r"),
         ("welter(5,7,8,9)", "---mtd-r"),
         ("silver_dollar(5,7,8,9)", "---mtd-r"),
         ("proper_nim(4,4,4)", "---mtd-r"),
