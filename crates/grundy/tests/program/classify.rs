@@ -53,7 +53,9 @@ fn the_games_of_the_literature_are_in_their_classes() {
         ("star_nim([9],[9])", "---mtd-r"),
         ("exact_nim(4,4,4,4,4,k=2)", "--------"),
         ("star_nim([7],[7],[7])", "--------"),
-        ("sharing_nim(0,0,20)", "--------"),
+        // No move changes the number of tokens, so it takes two starts to meet a witness against every class.
+        ("sharing_nim(0,0,18)", "-------r"),
+        ("sharing_nim(0,0,20)", "----td--"),
         ("imark(200,S=[1],D=[2,3])", "--------"),
     ] {
         assert_eq!(classes(position), expected, "{position}");
