@@ -88,7 +88,7 @@ impl Sheet {
         for (index, (part, (position, value))) in shown.iter().zip(cells).enumerate() {
             let reason = part.how.as_ref().map(|reason| format!("by {}", how(reason))).unwrap_or_default();
             let line =
-                format!("{:depth$}{position:1$}  {value:2$}  {reason}", "", widths.0, widths.1.min(20));
+                format!("{:depth$}{position:1$}  {value:2$}  {reason}", "", widths.0, widths.1.min(40));
             self.add(if index == 0 { label } else { "" }, line);
             part.how.iter().for_each(|reason| self.parts("", &reason.parts, depth + 2));
         }

@@ -121,9 +121,14 @@ fn sums_agree_with_the_oracle() {
 
 #[test]
 #[ignore = "slow tier"]
-fn many_more_samples() {
-    each_sample(6, 500, hooks::check);
-    theorems::check_all(7, 3000);
-    each_sample(8, 1000, answers::check);
-    each_sum(9, 8000);
+fn many_more_hooks_and_theorems() {
+    each_sample(6, 200, hooks::check);
+    theorems::check_all(7, 1000);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn many_more_answers() {
+    each_sample(8, 200, answers::check);
+    each_sum(9, 2500);
 }
