@@ -65,10 +65,13 @@ impl Terms {
             agree.push(run);
             let terms = period + run + 1;
             if terms >= (REPETITIONS * period).max(MIN_TERMS) && 2 * terms > len + 1 {
-                return Some(Period {
-                    preperiod: self.first + (len + 1 - terms) as u64,
+                let (preperiod, saltus) =
+                    (self.first + (len + 1 - terms) as u64, self.steps[len - period..].iter().sum());
+                // No value is negative, so a fall cannot last.
+                return (saltus >= BigInt::ZERO).then_some(Period {
+                    preperiod,
                     period: period as u64,
-                    saltus: self.steps[len - period..].iter().sum(),
+                    saltus,
                 });
             }
         }

@@ -55,6 +55,14 @@ fn winning_moves_at_huge_sizes_lead_to_p_positions() {
     for (text, theorem) in [
         ("selective(nim(10**30),exact_nim(10**18,10**18,5,k=2),selective(nim(7),nim(9)))", "selective/sum"),
         ("selective(nim(3),proper_nim(10**18,10**18+1,10**18+7))", "proper/extended"),
+        (
+            "compound(moore_nim(10**18,10**18+1,10**18,k=2),nim(10**18),edges=[[0],[1],[0,1]])",
+            "proper/extended",
+        ),
+        ("compound(wythoff(10**18,10**18+5),nim(7),edges=[[1],[0],[0,1]])", "selective/p"),
+        ("compound(euclid(10**18,7),nim(10**18),nim(0),edges=[[0],[1],[0,1,2]])", "compound/sum"),
+        ("selective(euclid(10**18,7),nim(0))", "compound/sum"),
+        ("selective(wythoff(0,10**18),nim(3))", "selective/sum"),
         ("selective(wythoff(10**18,10**18+5),kayles(10**18),cram(3,4) + nim(2))", "selective/p"),
         (
             "compound(nim(10**18),selective(nim(10**17),nim(5)),nim(10**18+3),edges=[[0,1],[1,2],[0,2]])",

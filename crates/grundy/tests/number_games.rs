@@ -382,3 +382,14 @@ fn bad_positions_name_the_rule_that_they_break() {
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(message), "{text}: {error}");
     }
 }
+
+#[test]
+fn imark_converges_with_one_subtraction_and_large_divisors() {
+    let value = |n: u64| {
+        let position = format!("imark({n},S=[1],D=[5001,5003])").parse().unwrap();
+        grundy::solve(&position, &grundy::Query::new()).unwrap().value.unwrap().to_u64().unwrap()
+    };
+    let n = 5001 * 5003 * 10u64.pow(10);
+    let options = [n - 1, n / 5001, n / 5003].map(value);
+    assert_eq!(Some(value(n)), (0..).find(|value| !options.contains(value)));
+}

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Goal, Move, Result, Sum, Summand, Value, Whole,
-    in_whole,
+    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Game, Goal, Move, Result, Sum, Summand, Value,
+    Whole, in_whole,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -55,6 +55,11 @@ impl Component {
         Whole::of(&self.0, Convention::Normal, budget)
     }
 
+    /// The games whose values count in its own.
+    pub fn games(&self) -> impl Iterator<Item = &dyn Game> {
+        self.0.iter().filter(|summand| summand.copies.bit(0)).map(|summand| &*summand.game)
+    }
+
     /// The game, if there is just one.
     pub fn single(&self) -> Option<&Summand> {
         self.0.first().filter(|only| self.0.len() == 1 && only.copies.is_one())
@@ -84,9 +89,8 @@ impl Component {
     }
 
     pub fn value(&self, desk: &Desk) -> Result<BigUint> {
-        let mut odd = self.0.iter().filter(|summand| summand.copies.bit(0));
-        odd.try_fold(BigUint::ZERO, |sum, summand| {
-            Ok(sum ^ desk.engine.value(&*summand.game, Convention::Normal)?.integer())
+        self.games().try_fold(BigUint::ZERO, |sum, game| {
+            Ok(sum ^ desk.engine.value(game, Convention::Normal)?.integer())
         })
     }
 

@@ -10,7 +10,7 @@ use num_traits::{CheckedSub, Zero};
 
 use super::selective::{Listing, ended, fillings, or_stop};
 use super::{Compound, reduce};
-use crate::piles::hypergraph::proper_move;
+use crate::piles::hypergraph::Proper;
 
 pub const EXTENDED: Theorem = Theorem {
     id: "proper/extended",
@@ -53,6 +53,7 @@ pub const TWO_PILES: &[&Theorem] = &[
 
 pub struct Extended<'a> {
     compound: &'a Compound,
+    proper: Proper,
     /// The place of the proper Nim among the components.
     place: usize,
     /// The values of the other components, and then the piles.
@@ -68,8 +69,7 @@ impl<'a> Extended<'a> {
         let mut others =
             compound.components.iter().enumerate().filter(|(_, component)| !component.is_decreasing());
         let (Some((place, component)), None) = (others.next(), others.next()) else { return Ok(None) };
-        let call = component.single().map(|only| only.game.call());
-        let Some(call) = call.filter(|call| call.name == "proper_nim" && call.args.len() >= 3) else {
+        let Some(proper) = component.single().and_then(|only| Proper::of(&only.game.call())) else {
             return Ok(None);
         };
         let values = compound
@@ -78,9 +78,8 @@ impl<'a> Extended<'a> {
             .enumerate()
             .filter(|&(index, _)| index != place)
             .map(|(_, other)| other.value(desk));
-        let sizes =
-            values.chain(call.args.iter().map(|pile| pile.data.natural("a pile"))).collect::<Result<_>>()?;
-        Ok(Some(Self { compound, place, sizes }))
+        let sizes = values.chain(proper.piles().iter().cloned().map(Ok)).collect::<Result<_>>()?;
+        Ok(Some(Self { compound, proper, place, sizes }))
     }
 
     fn first_pile(&self) -> usize {
@@ -153,7 +152,7 @@ impl<'a> Extended<'a> {
         let others = self.compound.components.iter().enumerate().filter(|&(index, _)| index != self.place);
         let mut lists = or_stop(reduce::changes(others, &self.sizes[..first], &after[..first], all, desk))?;
         if after[first..] != self.sizes[first..] {
-            lists.push((self.place, vec![proper_move(&self.sizes[first..], &after[first..])]));
+            lists.push((self.place, vec![self.proper.move_to(&after[first..])]));
             lists.sort_by_key(|(index, _)| *index);
         }
         self.compound.play_all(&lists, to).map_break(|()| None)

@@ -3,6 +3,7 @@
 //! E. Boros, V. Gurvich, N. B. Ho, K. Makino and P. Mursic, "Impartial games with decreasing Sprague-Grundy function
 //! and their hypergraph compound". Try `compound(nim(2),nim(3),euclid(5,8),edges=[[0,1],[2]])`.
 
+mod apart;
 mod component;
 mod extended;
 mod product;
@@ -29,7 +30,7 @@ pub const COMPOUND: Spec = Spec {
     rules: "The components are any positions, counted from 0. An edge is a non-empty list of components. A move chooses \
             an edge and makes one move in every component of it, so an edge with a terminal component cannot be chosen.",
     example: "compound(nim(2),nim(3),euclid(5,8),edges=[[0,1],[2]])",
-    theorems: &[&reduce::REDUCE],
+    theorems: &[&reduce::REDUCE, &apart::SUM, &selective::P_POSITIONS, &extended::EXTENDED],
     remarks: &[&reduce::CONVERSE],
     build: |args| {
         let components = components(args)?;
@@ -37,6 +38,10 @@ pub const COMPOUND: Spec = Spec {
         Ok(Arc::new(Compound { components, edges: Some(edges.into()) }))
     },
     sample: |dice| {
+        if dice(7) == 0 {
+            return Call::new("compound", sample_extension(dice))
+                .with("edges", vec![vec![0], vec![1], vec![0, 1]]);
+        }
         let components = sample_components(dice);
         let (count, sets) = (components.len(), (1 << components.len()) - 2);
         let mut masks: Vec<u64> = (0..=dice(2)).map(|_| 1 + dice(sets)).collect();
@@ -55,17 +60,26 @@ pub const SELECTIVE: Spec = Spec {
     summary: "move in as many of the games as you like",
     rules: "The components are any positions, counted from 0. A move chooses one or more of them and makes one move in each.",
     example: "selective(nim(10**18),proper_nim(4,5,6))",
-    theorems: &[&selective::SUM, &selective::P_POSITIONS, &extended::EXTENDED],
+    theorems: &[&selective::SUM, &selective::P_POSITIONS, &extended::EXTENDED, &apart::SUM],
     remarks: extended::TWO_PILES,
     build: |args| Ok(Arc::new(Compound { components: components(args)?, edges: None })),
     sample: |dice| match dice(3) {
-        0 => Call::new(
-            "selective",
-            [Call::new("nim", [dice(2)]), Call::new("proper_nim", [0; 3].map(|_| 1 + dice(2)))],
-        ),
+        0 => Call::new("selective", sample_extension(dice)),
         _ => Call::new("selective", sample_components(dice)),
     },
 };
+
+fn sample_extension(dice: Dice) -> [Call; 2] {
+    let piles = [0; 3].map(|_| 1 + dice(2));
+    [
+        Call::new("nim", [dice(2)]),
+        if dice(1) == 0 {
+            Call::new("proper_nim", piles)
+        } else {
+            Call::new("moore_nim", piles).with("k", 2)
+        },
+    ]
+}
 
 fn components(args: &Args) -> Result<Arc<[Component]>> {
     args.call().args.iter().filter(|arg| arg.keyword.is_none()).map(|arg| arg.read(Component::read)).collect()
@@ -106,6 +120,17 @@ impl Compound {
             Some(edges) => Call::new(COMPOUND.name, components).with("edges", edges.to_vec()),
             None => Call::new(SELECTIVE.name, components),
         }
+    }
+
+    /// Whether the theorems of selective compounds are the ones to try: every set is an edge, and no list of
+    /// edges on SG-decreasing games says more.
+    fn is_selective(&self) -> bool {
+        let all_sets = |edges: &[Vec<usize>]| {
+            self.components.len() < 32 && edges.len() + 1 == 1 << self.components.len()
+        };
+        self.edges
+            .as_deref()
+            .is_none_or(|edges| all_sets(edges) && !self.components.iter().all(Component::is_decreasing))
     }
 
     /// The move made of these moves in components, which are in order.
@@ -160,16 +185,18 @@ impl Game for Compound {
     }
 
     fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        match self.edges {
-            Some(_) => reduce::finding(self, convention, desk),
-            None => selective::finding(self, convention, desk),
+        if self.is_selective() {
+            selective::finding(self, convention, desk)
+        } else {
+            reduce::finding(self, convention, desk)
         }
     }
 
     fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        match self.edges {
-            Some(_) => reduce::moves_by_theorem(self, goal, desk, to),
-            None => selective::moves_to(self, goal, desk, to),
+        if self.is_selective() {
+            selective::moves_to(self, goal, desk, to)
+        } else {
+            reduce::moves_by_theorem(self, goal, desk, to)
         }
     }
 
@@ -190,6 +217,6 @@ impl Game for Compound {
     }
 
     fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        reduce::reckoning(self, convention).into_iter().collect()
+        reduce::reckoning(self, convention).into_iter().chain(apart::reckoning(self, convention)).collect()
     }
 }

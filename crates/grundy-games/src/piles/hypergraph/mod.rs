@@ -67,10 +67,32 @@ pub fn hypergraph_nim(piles: Vec<BigUint>, edges: Vec<Vec<usize>>) -> Arc<dyn Ga
     Arc::new(Position::new(piles, Form::Hypergraph(edges)))
 }
 
-/// The move of proper Nim from the first piles to the second.
-pub fn proper_move(before: &[BigUint], after: &[BigUint]) -> grundy_core::Move {
-    let board = Position::new(before.to_vec(), Form::Proper).board;
-    board.move_to(board.places.iter().map(|&place| after[place].clone()))
+/// Proper Nim on three piles or more, under either of its names.
+pub struct Proper(Position);
+
+impl Proper {
+    /// The position of a call that has been checked, if it is one.
+    pub fn of(call: &Call) -> Option<Self> {
+        let mut piles: Vec<BigUint> =
+            call.args.iter().map(|arg| arg.data.natural("a pile").ok()).collect::<Option<_>>()?;
+        let form = match &*call.name {
+            name if name == super::proper_nim::SPEC.name => Form::Proper,
+            name if name == super::moore_nim::SPEC.name => {
+                Form::Moore(piles.pop().filter(|k| k + 1u32 == piles.len().into())?)
+            }
+            _ => return None,
+        };
+        (piles.len() >= 3).then(|| Self(Position::new(piles, form)))
+    }
+
+    pub fn piles(&self) -> &[BigUint] {
+        &self.0.board.written.piles
+    }
+
+    /// The move that leaves these piles.
+    pub fn move_to(&self, piles: &[BigUint]) -> grundy_core::Move {
+        self.0.board.move_to(self.0.board.places.iter().map(|&place| piles[place].clone()))
+    }
 }
 
 fn sample(dice: Dice) -> Call {

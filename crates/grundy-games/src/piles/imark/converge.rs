@@ -19,6 +19,10 @@ use super::table::Table;
 /// The margin doubles up to this. A window is twice as long, since the windows above read half of it.
 const MAX_MARGIN: usize = 2048;
 
+/// With one subtraction the guesses are few, and merge only near multiples of the divisors. So the margin may
+/// then grow with the divisors, up to this.
+const MAX_WIDE_MARGIN: usize = 1 << 20;
+
 /// No more guesses than this are carried.
 const MAX_GUESSES: usize = 1 << 16;
 
@@ -133,7 +137,9 @@ impl<'a> Convergence<'a> {
     ) -> Result<Option<Findings>> {
         let mut margin = self.depth.next_power_of_two().max(4);
         let windows = Windows::below(n, self.divisors, 2 * margin + self.depth, budget)?;
-        while margin <= MAX_MARGIN && self.steps <= allowance {
+        let wide =
+            self.divisors.last().filter(|_| self.depth == 1).map_or(0, |d| capped(d).saturating_mul(16));
+        while margin <= wide.clamp(MAX_MARGIN, MAX_WIDE_MARGIN) && self.steps <= allowance {
             table.reach(2 * margin + self.depth, budget)?;
             let findings = self.fill_all(n, &windows, 2 * margin, table, allowance, budget)?;
             if let Some(findings) = findings.filter(&enough) {

@@ -171,6 +171,11 @@ impl<V: Variant> Game for TwoPiles<V> {
         self.low_moves(goal, None, to).ok()?
     }
 
+    /// Beside an empty pile, the other is a Nim heap.
+    fn is_decreasing(&self) -> bool {
+        sorted(&self.0)[0].bits() == 0
+    }
+
     fn temper(&self) -> Option<Temper> {
         Some(if Self::fickle_value(&Place::of(&self.0)).is_some() { Temper::Fickle } else { Temper::Firm })
     }
