@@ -92,7 +92,8 @@ fn the_three_euclid_games_differ_only_on_equal_quotients() {
         let [euclid, grossman, m_euclid] =
             EUCLIDS.map(|name| asker.value(&format!("{name}({a},{b})")) as i64);
         let n = q.len() - 1;
-        let (sign, level) = (if n % 2 == 0 { 1 } else { -1 }, q[..n].iter().all(|&each| each == q[0]));
+        let (sign, level) =
+            (if n.is_multiple_of(2) { 1 } else { -1 }, q[..n].iter().all(|&each| each == q[0]));
         assert_eq!(grossman, euclid - sign * i64::from(level && q[n] == q[0]), "{a},{b}");
         assert!(n == 0 || m_euclid == euclid - sign * i64::from(level && q[n] >= q[0]), "{a},{b}");
     }
@@ -196,7 +197,7 @@ fn fibonacci_nim_starts_and_grows_as_proved() {
 fn huge_fibonacci_nim_has_moves_to_each_low_value() {
     let mut asker = Asker::new(Convention::Normal);
     let (even, odd) = (fibonacci(100), fibonacci(101));
-    for n in [format!("{even}"), format!("{odd}"), format!("{even}+4"), format!("{odd}-1"), "10**30".into()] {
+    for n in [even.to_string(), odd.to_string(), format!("{even}+4"), format!("{odd}-1"), "10**30".into()] {
         for goal in 0..4 {
             let after = |take: u32| format!("fibonacci_nim({n}-{take},{}) + nim({goal})", 2 * take);
             let text = format!("fibonacci_nim({n},40) + nim({goal})");
