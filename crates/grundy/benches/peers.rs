@@ -185,7 +185,7 @@ fn piles(runs: usize) {
         &["game", "n = 1000", "n = 3000", "over Wythoff", "n = 10000", "memory", "growth from 1000"],
     );
     let mut wythoff = None;
-    for game in ["wythoff(n,n)", "r_wythoff(n,n)", "f_wythoff(n,n)", "star_nim([n],[n])"] {
+    for game in ["wythoff(n,n)", "r_wythoff(n,n)", "f_wythoff(n,n)", "star_nim([n],[n-100])"] {
         let (name, arguments) = game.split_at(game.find('(').expect("a call"));
         let [small, middle, large] = [1000, 3000, 10_000].map(|n| {
             tabled(
@@ -206,7 +206,7 @@ fn piles(runs: usize) {
         "One heap of n, on one thread",
         &["game", "n", "time", "memory", "10 n: time", "memory", "growth"],
     );
-    for (game, power) in [("imark(N,S=[1,2],D=[2])", 8), ("fibonacci_nim(N)", 4)] {
+    for (game, power) in [("imark(N,S=[2],D=[2,4])", 8), ("fibonacci_nim(N)", 4)] {
         let [small, large] =
             [power, power + 1].map(|power| tabled(&game.replace('N', &format!("10**{power}")), runs));
         println!(

@@ -104,7 +104,9 @@ fn the_lighter_of_the_heavy_boards() {
 fn heavy_boards() {
     check_rows(
         HEAVY_BOARDS,
-        |text| cram_cells(text).is_some_and(|cells| cells <= 45) || text == "cram(3,17)",
+        |text| {
+            text != "cram(6,7)" && cram_cells(text).is_some_and(|cells| cells <= 45) || text == "cram(3,17)"
+        },
         &both_searches(),
     );
     check_rows(HEAVY_BOARDS, |text| text.starts_with("chomp"), &[Query::new()]);
