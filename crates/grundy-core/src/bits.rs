@@ -1,6 +1,7 @@
 //! Bit sets of a fixed width, so that a game is written once for every size of board or graph.
 
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::{Error, Pack, Result};
@@ -17,7 +18,7 @@ pub trait Plane:
 }
 
 /// A set of the numbers below a fixed width.
-pub trait Bits: Plane + Pack + Ord + Debug {
+pub trait Bits: Plane + Pack + Ord + Hash + Debug {
     /// The width.
     const WIDTH: u32;
     /// The empty set.
@@ -34,6 +35,9 @@ pub trait Bits: Plane + Pack + Ord + Debug {
 
     /// The number of members.
     fn count(self) -> u32;
+
+    /// The members from `first` on, less `first`, as far as the end of its word.
+    fn word_at(self, first: u32) -> u64;
 
     /// The set with each member `i` replaced by `WIDTH - 1 - i`.
     fn reversed(self) -> Self;
@@ -110,6 +114,11 @@ macro_rules! integer_bits {
             }
 
             #[inline]
+            fn word_at(self, first: u32) -> u64 {
+                (self >> (first & !63)) as u64 >> (first % 64)
+            }
+
+            #[inline]
             fn reversed(self) -> Self {
                 self.reverse_bits()
             }
@@ -119,7 +128,7 @@ macro_rules! integer_bits {
 integer_bits!(u64 u128);
 
 /// A bit set of `N` words, lowest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Words<const N: usize>([u64; N]);
 
 macro_rules! wordwise {
@@ -201,6 +210,10 @@ impl<const N: usize> Bits for Words<N> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    fn word_at(self, first: u32) -> u64 {
+        self.0[first as usize / 64] >> (first % 64)
+    }
+
     fn reversed(self) -> Self {
         Self(std::array::from_fn(|i| self.0[N - 1 - i].reverse_bits()))
     }
@@ -246,6 +259,7 @@ mod tests {
             assert_eq!(words(a).raised(by), words(a << by));
             assert_eq!(words(a).lowered(by), words(a >> by));
             assert_eq!(words(a) & !words(b) ^ words(b), words(a & !b ^ b));
+            assert_eq!(words(a).word_at(by), a.word_at(by));
             assert_eq!(words(a).reversed(), words(a.reverse_bits()));
             assert_eq!(Words::below(by + 1), words(u128::MAX >> (127 - by)));
             assert_eq!(

@@ -11,7 +11,7 @@ mod call;
 mod chart;
 mod error;
 mod game;
-mod graph;
+
 mod intern;
 mod options;
 mod pack;
@@ -22,6 +22,7 @@ mod ruleset;
 mod simd;
 mod summand;
 mod tree;
+mod twin;
 mod value;
 mod whole;
 
@@ -32,7 +33,7 @@ pub use call::{Arg, Call, Data, Sum, Term};
 pub use chart::{Chart, Diagonal, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use game::{Dice, Fact, Finding, Game, Goal, Move, Sink, Spec, Standing, Temper, Theorem};
-pub use graph::Graph;
+
 pub use intern::Interner;
 pub use options::Options;
 pub use pack::Pack;
@@ -43,5 +44,6 @@ pub use ruleset::{Flow, Ruleset};
 pub use simd::Simd;
 pub use summand::{Summand, in_whole};
 pub use tree::{AnyTree, Height, Hooks, Kernel, Key, Rules, Tree};
+pub use twin::Twin;
 pub use value::{Convention, Nimber, Outcome, Value};
 pub use whole::Whole;

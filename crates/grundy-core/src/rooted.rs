@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::{
     AnyTree, Budget, Flow, Height, Hooks, Interner, Kernel, Key, Move, Options, Pack, Result, Rules, Ruleset,
-    Simd, Sink, Tree,
+    Simd, Sink, Theorem, Tree,
 };
 
 type Narrator<R> = dyn Fn(usize, &[<R as Ruleset>::Pos]) -> Move + Send + Sync;
@@ -17,12 +17,18 @@ pub struct Rooted<R: Ruleset> {
     start: R::Pos,
     kernel: Option<Arc<dyn Kernel>>,
     narrator: Option<Box<Narrator<R>>>,
+    theorem: Option<&'static Theorem>,
 }
 
 impl<R: Ruleset> Rooted<R> {
     /// The game that starts at `start`.
     pub fn new(ruleset: impl Into<Arc<R>>, start: R::Pos) -> Self {
-        Self { ruleset: ruleset.into(), start, kernel: None, narrator: None }
+        Self { ruleset: ruleset.into(), start, kernel: None, narrator: None, theorem: None }
+    }
+
+    /// Names the theorem that the ruleset's hooks rest on.
+    pub fn citing(self, theorem: &'static Theorem) -> Self {
+        Self { theorem: Some(theorem), ..self }
     }
 
     /// Expands positions with the game's own vector code.
@@ -73,6 +79,10 @@ impl<R: Ruleset> Rules for Rooted<R> {
             index += 1;
             if wanted.is_empty() { Break(()) } else { Continue(()) }
         });
+    }
+
+    fn theorem(&self) -> Option<&'static Theorem> {
+        self.theorem
     }
 
     /// A ruleset of no size has no parameters.

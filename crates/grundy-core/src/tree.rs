@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::{Budget, Options, Result, Simd, Sink};
+use crate::{Budget, Options, Result, Simd, Sink, Theorem};
 
 /// A position packed one to one. The solvers are compiled once for each width.
 pub trait Key: Copy + Debug + Default + Ord + Hash + Send + Sync + Into<u128> + 'static {
@@ -95,6 +95,11 @@ pub trait Rules: Send + Sync {
 
     /// The same for any two rules whose keys mean the same positions, if that is known.
     fn family(&self) -> Option<TypeId> {
+        None
+    }
+
+    /// A theorem that its hooks rest on, which a search then cites.
+    fn theorem(&self) -> Option<&'static Theorem> {
         None
     }
 }

@@ -15,7 +15,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::{
     AnyTree, Budget, Convention, Error, Height, Hooks, Interner, Key, Move, Options, Result, Rules, Simd,
-    Sink, Summand, Tree, in_whole,
+    Sink, Summand, Theorem, Tree, in_whole,
 };
 
 /// Every position holds all the parts, so a search of more than this could never be finished.
@@ -107,6 +107,10 @@ impl Whole {
 impl Rules for Whole {
     fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
         self.narrow_tree(hooks, false, simd, budget).map(AnyTree::Narrow)
+    }
+
+    fn theorem(&self) -> Option<&'static Theorem> {
+        self.members.iter().find_map(|member| member.rules.theorem())
     }
 
     fn describe(&self, mut indices: &[usize], to: Sink) {

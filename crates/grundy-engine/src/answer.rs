@@ -38,10 +38,13 @@ pub struct WinningMove {
 pub struct How {
     /// The kind of reason.
     pub kind: HowKind,
-    /// The theorem, if one is used. For a sum it is the rule that combines the parts.
+    /// The theorem, if one is used. For a sum it is the rule that combines the parts. For a search it is one
+    /// that made the game smaller.
     pub id: Option<&'static str>,
     /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep` or `sieve`.
     pub method: Option<&'static str>,
+    /// For a formula that has no proof, the range on which it was checked.
+    pub range: Option<&'static str>,
     /// The parts of a sum.
     pub parts: Vec<Part>,
 }
@@ -54,6 +57,8 @@ pub enum HowKind {
     Theorem,
     /// A proved period.
     Period,
+    /// A formula that was checked on a range, and is not proved.
+    Checked,
     /// An exhaustive search.
     Search,
     /// A table of every position below this one.
@@ -68,6 +73,7 @@ impl HowKind {
         match self {
             HowKind::Theorem => "theorem",
             HowKind::Period => "period",
+            HowKind::Checked => "checked",
             HowKind::Search => "search",
             HowKind::Table => "table",
             HowKind::Sum => "sum",
@@ -77,12 +83,13 @@ impl HowKind {
 
 impl How {
     pub(crate) fn theorem(theorem: &Theorem) -> Self {
-        let kind = match theorem.standing {
-            Standing::Proved | Standing::Derived => HowKind::Theorem,
+        let (kind, range) = match theorem.standing {
+            Standing::Proved | Standing::Derived => (HowKind::Theorem, None),
+            Standing::Checked(range) => (HowKind::Checked, Some(range)),
             Standing::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
-            Standing::Period => HowKind::Period,
+            Standing::Period => (HowKind::Period, None),
         };
-        Self { kind, id: Some(theorem.id), method: None, parts: Vec::new() }
+        Self { kind, id: Some(theorem.id), method: None, range, parts: Vec::new() }
     }
 
     pub(crate) fn source(source: Source) -> Self {
@@ -93,11 +100,11 @@ impl How {
     }
 
     pub(crate) fn computed(kind: HowKind, method: &'static str) -> Self {
-        Self { kind, id: None, method: Some(method), parts: Vec::new() }
+        Self { kind, id: None, method: Some(method), range: None, parts: Vec::new() }
     }
 
     pub(crate) fn sum(rule: &Theorem, parts: Vec<Part>) -> Self {
-        Self { kind: HowKind::Sum, id: Some(rule.id), method: None, parts }
+        Self { kind: HowKind::Sum, id: Some(rule.id), method: None, range: None, parts }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The entry point: decides how a sum is taken apart in the convention asked for.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Call, Convention, Data, Desk, Game, Limits, Result, Rules, Shelf, Summand, Whole};
@@ -8,7 +9,7 @@ use num_traits::{One, Zero};
 
 use crate::sum::{Law, Work};
 
-use crate::{Answer, Failure, Method, Query, Tuning};
+use crate::{Answer, Failure, How, Method, Query, Tuning};
 
 /// What every part of one query needs.
 pub(crate) struct Context<'a> {
@@ -16,6 +17,8 @@ pub(crate) struct Context<'a> {
     pub budget: &'a Budget,
     pub tuning: Tuning,
     pub shelf: &'a Shelf,
+    /// An unproved formula that a question from one game about another has just relied on.
+    pub unproved: Cell<Option<How>>,
 }
 
 impl Context<'_> {
@@ -48,7 +51,13 @@ impl Engine {
     }
 
     fn context<'a>(&'a self, query: &'a Query) -> Context<'a> {
-        Context { query, budget: &self.budget, tuning: self.tuning, shelf: &self.shelf }
+        Context {
+            query,
+            budget: &self.budget,
+            tuning: self.tuning,
+            shelf: &self.shelf,
+            unproved: Cell::default(),
+        }
     }
 
     /// Starts the time budget again.

@@ -156,6 +156,7 @@ impl<K: Key> Route for Explorer<K> {
     }
 
     fn how(&self) -> How {
-        How::computed(HowKind::Search, self.method)
+        let theorem = self.rules.theorem().filter(|_| self.method != "plain");
+        How { id: theorem.map(|theorem| theorem.id), ..How::computed(HowKind::Search, self.method) }
     }
 }

@@ -5,6 +5,7 @@
 
 mod answer;
 mod classify;
+mod consult;
 mod engine;
 mod explore;
 mod facts;

@@ -1,8 +1,8 @@
 //! One independent game in a sum. A question goes to its theorems first, and then to the best route.
 
 use grundy_core::{
-    Consult, Convention, Desk, Error, ErrorKind, Fact, Finding, Game, Goal, Reckoning, Result, Sink, Source,
-    Value, Whole,
+    Convention, Desk, Error, ErrorKind, Fact, Finding, Game, Goal, Reckoning, Result, Sink, Source, Value,
+    Whole,
 };
 
 use crate::engine::Context;
@@ -60,7 +60,10 @@ impl<'a> Piece<'a> {
     /// Tries the theorems that rest on other games, once.
     fn deduce(&mut self) -> Result<()> {
         if self.auto() && self.value.is_none() && !std::mem::replace(&mut self.deduced, true) {
-            self.learn(self.game.deduce(self.convention, &self.context.desk())?);
+            let (finding, unproved) = self.context.watching(|desk| self.game.deduce(self.convention, desk));
+            let unproved = unproved.filter(|_| matches!(finding, Ok(Some(_))));
+            self.learn(finding?);
+            self.how = unproved.or(self.how.take());
         }
         Ok(())
     }
@@ -123,12 +126,13 @@ impl<'a> Piece<'a> {
     fn reckon<T>(
         &mut self,
         zero_only: bool,
-        mut ask: impl FnMut(&mut dyn Reckoning, &Desk) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
+        mut ask: impl FnMut(&mut dyn Reckoning, &Desk) -> Result<Option<(T, Source)>>,
+    ) -> Result<Option<(T, How)>> {
         let (ways, refusal) = self.reckonings(zero_only);
         for (_, mut way) in ways {
-            if let Some(found) = ask(&mut *way, &self.context.desk())? {
-                return Ok(Some(found));
+            let (result, unproved) = self.context.watching(|desk| ask(&mut *way, desk));
+            if let Some((found, source)) = result? {
+                return Ok(Some((found, unproved.unwrap_or(How::source(source)))));
             }
         }
         // Where the game's own table cannot fit, a search would fare no better.
@@ -137,8 +141,8 @@ impl<'a> Piece<'a> {
 
     /// Finds the value in one of the game's own ways, if it can.
     fn reckon_value(&mut self, zero_only: bool) -> Result<()> {
-        if let Some((value, source)) = self.reckon(zero_only, |way, desk| way.value(desk))? {
-            (self.value, self.how) = (Some(value), Some(How::source(source)));
+        if let Some((value, how)) = self.reckon(zero_only, |way, desk| way.value(desk))? {
+            (self.value, self.how) = (Some(value), Some(how));
         }
         Ok(())
     }
@@ -149,7 +153,7 @@ impl<'a> Piece<'a> {
     }
 
     /// How hard the value is, or with `zero_only` whether it is 0. Fails at once if it is plainly out of reach.
-    fn estimate(&mut self, zero_only: bool) -> Result<u64> {
+    pub fn estimate(&mut self, zero_only: bool) -> Result<u64> {
         match self.reckonings(zero_only) {
             (ways, _) if !ways.is_empty() => Ok(ways[0].0.min(u64::MAX / 2)),
             (_, Some(refusal)) if self.game.chart().is_none() => Err(refusal),
@@ -243,11 +247,12 @@ impl<'a> Piece<'a> {
     pub fn moves_by_theorem(&self, value: &Value, all: bool, to: Sink) -> Option<(How, Result<()>)> {
         let goal = Goal { value, convention: self.convention, all };
         let direct = self.auto().then(|| self.game.moves_to(goal, to))?;
-        match direct.map_or_else(
-            || self.game.deduce_moves(goal, &self.context.desk(), to),
-            |theorem| Ok(Some(theorem)),
-        ) {
-            Ok(theorem) => Some((How::theorem(theorem?), Ok(()))),
+        let (theorem, unproved) = match direct {
+            Some(theorem) => (Ok(Some(theorem)), None),
+            None => self.context.watching(|desk| self.game.deduce_moves(goal, desk, to)),
+        };
+        match theorem {
+            Ok(theorem) => Some((unproved.unwrap_or(How::theorem(theorem?)), Ok(()))),
             Err(error) => Some(self.stopped(error)),
         }
     }
@@ -260,8 +265,10 @@ impl<'a> Piece<'a> {
     /// Gives the options of this value by computation, even if it is then stopped, and says how they are known.
     pub fn moves_by_route(&mut self, value: &Value, all: bool, to: Sink) -> Result<(How, Result<()>)> {
         let goal = Goal { value, convention: self.convention, all };
-        match self.reckon(*value == 0, |way, desk| way.moves_to(goal, desk, to)) {
-            Ok(Some(source)) => return Ok((How::source(source), Ok(()))),
+        match self
+            .reckon(*value == 0, |way, desk| Ok(way.moves_to(goal, desk, to)?.map(|source| ((), source))))
+        {
+            Ok(Some(((), how))) => return Ok((how, Ok(()))),
             Ok(None) => {}
             Err(error) => return Ok(self.stopped(error)),
         }
@@ -274,28 +281,5 @@ impl<'a> Piece<'a> {
     pub fn report(&self, position: String) -> Part {
         let ruled_out = if self.value.is_some() { Vec::new() } else { self.ruled_out.clone() };
         Part { position, value: self.value.clone(), ruled_out, how: self.how.clone() }
-    }
-}
-
-impl Consult for Context<'_> {
-    fn cost(&self, game: &dyn Game, convention: Convention) -> Result<u64> {
-        let mut piece = Piece::new(game, convention, self);
-        if piece.value.is_some() { Ok(0) } else { piece.estimate(false) }
-    }
-
-    fn value(&self, game: &dyn Game, convention: Convention) -> Result<Value> {
-        Piece::new(game, convention, self).solve().cloned()
-    }
-
-    fn has(&self, game: &dyn Game, convention: Convention, value: &Value) -> Result<bool> {
-        Piece::new(game, convention, self).has(value)
-    }
-
-    fn moves_to(&self, game: &dyn Game, goal: Goal, to: Sink) -> Result<()> {
-        let mut piece = Piece::new(game, goal.convention, self);
-        match piece.moves_by_theorem(goal.value, goal.all, to) {
-            Some((_, result)) => result,
-            None => piece.moves_by_route(goal.value, goal.all, to)?.1,
-        }
     }
 }

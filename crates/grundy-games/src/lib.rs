@@ -11,7 +11,6 @@ use grundy_core::{Error, Result, Spec};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub use graphs::{CONSTRUCTORS, Constructor};
 pub use piles::hypergraph::{Survey, read_edges, survey};
 
 /// Every game. A line here gives a game its name in the notation, its help and the conformance suite.
@@ -40,6 +39,7 @@ pub const GAMES: &[&Spec] = &[
     &boards::cram::SPEC,
     &boards::chomp::SPEC,
     &graphs::node_kayles::SPEC,
+    &graphs::node_kayles::QUEENS,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];

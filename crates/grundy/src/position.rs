@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Spec, Sum, Term};
 use grundy_engine::Summand;
-use grundy_games::{CONSTRUCTORS, GAMES};
+use grundy_games::GAMES;
+use grundy_graphs::CONSTRUCTORS;
 
 use crate::Error;
 

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Game, Goal, Move, Result, Sum, Summand, Value,
-    Whole, in_whole,
+    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Game, Goal, Move, Result, Standing, Sum,
+    Summand, Value, Whole, in_whole,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -97,7 +97,8 @@ impl Component {
     /// Whether a theorem says at once that the player to move wins.
     pub fn is_plainly_n(&self) -> bool {
         let finding = self.single().and_then(|only| only.game.theorem(Convention::Normal));
-        finding.is_some_and(|finding| match finding.fact {
+        let proved = finding.filter(|finding| !matches!(finding.by.standing, Standing::Checked(_)));
+        proved.is_some_and(|finding| match finding.fact {
             Fact::Is(value) => value != 0,
             Fact::IsNot(value) => value == 0,
         })

@@ -1,6 +1,4 @@
 //! Games on graphs.
 
-mod constructors;
+mod alike;
 pub mod node_kayles;
-
-pub use constructors::{CONSTRUCTORS, Constructor};

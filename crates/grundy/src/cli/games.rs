@@ -1,7 +1,8 @@
 //! `grundy games`: the registry, for people or programs.
 
 use grundy_core::{Spec, Standing, Theorem};
-use grundy_games::{CONSTRUCTORS, Constructor, GAMES};
+use grundy_games::GAMES;
+use grundy_graphs::{CONSTRUCTORS, Constructor};
 use serde_json::{Value as Json, json};
 
 use super::console::Console;
@@ -52,6 +53,7 @@ fn standing(theorem: &Theorem) -> &'static str {
     match theorem.standing {
         Standing::Proved | Standing::Derived => "theorem",
         Standing::Observed(_) => "conjecture",
+        Standing::Checked(_) => "checked",
         Standing::Period => "period",
     }
 }
@@ -61,6 +63,7 @@ fn basis(theorem: &Theorem) -> String {
         Standing::Proved => "published".into(),
         Standing::Derived => "proved in the source".into(),
         Standing::Period => "a period, proved each time that it is used".into(),
+        Standing::Checked(range) => format!("not proved; checked for {range}"),
         Standing::Observed(range) => format!("a conjecture that answers nothing; seen for {range}"),
     }
 }

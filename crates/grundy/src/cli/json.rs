@@ -37,8 +37,15 @@ fn object<const N: usize>(fields: [(&str, Option<Json>); N]) -> Map<String, Json
 
 pub fn how(how: &How) -> Json {
     let parts = (how.kind == crate::HowKind::Sum).then(|| how.parts.iter().map(part).collect());
-    let (id, method) = (how.id.map(Json::from), how.method.map(Json::from));
-    object([("kind", Some(how.kind.name().into())), ("id", id), ("method", method), ("parts", parts)]).into()
+    let [id, method, range] = [how.id, how.method, how.range].map(|text| text.map(Json::from));
+    object([
+        ("kind", Some(how.kind.name().into())),
+        ("id", id),
+        ("method", method),
+        ("range", range),
+        ("parts", parts),
+    ])
+    .into()
 }
 
 fn part(part: &Part) -> Json {

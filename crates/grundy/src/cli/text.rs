@@ -42,6 +42,10 @@ pub fn how(how: &How) -> String {
     match (how.kind, how.id, how.method) {
         (HowKind::Period, Some(id), _) => format!("proved period {id}"),
         (HowKind::Sum, Some(id), _) => format!("theorem {id} on the parts"),
+        (HowKind::Checked, Some(id), _) => {
+            format!("formula {id}, not proved; checked for {}", how.range.unwrap_or_default())
+        }
+        (HowKind::Search, Some(id), Some(method)) => format!("search ({method}) with theorem {id}"),
         (_, Some(id), _) => format!("theorem {id}"),
         (kind, None, method) => format!("{} ({})", kind.name(), method.unwrap_or_default()),
     }

@@ -67,7 +67,7 @@ fn each_sum(seed: u64, count: usize) {
 fn names_are_distinct_and_examples_are_answered() {
     let mut names: Vec<&str> = GAMES.iter().map(|spec| spec.name).collect();
     names.extend(
-        grundy_games::CONSTRUCTORS
+        grundy_graphs::CONSTRUCTORS
             .iter()
             .map(|constructor| constructor.name)
             .chain(grundy_lang::BUILTINS.iter().copied()),

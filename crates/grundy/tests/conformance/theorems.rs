@@ -76,6 +76,7 @@ fn check(
         Some(Temper::Firm) => assert_eq!(both[0], both[1], "{text} is not firm"),
         None => {}
     }
+    cited.extend(game.rules(desk.budget).unwrap().theorem().map(|theorem| theorem.id));
     if game.is_decreasing() {
         check_decreasing(&text, truth);
     }

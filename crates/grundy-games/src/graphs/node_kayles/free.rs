@@ -1,43 +1,47 @@
 //! The rules of Node Kayles on a set of free vertices.
 
-use std::ops::ControlFlow::Continue;
-
-use grundy_core::{
-    Bits, Budget, Call, Flow, Graph, Lease, Move, Result, Rooted, Rules, Ruleset, WithBits, with_bits,
-};
+use grundy_core::{Bits, Budget, Call, Flow, Lease, Result, Rooted, Rules, Ruleset, WithBits, with_bits};
+use grundy_graphs::{Graph, Neighbours};
 
 use super::SPEC;
-use crate::graphs::constructors::Shape;
+use super::listed::Pick;
+use crate::graphs::alike::Alike;
 
-struct Free<B> {
-    /// Each vertex with its neighbours.
-    closed: Vec<B>,
-    /// The graph is a path or a cycle, numbered along its length.
-    in_line: bool,
+/// The vertices that are free after one move on a whole graph.
+pub fn left_by(graph: &Neighbours, picked: usize) -> Vec<usize> {
+    (0..graph.order()).filter(|&vertex| vertex != picked && !graph.adjacent(picked, vertex)).collect()
+}
+
+/// A graph as the set of each vertex and its neighbours.
+pub struct Closed<B> {
+    sets: Vec<B>,
     _lease: Lease,
 }
 
-impl<B: Bits> Ruleset for Free<B> {
-    type Pos = B;
-
-    fn moves(&self, &free: &B, to: &mut impl FnMut(&[B]) -> Flow) -> Flow {
-        for vertex in free.members() {
-            to(&[free & !self.closed[vertex as usize]])?;
-        }
-        Continue(())
+impl<B: Bits> Closed<B> {
+    pub fn new(graph: &Neighbours, budget: &Budget) -> Result<Self> {
+        let lease = budget.lease(graph.order() * size_of::<B>())?;
+        let set = |v: usize| B::of(graph[v].iter().chain([&v]).map(|&u| u as u32));
+        Ok(Self { sets: (0..graph.order()).map(set).collect(), _lease: lease })
     }
 
-    fn show(&self, &free: &B) -> Call {
+    /// What is free once `vertex` is picked.
+    #[inline]
+    pub fn after(&self, free: B, vertex: u32) -> B {
+        free & !self.sets[vertex as usize]
+    }
+
+    /// The graph that a set induces, in the notation.
+    pub fn show(&self, free: B) -> Call {
         let rank = |vertex: u32| (free & B::below(vertex)).count() as usize;
-        let earlier = |v: u32| {
-            (self.closed[v as usize] & free & B::below(v)).members().map(move |u| (rank(u), rank(v)))
-        };
-        let graph = Graph { order: free.count() as usize, edges: free.members().flat_map(earlier).collect() };
-        Call::new(SPEC.name, [Shape::Listed(graph).call()])
+        let earlier =
+            |v: u32| (self.sets[v as usize] & free & B::below(v)).members().map(move |u| (rank(u), rank(v)));
+        Graph { order: free.count() as usize, edges: free.members().flat_map(earlier).collect() }.call()
     }
 
-    /// The connected components.
-    fn split(&self, mut free: B, part: &mut impl FnMut(B)) {
+    /// Gives the connected components.
+    #[inline]
+    pub fn split(&self, mut free: B, mut part: impl FnMut(B)) {
         while !free.is_empty() {
             let (mut found, mut open) = (B::EMPTY, B::only(free.lowest()));
             while !open.is_empty() {
@@ -45,21 +49,40 @@ impl<B: Bits> Ruleset for Free<B> {
                 if free.is_empty() {
                     break;
                 }
-                open =
-                    open.members().fold(B::EMPTY, |next, vertex| next | self.closed[vertex as usize]) & free;
+                open = open.members().fold(B::EMPTY, |next, vertex| next | self.sets[vertex as usize]) & free;
             }
             part(found);
         }
     }
+}
 
-    /// Along a line, all connected parts of one size are alike.
+struct Free<B> {
+    graph: Closed<B>,
+    alike: Alike<B>,
+}
+
+impl<B: Bits> Ruleset for Free<B> {
+    type Pos = B;
+
+    fn moves(&self, &free: &B, to: &mut impl FnMut(&[B]) -> Flow) -> Flow {
+        free.members().try_for_each(|vertex| to(&[self.graph.after(free, vertex)]))
+    }
+
+    fn show(&self, &free: &B) -> Call {
+        Call::new(SPEC.name, [self.graph.show(free)])
+    }
+
+    fn split(&self, free: B, part: &mut impl FnMut(B)) {
+        self.graph.split(free, part);
+    }
+
     fn canonical(&self, part: B) -> B {
-        if self.in_line { B::below(part.count()) } else { part }
+        self.alike.stand_in(part)
     }
 
     /// Every move on a clique ends it.
     fn reduce(&self, part: B, simpler: &mut impl FnMut(B)) -> u32 {
-        let clique = part.members().all(|vertex| (part & !self.closed[vertex as usize]).is_empty());
+        let clique = part.members().all(|vertex| self.graph.after(part, vertex).is_empty());
         if !clique {
             simpler(part);
         }
@@ -71,36 +94,21 @@ impl<B: Bits> Ruleset for Free<B> {
     }
 }
 
-type Pick = Box<dyn Fn(usize) -> Move + Send + Sync>;
-
-/// The game on the `free` vertices of a graph. `pick` words the move at a vertex.
-pub fn rules(
-    neighbours: &[Vec<usize>],
-    free: &[bool],
-    in_line: bool,
-    budget: &Budget,
-    pick: Pick,
-) -> Result<Box<dyn Rules>> {
-    struct Build<'a>(&'a [Vec<usize>], &'a [bool], bool, &'a Budget, Pick);
+/// The game on all the vertices of a graph.
+pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn Rules>> {
+    struct Build<'a>(&'a Neighbours, &'a Budget, Pick);
 
     impl WithBits for Build<'_> {
         type Output = Result<Box<dyn Rules>>;
 
         fn with<B: Bits>(self) -> Self::Output {
-            let Build(neighbours, free, in_line, budget, pick) = self;
-            let lease = budget.lease(neighbours.len() * size_of::<B>())?;
-            let closed = (0..)
-                .zip(neighbours)
-                .map(|(v, near)| B::of(near.iter().map(|&u| u as u32).chain([v])))
-                .collect();
-            let free: Vec<usize> = (0..free.len()).filter(|&vertex| free[vertex]).collect();
-            let start = B::of(free.iter().map(|&vertex| vertex as u32));
+            let Build(graph, budget, pick) = self;
+            let rules = Free { graph: Closed::new(graph, budget)?, alike: Alike::new(graph, budget) };
             Ok(Box::new(
-                Rooted::new(Free { closed, in_line, _lease: lease }, start)
-                    .narrated(move |index, _| pick(free[index])),
+                Rooted::new(rules, B::below(graph.order() as u32)).narrated(move |index, _| pick(index)),
             ))
         }
     }
 
-    with_bits(neighbours.len(), "vertices", Build(neighbours, free, in_line, budget, pick))?
+    with_bits(graph.order(), "vertices", Build(graph, budget, pick))?
 }

@@ -33,11 +33,6 @@ impl Line {
         if matches!(self, Line::Path(_)) { &PATH } else { &CYCLE }
     }
 
-    /// The theorem for the stretches of one graph, which are all paths unless there is just one.
-    pub fn theorem_for(lines: &[(BigUint, Line)]) -> &'static Theorem {
-        lines.first().map_or(&PATH, |(_, line)| line.theorem())
-    }
-
     pub fn value(&self) -> u32 {
         match self {
             Line::Path(n) => DAWSONS_KAYLES.value(&(n + 1u32)),

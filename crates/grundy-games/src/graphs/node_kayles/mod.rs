@@ -1,24 +1,28 @@
 //! Node Kayles: pick a free vertex, and remove it with its neighbours.
 //!
 //! T. J. Schaefer, "On the complexity of some two-person perfect-information games" (1978).
-//! Try `node_kayles(grid(3,8))`.
+//! Try `node_kayles(grid(3,8))` or `queens(8)`.
 
-mod component;
+mod families;
 mod free;
 mod line;
+mod listed;
+mod mirror;
+mod modules;
+mod twins;
 
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Dice, Error, Finding, Game, Goal, Graph, Move, Param, Result,
-    Rules, Sink, Spec, Standing, Theorem,
+    Args, Budget, Call, Convention, Data, Desk, Dice, Error, Finding, Game, Goal, Move, Param, Result, Rules,
+    Sink, Spec, Standing, Theorem,
 };
+use grundy_graphs::{Family, Kind, Shape};
 use num_bigint::BigUint;
-use num_integer::Integer;
-use num_traits::{CheckedSub, ToPrimitive};
+use num_traits::ToPrimitive;
 
-use self::line::Line;
-use super::constructors::{Shape, vertex};
+pub use self::line::Line;
+pub use self::listed::Listed;
 
 pub const SPEC: Spec = Spec {
     name: "node_kayles",
@@ -27,19 +31,46 @@ pub const SPEC: Spec = Spec {
     summary: "pick a vertex of a graph, and remove it with its neighbours",
     rules: "A move picks a free vertex of the graph G. That vertex and its neighbours are then no longer free. `chosen` \
             lists the vertices already picked, which must be distinct and not adjacent. An edge listed twice counts once, \
-            and a loop is an error.",
+            and a loop is an error. The game is the sum of those on the components.",
     example: "node_kayles(grid(3,8))",
-    theorems: &[&line::PATH, &line::CYCLE, &MIRROR],
-    remarks: &[],
-    build,
-    sample,
+    theorems: &[&line::PATH, &line::CYCLE, &mirror::MIRROR, &twins::TWINS, &modules::MODULES],
+    remarks: &[&HEAP, &TWO_ROWS, &FOUR_ROWS],
+    build: |args| build(args, Shape::read(args.required("G")?, Kind::Simple)?, false),
+    sample: |dice| sample(grundy_graphs::sample(dice, 12), false, dice),
 };
 
-// A half turn of the free vertices fixes none and takes none to a neighbour, so each move can be answered by its image.
-const MIRROR: Theorem = Theorem {
-    id: "nk/mirror",
-    statement: "In normal play an even by even grid has the value 0, and the centre of an odd by odd grid is a winning move.",
-    standing: Standing::Proved,
+pub const QUEENS: Spec = Spec {
+    name: "queens",
+    forms: &["queens(n)", "queens(n,chosen=[...])"],
+    params: &[Param::Required("n"), Param::Optional("chosen")],
+    summary: "place a queen where no other attacks it",
+    rules: "A move puts a queen on an n by n board, in a row, a column and two diagonals that hold no queen. Row i, column \
+            j is square i*n+j, all counted from 0, and `chosen` lists the squares of the queens already placed. It is Node \
+            Kayles on queen_graph(n).",
+    example: "queens(8)",
+    theorems: &[&line::PATH, &line::CYCLE, &mirror::MIRROR, &twins::TWINS, &modules::MODULES],
+    remarks: &[],
+    build: |args| build(args, board(args.natural("n")?), true),
+    sample: |dice| sample(board((dice(6).max(dice(6))).into()), true, dice),
+};
+
+const HEAP: Theorem = Theorem {
+    id: "nk/heap",
+    statement: "The normal value of node_kayles(heap_graph(h)) is h. So a graph G has the value h exactly when \
+                union(G,heap_graph(h)) is a P-position.",
+    standing: Standing::Derived,
+};
+
+const TWO_ROWS: Theorem = Theorem {
+    id: "nk/two-rows",
+    statement: "The normal value of grid(2,n) is n mod 2.",
+    standing: Standing::Observed("n <= 20"),
+};
+
+const FOUR_ROWS: Theorem = Theorem {
+    id: "nk/four-rows",
+    statement: "The normal value of grid(4,n) is 0.",
+    standing: Standing::Observed("n <= 13"),
 };
 
 #[derive(Clone)]
@@ -47,168 +78,123 @@ struct NodeKayles {
     shape: Arc<Shape>,
     /// The vertices already picked, in increasing order.
     chosen: Arc<[BigUint]>,
+    /// It is written as `queens`.
+    queens: bool,
 }
 
-fn build(args: &Args) -> Result<Arc<dyn Game>> {
-    let graph = args.required("G")?;
-    let shape = Shape::read(graph)?;
-    if let Shape::Listed(listed) = &shape
-        && let Some((v, _)) = listed.edges.iter().find(|(u, v)| u == v)
-    {
-        return Err(
-            Error::input(format!("Node Kayles allows no loop, but vertex {v} has one")).at(graph.span)
-        );
-    }
-    let chosen = args.get("chosen").map(|arg| arg.read(|data| read_chosen(data, &shape))).transpose()?;
-    Ok(Arc::new(NodeKayles { shape: Arc::new(shape), chosen: chosen.unwrap_or_default().into() }))
+fn board(side: BigUint) -> Shape {
+    Shape::of(&Call::new("queen_graph", [side]).into(), Kind::Simple).expect("a board")
 }
 
-fn read_chosen(data: &Data, shape: &Shape) -> Result<Vec<BigUint>> {
-    let order = shape.order();
-    let mut chosen =
-        data.items("`chosen`")?.iter().map(|item| vertex(item, &order)).collect::<Result<Vec<_>>>()?;
-    chosen.sort_unstable();
-    if let Some(pair) = chosen.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(Error::input(format!("vertex {} is chosen twice", pair[0])));
-    }
-    match shape.edge_within(&chosen) {
-        Some((u, v)) => Err(Error::input(format!("the chosen vertices {u} and {v} are adjacent"))),
-        None => Ok(chosen),
-    }
-}
-
-fn sample(dice: Dice) -> Call {
-    let shape = match dice(4) {
-        0 => Shape::Path(dice(14).into()),
-        1 => Shape::Cycle((3 + dice(11)).into()),
-        2 => Shape::Grid(dice(4).into(), dice(4).into()),
-        _ => {
-            let order = 2 + dice(9);
-            let edges = (0..dice(2 * order)).map(|_| (dice(order - 1) as usize, dice(order - 1) as usize));
-            Shape::Listed(Graph { order: order as usize, edges: edges.filter(|(u, v)| u != v).collect() })
+fn build(args: &Args, shape: Shape, queens: bool) -> Result<Arc<dyn Game>> {
+    let read = |data: &Data| {
+        let mut chosen = shape.vertices(data, "`chosen`")?;
+        chosen.sort_unstable();
+        match shape.edge_within(&chosen)?.map(|(u, v)| (shape.label(u), shape.label(v))) {
+            Some((u, v)) if queens => {
+                Err(Error::input(format!("the queens on {u} and {v} attack each other")))
+            }
+            Some((u, v)) => Err(Error::input(format!("the chosen vertices {u} and {v} are adjacent"))),
+            None => Ok(chosen),
         }
     };
+    let chosen = args.get("chosen").map(|arg| arg.read(read)).transpose()?.unwrap_or_default();
+    Ok(Arc::new(NodeKayles { shape: Arc::new(shape), chosen: chosen.into(), queens }))
+}
+
+fn sample(shape: Shape, queens: bool, dice: Dice) -> Call {
     let (order, density) = (shape.order().to_u64().expect("a small graph"), dice(1));
     let mut chosen = Vec::new();
-    for vertex in (0..order).filter(|_| dice(5) < density) {
+    for vertex in (0..order).filter(|_| dice(5 + order / 4) < density) {
         chosen.push(vertex.into());
-        if shape.edge_within(&chosen).is_some() {
+        if shape.edge_within(&chosen) != Ok(None) {
             chosen.pop();
         }
     }
-    NodeKayles { shape: Arc::new(shape), chosen: chosen.into() }.call()
+    NodeKayles { shape: Arc::new(shape), chosen: chosen.into(), queens }.call()
 }
 
 impl NodeKayles {
+    fn side(&self) -> Option<&BigUint> {
+        if let (true, Some(Family::Queen(side))) = (self.queens, self.shape.family()) {
+            Some(side)
+        } else {
+            None
+        }
+    }
+
     fn pick(&self, vertex: BigUint) -> Move {
-        let (text, mut chosen) = (format!("pick vertex {vertex}"), self.chosen.to_vec());
-        chosen.insert(chosen.partition_point(|earlier| *earlier < vertex), vertex);
-        Move { text, to: Self { shape: self.shape.clone(), chosen: chosen.into() }.call().into() }
-    }
-
-    /// The neighbours of every vertex, and whether it is free.
-    fn listed(&self) -> Result<(Vec<Vec<usize>>, Vec<bool>)> {
-        let neighbours = self.shape.graph()?.neighbours();
-        let mut free = vec![true; neighbours.len()];
-        for vertex in self.chosen.iter().filter_map(BigUint::to_usize) {
-            neighbours[vertex].iter().chain([&vertex]).for_each(|&taken| free[taken] = false);
-        }
-        Ok((neighbours, free))
-    }
-
-    /// For a path or a cycle, the free stretches with their first vertices.
-    fn lines(&self) -> Option<Vec<(BigUint, Line)>> {
-        // A stretch starts two after a chosen vertex, and the next chosen vertex comes one after its end.
-        let starts = self.chosen.iter().map(|vertex| vertex + 2u32);
-        let nexts = self.chosen.iter().cloned();
-        let bounds: Vec<(BigUint, BigUint)> = match (&*self.shape, self.chosen.first()) {
-            (shape, _) if shape.is_path() => {
-                [BigUint::ZERO].into_iter().chain(starts).zip(nexts.chain([shape.order() + 1u32])).collect()
+        let text = match self.side() {
+            Some(n) => {
+                format!("put a queen on square {vertex} (row {}, column {})", &vertex / n, &vertex % n)
             }
-            (Shape::Cycle(n), None) => return Some(vec![(BigUint::ZERO, Line::Cycle(n.clone()))]),
-            (Shape::Cycle(n), Some(first)) => starts.zip(nexts.skip(1).chain([first + n])).collect(),
-            _ => return None,
+            None => format!("pick vertex {}", self.shape.label(vertex.clone())),
         };
-        let stretch = |(start, next): (BigUint, BigUint)| {
-            next.checked_sub(&(&start + 1u32)).map(|len| (start, Line::Path(len)))
-        };
-        Some(bounds.into_iter().filter_map(stretch).collect())
+        let mut chosen = self.chosen.to_vec();
+        chosen.insert(chosen.partition_point(|earlier| *earlier < vertex), vertex);
+        Move { text, to: Self { chosen: chosen.into(), ..self.clone() }.call().into() }
     }
 
-    /// For a grid with a mirror strategy: the centre, if the first player has to take it first.
-    fn mirror(&self) -> Option<Option<BigUint>> {
-        let Shape::Grid(rows, columns) = &*self.shape else { return None };
-        let centre = (rows * columns) >> 1;
-        match (rows.is_odd(), columns.is_odd(), &self.chosen[..]) {
-            (false, false, []) => Some(None),
-            (true, true, []) => Some(Some(centre)),
-            (true, true, [chosen]) if *chosen == centre => Some(None),
-            _ => None,
+    /// The free vertices, and the game on them.
+    fn listed(&self) -> Result<(Arc<[usize]>, Listed)> {
+        let graph = self.shape.neighbours()?;
+        let mut is_free = vec![true; graph.order()];
+        for vertex in self.chosen.iter().filter_map(BigUint::to_usize) {
+            graph[vertex].iter().chain([&vertex]).for_each(|&taken| is_free[taken] = false);
         }
+        let free: Arc<[usize]> = (0..graph.order()).filter(|&vertex| is_free[vertex]).collect();
+        let graph = if self.chosen.is_empty() { graph } else { graph.induced(&free) };
+        let (game, vertices) = (self.clone(), free.clone());
+        Ok((free, Listed::new(graph, move |place| game.pick(vertices[place].into()))))
     }
 }
 
 impl Game for NodeKayles {
     fn call(&self) -> Call {
-        let call = Call::new(SPEC.name, [self.shape.call()]);
-        if self.chosen.is_empty() { call } else { call.with("chosen", self.chosen.to_vec()) }
+        let call = match self.side() {
+            Some(side) => Call::new(QUEENS.name, [side.clone()]),
+            None => Call::new(SPEC.name, [self.shape.call()]),
+        };
+        let chosen: Vec<Data> = self.chosen.iter().map(|vertex| self.shape.label(vertex.clone())).collect();
+        if chosen.is_empty() { call } else { call.with("chosen", chosen) }
     }
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
-        let (game, (neighbours, free)) = (self.clone(), self.listed()?);
-        let in_line = self.shape.is_path() || matches!(*self.shape, Shape::Cycle(_));
-        free::rules(&neighbours, &free, in_line, budget, Box::new(move |vertex| game.pick(vertex.into())))
+        self.listed()?.1.rules(budget)
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
-        if convention == Convention::Misere {
-            return None;
-        }
-        match self.lines() {
-            Some(lines) => Some(
-                Line::theorem_for(&lines).gives(lines.iter().fold(0, |sum, (_, line)| sum ^ line.value())),
-            ),
-            None => self
-                .mirror()
-                .map(|centre| if centre.is_some() { MIRROR.gives_a_win() } else { MIRROR.gives(0u32) }),
-        }
+        families::theorem(self, convention)
     }
 
     fn moves_to(&self, goal: Goal, to: Sink) -> Option<&'static Theorem> {
-        if goal.convention == Convention::Misere {
-            return None;
-        }
-        let Some(lines) = self.lines() else {
-            let _ = to(self.pick(self.mirror().flatten().filter(|_| *goal.value == 0 && !goal.all)?));
-            return Some(&MIRROR);
-        };
-        let (order, total) = (self.shape.order(), lines.iter().fold(0, |sum, (_, line)| sum ^ line.value()));
-        let _ = lines.iter().try_for_each(|(start, line)| {
-            let value = goal.value.integer() ^ BigUint::from(total ^ line.value());
-            line.picks_to(&value, |offset| to(self.pick((start + offset) % &order)))
-        });
-        Some(Line::theorem_for(&lines))
+        families::picks_to(self, goal, &mut |vertex| to(self.pick(vertex)))
+    }
+
+    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+        self.listed().map_or(Ok(None), |(_, game)| game.deduce(convention, desk))
+    }
+
+    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+        self.listed().map_or(Ok(None), |(_, game)| game.deduce_moves(goal, desk, to))
     }
 
     fn summands(&self) -> Option<Vec<Box<dyn Game>>> {
-        let (neighbours, free) = self.listed().ok()?;
-        component::components(self, &neighbours, free)
+        self.listed().ok()?.1.summands()
     }
 
     fn beyond_search(&self) -> bool {
-        matches!(&*self.shape, Shape::Grid(rows, columns) if self.mirror().is_some() && rows * columns > 200u32.into())
+        families::centre(self).is_some() && *self.shape.order() > 200u32.into()
     }
 
     fn picture(&self) -> Option<Vec<String>> {
-        let Shape::Grid(rows, columns) = &*self.shape else { return None };
-        let columns =
-            columns.to_usize().filter(|&columns| (1..=20).contains(&columns) && *rows <= 20u32.into())?;
-        let (_, free) = self.listed().ok()?;
-        let width = free.len().checked_sub(1)?.to_string().len();
-        let cell = |vertex: usize| match (free[vertex], self.chosen.contains(&vertex.into())) {
-            (true, _) => format!("{vertex:>width$}"),
-            (_, chosen) => format!("{:>width$}", if chosen { "*" } else { "-" }),
-        };
-        Some((0..free.len()).map(cell).collect::<Vec<_>>().chunks(columns).map(|row| row.join(" ")).collect())
+        // The first try is cheap, and fails for any graph that is too large to draw.
+        self.shape.picture(|_| None)?;
+        let (free, _) = self.listed().ok()?;
+        let chosen = if self.queens { "Q" } else { "*" };
+        self.shape.picture(|vertex| {
+            let mark = if self.chosen.contains(&vertex.into()) { chosen } else { "-" };
+            free.binary_search(&vertex).is_err().then(|| mark.into())
+        })
     }
 }

@@ -1,0 +1,31 @@
+//! A game that is searched as another game with the same tree.
+
+use crate::{AnyTree, Budget, Hooks, Result, Rules, Simd, Sink, Theorem};
+
+/// The oracle sees the bare rules, and a search sees the faster game. Their first moves must match one to one, in order.
+pub struct Twin {
+    /// The game's own rules, which also word its moves.
+    pub plain: Box<dyn Rules>,
+    /// The other game.
+    pub fast: Box<dyn Rules>,
+    /// Why the two trees are the same.
+    pub by: &'static Theorem,
+}
+
+impl Rules for Twin {
+    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
+        if hooks == Hooks::None { &self.plain } else { &self.fast }.tree(hooks, simd, budget)
+    }
+
+    fn describe(&self, indices: &[usize], to: Sink) {
+        self.plain.describe(indices, to);
+    }
+
+    fn breadth(&self, cap: usize) -> usize {
+        self.fast.breadth(cap)
+    }
+
+    fn theorem(&self) -> Option<&'static Theorem> {
+        Some(self.by)
+    }
+}

@@ -1,0 +1,131 @@
+//! A graph edge by edge, and as lists of neighbours.
+
+use std::ops::Index;
+
+use grundy_core::Call;
+
+/// A graph or digraph on the vertices `0..order`. Loops and repeated edges are kept: each game treats them by its rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Graph {
+    /// The number of vertices.
+    pub order: usize,
+    /// The edges or arcs, as listed.
+    pub edges: Vec<(usize, usize)>,
+}
+
+impl Graph {
+    /// The graph in the notation.
+    pub fn call(&self) -> Call {
+        Call::new("graph", [self.order]).and(self.edges.clone())
+    }
+
+    /// The digraph in the notation.
+    pub fn directed_call(&self) -> Call {
+        Call::new("digraph", [self.order]).and(self.edges.clone())
+    }
+
+    /// The graph without directions, loops or repeats.
+    pub fn neighbours(&self) -> Neighbours {
+        let mut lists = vec![Vec::new(); self.order];
+        for &(u, v) in self.edges.iter().filter(|(u, v)| u != v) {
+            lists[u].push(v);
+            lists[v].push(u);
+        }
+        for list in &mut lists {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Neighbours(lists)
+    }
+}
+
+/// A simple graph. Indexing by a vertex gives its neighbours, in increasing order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Neighbours(Vec<Vec<usize>>);
+
+impl Index<usize> for Neighbours {
+    type Output = [usize];
+
+    fn index(&self, vertex: usize) -> &[usize] {
+        &self.0[vertex]
+    }
+}
+
+/// The two connected graphs that have no vertex of degree 3 or more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Course {
+    /// A path, which may be a single vertex.
+    Path,
+    /// A cycle.
+    Cycle,
+}
+
+/// A connected component.
+#[derive(Clone, Debug)]
+pub struct Component {
+    /// Its vertices: in order along it if it has a course, and otherwise in increasing order.
+    pub vertices: Vec<usize>,
+    /// Whether it is a path or a cycle.
+    pub course: Option<Course>,
+}
+
+impl Neighbours {
+    /// The number of vertices.
+    pub fn order(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether an edge joins the two vertices.
+    pub fn adjacent(&self, u: usize, v: usize) -> bool {
+        self[u].binary_search(&v).is_ok()
+    }
+
+    /// Each edge once, with its lesser end first, in increasing order.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        (0..self.order()).flat_map(move |u| self[u].iter().filter(move |&&v| u < v).map(move |&v| (u, v)))
+    }
+
+    /// The same graph, edge by edge.
+    pub fn graph(&self) -> Graph {
+        Graph { order: self.order(), edges: self.edges().collect() }
+    }
+
+    /// The graph that some distinct vertices induce. Each is renamed by its place in the list.
+    pub fn induced(&self, vertices: &[usize]) -> Self {
+        let mut places: Vec<(usize, usize)> = vertices.iter().copied().zip(0..).collect();
+        places.sort_unstable();
+        let place = |v: &usize| places.binary_search_by_key(v, |pair| pair.0).ok().map(|at| places[at].1);
+        let list = |&u: &usize| {
+            let mut list: Vec<usize> = self[u].iter().filter_map(place).collect();
+            list.sort_unstable();
+            list
+        };
+        Self(vertices.iter().map(list).collect())
+    }
+
+    /// The components of the graph that the kept vertices induce.
+    pub fn components(&self, kept: impl Fn(usize) -> bool) -> Vec<Component> {
+        let mut unseen: Vec<bool> = (0..self.order()).map(&kept).collect();
+        let near = |vertex: usize| self[vertex].iter().copied().filter(|&other| kept(other));
+        // A depth-first walk from an end of a path, or from anywhere on a cycle, goes along it.
+        let ends = (0..self.order()).filter(|&vertex| near(vertex).nth(1).is_none());
+        let mut components = Vec::new();
+        for seed in ends.chain(0..self.order()) {
+            let (mut vertices, mut stack) = (Vec::new(), vec![seed]);
+            while let Some(vertex) = stack.pop() {
+                if std::mem::take(&mut unseen[vertex]) {
+                    vertices.push(vertex);
+                    stack.extend(near(vertex).rev().filter(|&other| unseen[other]));
+                }
+            }
+            if vertices.iter().any(|&vertex| near(vertex).nth(2).is_some()) {
+                vertices.sort_unstable();
+                components.push(Component { vertices, course: None });
+            } else if !vertices.is_empty() {
+                let course = if near(seed).nth(1).is_none() { Course::Path } else { Course::Cycle };
+                components.push(Component { vertices, course: Some(course) });
+            }
+        }
+        components
+    }
+}

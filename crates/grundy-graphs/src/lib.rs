@@ -1,0 +1,19 @@
+//! Graphs: the ways to write one, and what several games need to know of one. It names no game's rules.
+
+mod combine;
+mod constructors;
+mod family;
+mod gadgets;
+mod graph;
+mod graph6;
+mod names;
+mod sample;
+mod shape;
+mod symmetry;
+
+pub use constructors::{CONSTRUCTORS, Constructor};
+pub use family::Family;
+pub use graph::{Component, Course, Graph, Neighbours};
+pub use sample::{sample, sample_oriented};
+pub use shape::{Direction, Kind, MAX_EDGES, MAX_VERTICES, Shape};
+pub use symmetry::{automorphisms, involution};
