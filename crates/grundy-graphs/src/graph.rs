@@ -1,5 +1,6 @@
 //! A graph edge by edge, and as lists of neighbours.
 
+use std::collections::VecDeque;
 use std::ops::Index;
 
 use grundy_core::Call;
@@ -101,6 +102,21 @@ impl Neighbours {
             list
         };
         Self(vertices.iter().map(list).collect())
+    }
+
+    /// The distance of each vertex from one, or `usize::MAX` if no path leads there.
+    pub fn distances(&self, from: usize) -> Vec<usize> {
+        let (mut distances, mut queue) = (vec![usize::MAX; self.order()], VecDeque::from([from]));
+        distances[from] = 0;
+        while let Some(vertex) = queue.pop_front() {
+            for &other in &self[vertex] {
+                if distances[other] == usize::MAX {
+                    distances[other] = distances[vertex] + 1;
+                    queue.push_back(other);
+                }
+            }
+        }
+        distances
     }
 
     /// The components of the graph that the kept vertices induce.

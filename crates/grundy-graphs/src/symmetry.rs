@@ -76,6 +76,9 @@ struct Search<'a> {
     taken: Vec<bool>,
     /// For an involution, the vertices that may still be fixed.
     fixed: Option<usize>,
+    /// For each of the first few choices, the distances from its vertex and from its image. They show a wrong choice
+    /// long before the edges would.
+    landmarks: Vec<[Vec<usize>; 2]>,
     steps: usize,
 }
 
@@ -84,7 +87,7 @@ impl<'a> Search<'a> {
         let mut members = vec![Vec::new(); classes.iter().max().map_or(0, |last| last + 1)];
         classes.iter().enumerate().for_each(|(vertex, &class)| members[class].push(vertex));
         let (images, taken) = (vec![NONE; graph.order()], vec![false; graph.order()]);
-        Self { graph, classes, members, images, taken, fixed, steps: 0 }
+        Self { graph, classes, members, images, taken, fixed, landmarks: Vec::new(), steps: 0 }
     }
 
     /// The vertices breadth first from the rarest, each with an earlier neighbour if it has one.
@@ -109,7 +112,8 @@ impl<'a> Search<'a> {
     fn map(&mut self, vertex: usize, image: usize) -> bool {
         self.steps += self.graph[vertex].len();
         let mapped = self.graph[vertex].iter().map(|&u| self.images[u]).filter(|&other| other != NONE);
-        let fits = mapped.clone().all(|other| self.graph.adjacent(image, other))
+        let fits = self.landmarks.iter().all(|[before, after]| before[vertex] == after[image])
+            && mapped.clone().all(|other| self.graph.adjacent(image, other))
             && mapped.count() == self.graph[image].iter().filter(|&&u| self.taken[u]).count();
         if fits {
             (self.images[vertex], self.taken[image]) = (image, true);
@@ -123,8 +127,8 @@ impl<'a> Search<'a> {
 
     fn assign(&mut self, vertex: usize, image: usize, may_swap: &dyn Fn(usize, usize) -> bool) -> bool {
         self.steps += 1;
- let fixed = self.fixed;
- match fixed {
+        let fixed = self.fixed;
+        match fixed {
             _ if self.taken[image] || self.classes[vertex] != self.classes[image] => false,
             None => self.map(vertex, image),
             Some(left) if vertex == image => {
@@ -159,7 +163,8 @@ impl<'a> Search<'a> {
     ) {
         let walk = self.walk();
         let size: usize = (0..walk.len()).map(|vertex| 1 + self.graph[vertex].len()).sum();
-        let patience = (1000 * size).min(300_000 + 8 * size);
+        let patience = (2000 * size).min(1_000_000 + 50 * size);
+        let landmarks = walk.len().checked_ilog2().unwrap_or(0).min(8) as usize;
         // Each choice made is a place in the walk and the candidate to try after it.
         let (mut choices, mut place, mut next) = (Vec::new(), 0, 0);
         while self.steps <= patience {
@@ -176,6 +181,10 @@ impl<'a> Search<'a> {
             next += 1;
             match candidate {
                 Some(image) if self.assign(walk[place].0, image, may_swap) => {
+                    if choices.len() < landmarks {
+                        self.landmarks.push([walk[place].0, image].map(|from| self.graph.distances(from)));
+                        self.steps += size;
+                    }
                     choices.push((place, next));
                     (place, next) = (place + 1, 0);
                 }
@@ -183,6 +192,7 @@ impl<'a> Search<'a> {
                 None => {
                     let Some(last) = choices.pop() else { return };
                     (place, next) = last;
+                    self.landmarks.truncate(choices.len());
                     self.retract(walk[place].0);
                 }
             }

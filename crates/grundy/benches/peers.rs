@@ -1,7 +1,7 @@
 //! Times the program beside its peers, as whole processes from a cold start, and prints the ratios.
 //!
 //! `cargo bench --bench peers -- [--runs N] [SECTION...]`, where a section is `cram`, `chomp`, `wythoff`,
-//! `piles`, `pruning` or `start`.
+//! `piles`, `graphs`, `pruning` or `start`.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -139,14 +139,35 @@ fn chomp(runs: usize) {
     compare("chomp(11,14)", vec!["igsolve", "chomp", "-r", "11", "-c", "14"], IGSOLVE_VALUE, runs);
 }
 
-fn wythoff(runs: usize) {
-    let by_hand = concat!(env!("CARGO_TARGET_TMPDIR"), "/by_hand");
+/// The path of the baseline, compiled afresh. With no C++ compiler there is none, and its column says so.
+fn by_hand() -> &'static str {
+    let program = concat!(env!("CARGO_TARGET_TMPDIR"), "/by_hand");
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines/by_hand.cpp");
-    // With no C++ compiler there is no baseline, and its column says so.
-    let _ = std::fs::remove_file(by_hand);
-    run(&["c++", "-std=c++17", "-O3", "-march=native", "-o", by_hand, source]);
+    let _ = std::fs::remove_file(program);
+    run(&["c++", "-std=c++17", "-O3", "-march=native", "-o", program, source]);
+    program
+}
+
+fn wythoff(runs: usize) {
     peer_heading("Wythoff", "by_hand.cpp");
-    compare("wythoff(1500,1500)", vec![by_hand, "wythoff", "1500"], "", runs.max(3));
+    compare("wythoff(1500,1500)", vec![by_hand(), "wythoff", "1500"], "", runs.max(3));
+}
+
+fn graphs(runs: usize) {
+    peer_heading("Node Kayles", "by_hand.cpp");
+    compare("queens(10)", vec![by_hand(), "queens", "10"], "", runs);
+    compare("node_kayles(grid(3,19))", vec![by_hand(), "grid3", "19"], "", runs);
+    heading("Arc-Kayles on a grid is Cram", &["position", "value", "nodes", "time", "memory"]);
+    let positions = ["arc_kayles(grid(5,8))", "cram(5,8)"];
+    let both = side_by_side(positions.map(|position| grundy(position, &ONE_THREAD)), runs.max(3));
+    for (position, run) in positions.into_iter().zip(both.map(|run| run.expect("the program"))) {
+        println!(
+            "| `{position}` | {} | {} | {} |",
+            run.number_after(VALUE),
+            run.number_after("nodes"),
+            run.cells()
+        );
+    }
 }
 
 fn pruning(runs: usize) {
@@ -185,18 +206,14 @@ fn piles(runs: usize) {
         &["game", "n = 1000", "n = 3000", "over Wythoff", "n = 10000", "memory", "growth from 1000"],
     );
     let mut wythoff = None;
-    for game in ["wythoff(n,n)", "r_wythoff(n,n)", "f_wythoff(n,n)", "star_nim([n],[n-100])"] {
-        let (name, arguments) = game.split_at(game.find('(').expect("a call"));
-        let [small, middle, large] = [1000, 3000, 10_000].map(|n| {
-            tabled(
-                &format!("{name}{}", arguments.replace('n', &n.to_string())),
-                if n < 10_000 { runs.max(5) } else { runs },
-            )
-        });
+    for game in ["wythoff(N,N)", "r_wythoff(N,N)", "f_wythoff(N,N)", "star_nim([N],[N-100])"] {
+        let [small, middle, large] = [1000, 3000, 10_000]
+            .map(|n| tabled(&game.replace('N', &n.to_string()), if n < 10_000 { runs.max(5) } else { runs }));
         let (ratio, growth) =
             (middle.seconds / *wythoff.get_or_insert(middle.seconds), large.seconds / small.seconds);
         println!(
-            "| `{game}` | {:.3} s | {:.3} s | {ratio:.2} | {} | {growth:.0} |",
+            "| `{}` | {:.3} s | {:.3} s | {ratio:.2} | {} | {growth:.0} |",
+            game.replace('N', "n"),
             small.seconds,
             middle.seconds,
             large.cells()
@@ -230,11 +247,12 @@ fn start(runs: usize) {
 type Section = (&'static str, fn(usize));
 
 fn main() {
-    const SECTIONS: [Section; 6] = [
+    const SECTIONS: [Section; 7] = [
         ("cram", cram),
         ("chomp", chomp),
         ("wythoff", wythoff),
         ("piles", piles),
+        ("graphs", graphs),
         ("pruning", pruning),
         ("start", start),
     ];

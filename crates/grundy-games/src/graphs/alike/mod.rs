@@ -18,8 +18,9 @@ const LEAST_ORDER: usize = 10;
 enum Way<B> {
     /// The graph is a path or a cycle, numbered along its length. All connected parts of one size are alike.
     Line,
-    Orbits(Orbits<B>),
-    Registry(Registry<B>),
+    /// By the automorphisms, and then in a large sparse graph by shape. The parts of a dense graph rarely recur, and
+    /// on one word a node is cheaper than the labelling that would save it.
+    Symmetry(Orbits<B>, Option<Box<Registry<B>>>),
 }
 
 /// For a game whose positions are the connected induced subgraphs of one graph.
@@ -35,20 +36,17 @@ impl<B: Bits> Alike<B> {
         Self { graph: graph.clone(), budget: budget.clone(), way: OnceLock::new() }
     }
 
-    /// The parts of a sparse graph recur in many places that no automorphism links. Those of a dense one rarely do.
     fn choose(&self) -> Way<B> {
-        let (order, size) = (self.graph.order(), self.graph.edges().count());
-        let round = (1..order).all(|v| self.graph.adjacent(v - 1, v));
-        let closed = usize::from(order > 2 && self.graph.adjacent(0, order - 1));
-        let force = std::env::var("ALIKE").unwrap_or_default();
-        if round && size + 1 == order + closed {
+        let Self { graph, budget, .. } = self;
+        let (order, size) = (graph.order(), graph.edges().count());
+        let closed = usize::from(order > 2 && graph.adjacent(0, order - 1));
+        if size + 1 == order + closed && (1..order).all(|v| graph.adjacent(v - 1, v)) {
             Way::Line
-        } else if order < LEAST_ORDER || force == "none" {
-            Way::Orbits(Orbits::none(&self.budget))
-        } else if force != "orbits" && (size <= 2 * order || force == "iso") {
-            Way::Registry(Registry::new(&self.graph, &self.budget))
+        } else if order < LEAST_ORDER {
+            Way::Symmetry(Orbits::none(budget), None)
         } else {
-            Way::Orbits(Orbits::new(&self.graph, &vec![0; order], &self.budget))
+            let registry = (order > 64 && size <= 4 * order).then(|| Box::new(Registry::new(graph, budget)));
+            Way::Symmetry(Orbits::new(graph, &vec![0; order], budget), registry)
         }
     }
 
@@ -57,8 +55,8 @@ impl<B: Bits> Alike<B> {
     pub fn stand_in(&self, part: B) -> B {
         match self.way.get_or_init(|| self.choose()) {
             Way::Line => B::below(part.count()),
-            Way::Orbits(orbits) => orbits.least(part),
-            Way::Registry(registry) => registry.stand_in(part),
+            Way::Symmetry(orbits, Some(registry)) if registry.pays() => registry.stand_in(orbits.least(part)),
+            Way::Symmetry(orbits, _) => orbits.least(part),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use grundy_core::{Bits, Budget, Lease};
@@ -11,6 +12,10 @@ use hashbrown::{DefaultHashBuilder, HashMap};
 use super::labelling::Labelling;
 
 const SHARDS: usize = 16;
+
+/// Smaller parts merge in any graph, and save little when they do.
+const LARGE: u32 = 16;
+const TRIAL: u64 = 4000;
 
 /// A map that threads share, and that stops growing when memory is short.
 struct Shared<K, V> {
@@ -54,6 +59,9 @@ pub struct Registry<B> {
     shapes: Shared<u64, B>,
     /// The stand-in of each part that has been asked about.
     known: Shared<B, B>,
+    /// The large parts that have been labelled, and those of them whose shape was known.
+    tried: AtomicU64,
+    merged: AtomicU64,
 }
 
 thread_local! {
@@ -62,7 +70,19 @@ thread_local! {
 
 impl<B: Bits> Registry<B> {
     pub fn new(graph: &Neighbours, budget: &Budget) -> Self {
-        Self { graph: graph.clone(), shapes: Shared::new(budget), known: Shared::new(budget) }
+        Self {
+            graph: graph.clone(),
+            shapes: Shared::new(budget),
+            known: Shared::new(budget),
+            tried: 0.into(),
+            merged: 0.into(),
+        }
+    }
+
+    /// Labelling makes a node several times dearer, so it is given up for good unless many parts merge.
+    #[inline]
+    pub fn pays(&self) -> bool {
+        self.tried.load(Relaxed) < TRIAL + 3 * self.merged.load(Relaxed)
     }
 
     #[inline]
@@ -70,6 +90,10 @@ impl<B: Bits> Registry<B> {
         self.known.get(&part).unwrap_or_else(|| {
             let stand_in = self.identify(part);
             self.known.put(part, stand_in);
+            if part.count() >= LARGE {
+                self.tried.fetch_add(1, Relaxed);
+                self.merged.fetch_add(u64::from(stand_in != part), Relaxed);
+            }
             stand_in
         })
     }
@@ -85,5 +109,48 @@ impl<B: Bits> Registry<B> {
             labelling.edges(&self.graph, first, other);
             if own == other { first } else { part }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Limits;
+    use grundy_graphs::{Graph, automorphisms};
+
+    use super::*;
+
+    #[test]
+    fn stand_ins_are_isomorphic_and_isomorphic_trees_share_one() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::new(Limits::with_memory(1 << 24)));
+        let mut merged = 0;
+        for round in 0..600 {
+            // Two connected graphs side by side. In even rounds the second is the first, shuffled.
+            let (n, chords) = (rng.usize(1..9), rng.usize(0..3));
+            let mut draw = || -> Vec<(usize, usize)> {
+                let tree: Vec<_> = (1..n).map(|v| (rng.usize(..v), v)).collect();
+                tree.into_iter().chain((0..chords).map(|_| (rng.usize(..n), rng.usize(..n)))).collect()
+            };
+            let (first, other) = (draw(), draw());
+            let mut names: Vec<usize> = (n..2 * n).collect();
+            rng.shuffle(&mut names);
+            let second =
+                if round % 2 == 0 { &first } else { &other }.iter().map(|&(u, v)| (names[u], names[v]));
+            let graph =
+                Graph { order: 2 * n, edges: first.iter().copied().chain(second).collect() }.neighbours();
+            let (registry, low) = (Registry::<u64>::new(&graph, &budget), u64::below(n as u32));
+            assert_eq!(registry.stand_in(low), low);
+            if registry.stand_in(low << n) == low {
+                // With a root marked in each, some automorphism must swap the two.
+                let swaps = |root: usize| {
+                    let colours: Vec<u64> = (0..2 * n).map(|v| u64::from(v == 0 || v == root)).collect();
+                    automorphisms(&graph, &colours, usize::MAX).iter().any(|images| images[0] == root)
+                };
+                assert!((n..2 * n).any(swaps), "{graph:?}");
+                merged += 1;
+            } else {
+                assert!(round % 2 == 1 || chords > 0, "{graph:?}");
+            }
+        }
+        assert!(merged > 300);
     }
 }
