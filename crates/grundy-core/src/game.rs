@@ -31,6 +31,27 @@ pub struct Spec {
     pub sample: fn(Dice) -> Call,
 }
 
+/// A name in the notation for something that a game is played on.
+#[derive(Clone, Copy)]
+pub struct Noun {
+    /// The name.
+    pub name: &'static str,
+    /// The ways to call it.
+    pub forms: &'static [&'static str],
+    /// What it makes, in one line.
+    pub summary: &'static str,
+}
+
+/// All the names for one kind of thing.
+pub struct Nouns {
+    /// The kind, such as `graph`.
+    pub kind: &'static str,
+    /// A game to play on one.
+    pub game: &'static str,
+    /// The names.
+    pub all: fn() -> Vec<Noun>,
+}
+
 /// Gives a number from 0 up to and including its argument.
 pub type Dice<'a> = &'a mut dyn FnMut(u64) -> u64;
 
@@ -50,6 +71,8 @@ pub struct Theorem {
 pub enum Standing {
     /// It is published.
     Proved,
+    /// It is published, and is about positions that no computation can reach. An answer says that it is only cited.
+    Cited,
     /// It is not known to be published, and the code's comments give its proof.
     Derived,
     /// It is a period, which is computed and proved whenever it is used.
@@ -134,8 +157,23 @@ pub trait Game: Send + Sync {
         true
     }
 
+    /// Whether its rules let a position come again. In normal play it is then solved by retrograde analysis.
+    fn may_repeat(&self) -> bool {
+        false
+    }
+
+    /// Whether it has finitely many positions and none comes again. Any other game may have an infinite value.
+    fn is_short(&self) -> bool {
+        !self.may_repeat()
+    }
+
     /// The bare rules, or a budget error if the position is too large to pack.
     fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>>;
+
+    /// Whether it has been solved already, so that its theorems hold whatever method is asked for.
+    fn is_settled(&self) -> bool {
+        false
+    }
 
     /// The most that a theorem says of the position.
     fn theorem(&self, _convention: Convention) -> Option<Finding> {

@@ -32,7 +32,7 @@ pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Sum, Term};
 pub use chart::{Chart, Diagonal, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
-pub use game::{Dice, Fact, Finding, Game, Goal, Move, Sink, Spec, Standing, Temper, Theorem};
+pub use game::{Dice, Fact, Finding, Game, Goal, Move, Noun, Nouns, Sink, Spec, Standing, Temper, Theorem};
 
 pub use intern::Interner;
 pub use options::Options;

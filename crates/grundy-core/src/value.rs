@@ -1,5 +1,6 @@
 //! Conventions, outcomes and Grundy values.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{BitXor, BitXorAssign};
 
@@ -41,6 +42,8 @@ pub enum Outcome {
     N,
     /// The previous player.
     P,
+    /// Neither: each can keep the game going for ever.
+    D,
 }
 
 impl fmt::Display for Outcome {
@@ -48,33 +51,78 @@ impl fmt::Display for Outcome {
         f.pad(match self {
             Outcome::N => "N",
             Outcome::P => "P",
+            Outcome::D => "D",
         })
     }
 }
 
 /// A Grundy value, of any size and in either convention. It has no XOR, since misère values do not add.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value(BigUint);
+///
+/// It is an integer, unless the game has infinitely many positions or can go on for ever. It then may be an ordinal,
+/// which prints as `w+2`, or one of Smith's infinite values, which prints as `inf({0,1})`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(Number);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Number {
+    Finite(BigUint),
+    /// The first infinite ordinal, plus this.
+    Omega(BigUint),
+    /// The values of the options that are not of this kind, in increasing order.
+    Loopy(Vec<Value>),
+}
 
 impl Value {
     /// The value, if it is an integer that fits.
     pub fn to_u64(&self) -> Option<u64> {
-        self.0.to_u64()
+        self.finite()?.to_u64()
     }
 
     /// The outcome of a position with this value.
     pub fn outcome(&self) -> Outcome {
-        if self.0.is_zero() { Outcome::P } else { Outcome::N }
+        match &self.0 {
+            Number::Finite(value) if value.is_zero() => Outcome::P,
+            Number::Loopy(options) if options.first() != Some(&Value::default()) => Outcome::D,
+            _ => Outcome::N,
+        }
     }
 
     #[doc(hidden)]
     pub fn new(value: impl Into<BigUint>) -> Self {
-        Self(value.into())
+        Self(Number::Finite(value.into()))
     }
 
     #[doc(hidden)]
+    pub fn omega_plus(value: impl Into<BigUint>) -> Self {
+        Self(Number::Omega(value.into()))
+    }
+
+    #[doc(hidden)]
+    pub fn loopy(options: impl IntoIterator<Item = Value>) -> Self {
+        Self(Number::Loopy(options.into_iter().collect::<BTreeSet<_>>().into_iter().collect()))
+    }
+
+    #[doc(hidden)]
+    pub fn finite(&self) -> Option<&BigUint> {
+        if let Number::Finite(value) = &self.0 { Some(value) } else { None }
+    }
+
+    /// What an infinite ordinal adds to the first.
+    #[doc(hidden)]
+    pub fn past_omega(&self) -> Option<&BigUint> {
+        if let Number::Omega(value) = &self.0 { Some(value) } else { None }
+    }
+
+    /// For a short game, which never has or is asked about any other value.
+    #[doc(hidden)]
     pub fn integer(&self) -> &BigUint {
-        &self.0
+        self.finite().expect("the value of a short game")
+    }
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Self::new(BigUint::ZERO)
     }
 }
 
@@ -86,7 +134,14 @@ impl PartialEq<u64> for Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        match &self.0 {
+            Number::Finite(value) => value.fmt(f),
+            Number::Omega(value) if value.is_zero() => f.pad("w"),
+            Number::Omega(value) => f.pad(&format!("w+{value}")),
+            Number::Loopy(options) => {
+                f.pad(&format!("inf({{{}}})", Vec::from_iter(options.iter().map(Value::to_string)).join(",")))
+            }
+        }
     }
 }
 
@@ -96,7 +151,18 @@ pub struct Nimber(pub Value);
 
 impl BitXorAssign<&Nimber> for Nimber {
     fn bitxor_assign(&mut self, other: &Nimber) {
-        self.0.0 ^= &other.0.0;
+        use Number::{Finite, Loopy, Omega};
+        let shifted = |options: &[Value], by: &Nimber| {
+            Value::loopy(options.iter().map(|option| (Nimber(option.clone()) ^ by).0))
+        };
+        self.0 = match (&mut self.0.0, &other.0.0) {
+            (Finite(a) | Omega(a), Finite(b)) => return *a ^= b,
+            (Finite(a), Omega(b)) => Value::omega_plus(&*a ^ b),
+            (Omega(a), Omega(b)) => Value::new(&*a ^ b),
+            (Loopy(_), Loopy(_)) => Value::loopy([]),
+            (Loopy(options), _) => shifted(options, other),
+            (_, Loopy(options)) => shifted(options, self),
+        };
     }
 }
 

@@ -16,7 +16,9 @@ pub struct Answer {
     pub moves: Option<Vec<WinningMove>>,
     /// How the value is known, or the outcome if there is no value.
     pub how: How,
-    /// Why something that was asked for is missing.
+    /// For one game that may repeat, unless it is drawn: the moves that it lasts if the winner hurries and the loser delays.
+    pub remoteness: Option<u64>,
+    /// Why something that was asked for is missing, or how to hold a draw.
     pub note: Option<String>,
 }
 
@@ -41,7 +43,8 @@ pub struct How {
     /// The theorem, if one is used. For a sum it is the rule that combines the parts. For a search it is one
     /// that made the game smaller.
     pub id: Option<&'static str>,
-    /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep` or `sieve`.
+    /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep`, `sieve` or `retrograde`. For a
+    /// theorem that no computation can test, `cited`.
     pub method: Option<&'static str>,
     /// For a formula that has no proof, the range on which it was checked.
     pub range: Option<&'static str>,
@@ -84,12 +87,13 @@ impl HowKind {
 impl How {
     pub(crate) fn theorem(theorem: &Theorem) -> Self {
         let (kind, range) = match theorem.standing {
-            Standing::Proved | Standing::Derived => (HowKind::Theorem, None),
+            Standing::Proved | Standing::Cited | Standing::Derived => (HowKind::Theorem, None),
             Standing::Checked(range) => (HowKind::Checked, Some(range)),
             Standing::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
             Standing::Period => (HowKind::Period, None),
         };
-        Self { kind, id: Some(theorem.id), method: None, range, parts: Vec::new() }
+        let method = (theorem.standing == Standing::Cited).then_some("cited");
+        Self { kind, id: Some(theorem.id), method, range, parts: Vec::new() }
     }
 
     pub(crate) fn source(source: Source) -> Self {

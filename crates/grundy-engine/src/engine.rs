@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Convention, Data, Desk, Game, Limits, Result, Rules, Shelf, Summand, Whole};
+use grundy_core::{
+    Budget, Call, Convention, Data, Desk, Error, Game, Limits, Result, Rules, Shelf, Summand, Whole,
+};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::sum::{Law, Work};
 
-use crate::{Answer, Failure, How, Method, Query, Tuning};
+use crate::{Answer, Failure, How, Method, Query, Tuning, brief, loopy};
 
 /// What every part of one query needs.
 pub(crate) struct Context<'a> {
@@ -80,7 +82,19 @@ impl Engine {
         let context = self.context(query);
         let present = || summands.iter().filter(|summand| !summand.copies.is_zero());
         let auto = query.method == Method::Auto;
+        let repeats = present().any(|summand| summand.game.may_repeat());
+        let cycles = || present().find(|summand| summand.game.may_repeat() && !summand.game.is_short());
+        if let Some(summand) = (repeats && query.convention == Convention::Misere).then(cycles).flatten() {
+            let message = format!(
+                "misère play is not defined for {}, whose positions can repeat",
+                brief(&summand.game.call())
+            );
+            return Err(Error::input(message).into());
+        }
         match (query.convention, summands) {
+            (Convention::Normal, _) if repeats && (query.method != Method::Plain || cycles().is_some()) => {
+                loopy::answer(summands, &context)
+            }
             (Convention::Normal, _) => Work::answer(summands, Law::Xor, &context),
             (Convention::Misere, [only]) if only.copies.is_one() => {
                 Work::answer(summands, Law::Alone, &context)

@@ -9,6 +9,7 @@ mod consult;
 mod engine;
 mod explore;
 mod facts;
+mod loopy;
 
 mod moves;
 mod oracle;

@@ -10,7 +10,7 @@ use crate::sum::{Law, Work};
 use crate::{Moves, WinningMove};
 
 /// No more winning moves than this are listed.
-const MAX_MOVES: usize = 100_000;
+pub const MAX_MOVES: usize = 100_000;
 
 /// A position's text, cut short if it is long.
 pub fn brief(position: &impl Display) -> String {
@@ -114,6 +114,9 @@ impl Work<'_> {
         found: &mut Found,
     ) -> Result<bool> {
         let (summands, budget, entry) = (self.summands, self.context.budget, &mut self.entries[index]);
+        if balance.finite().is_none() && entry.piece.game.is_short() {
+            return Ok(true);
+        }
         // Beside fickle games alone, a tame option wins when its misère value is their normal value.
         let rest_is_fickle = self.law == Law::Tame
             && (firm.is_empty() || firm == [index] && summands[entry.summand].copies.is_one());

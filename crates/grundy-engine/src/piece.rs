@@ -74,7 +74,7 @@ impl<'a> Piece<'a> {
     }
 
     fn auto(&self) -> bool {
-        self.context.query.method == Method::Auto
+        self.context.query.method == Method::Auto || self.game.is_settled()
     }
 
     fn new_route(&self) -> Result<Box<dyn Route + 'a>> {
@@ -223,7 +223,8 @@ impl<'a> Piece<'a> {
 
     /// Whether the piece has this value, if that is known without any work.
     pub fn known_to_have(&self, value: &Value) -> Option<bool> {
-        self.value.as_ref().map(|own| own == value).or(self.ruled_out.contains(value).then_some(false))
+        let excluded = self.ruled_out.contains(value) || value.finite().is_none() && self.game.is_short();
+        self.value.as_ref().map(|own| own == value).or(excluded.then_some(false))
     }
 
     pub fn has(&mut self, value: &Value) -> Result<bool> {

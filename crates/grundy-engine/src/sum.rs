@@ -203,8 +203,15 @@ impl<'a> Work<'a> {
         let how = self.how();
         let moves = self.winning_moves(outcome, &mut stopped);
         let value = value.filter(|_| !query.outcome_only);
-        let answer =
-            Answer { convention: query.convention, value, outcome, moves, how, note: self.note.take() };
+        let answer = Answer {
+            convention: query.convention,
+            value,
+            outcome,
+            moves,
+            how,
+            remoteness: None,
+            note: self.note.take(),
+        };
         match stopped {
             None => Ok(answer),
             Some(error) => Err(Box::new(Failure { error, answer: Some(answer), parts: Vec::new() })),

@@ -7,7 +7,7 @@ mod graphs;
 mod heaps;
 mod piles;
 
-use grundy_core::{Error, Result, Spec};
+use grundy_core::{Error, Nouns, Result, Spec};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -40,9 +40,13 @@ pub const GAMES: &[&Spec] = &[
     &boards::chomp::SPEC,
     &graphs::node_kayles::SPEC,
     &graphs::node_kayles::QUEENS,
+    &graphs::token::SPEC,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];
+
+/// Everything that a game is played on.
+pub const NOUNS: &[Nouns] = &[graphs::NOUNS];
 
 /// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.
 fn searchable(size: &BigUint) -> Result<u64> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use grundy_core::{Arg, Args, Call, Data, Error, Result};
+use grundy_core::{Arg, Args, Budget, Call, Data, Error, Result};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
@@ -14,6 +14,8 @@ use crate::{CONSTRUCTORS, Family, Graph, Neighbours};
 pub const MAX_VERTICES: usize = 100_000;
 /// Nor one with more edges than this.
 pub const MAX_EDGES: usize = 3_000_000;
+/// The limit on both for a game that takes linear time.
+const MAX_LARGE: usize = 20_000_000;
 
 /// Whether the pairs of a graph are ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,12 +227,26 @@ impl Shape {
 
     /// The graph edge by edge, or at once a budget error if it is past the limits.
     pub fn graph(&self) -> Result<Arc<Graph>> {
+        self.graph_within(MAX_VERTICES, MAX_EDGES)
+    }
+
+    /// As [`graph`](Self::graph), with the far larger limits of a game that takes linear time.
+    pub fn large_graph(&self, budget: &Budget) -> Result<Arc<Graph>> {
+        if let Some(graph) = self.listed() {
+            return Ok(graph.clone());
+        }
+        let size = self.size().to_usize().filter(|&size| size <= MAX_LARGE).unwrap_or(0);
+        let _room = budget.lease(size * size_of::<(usize, usize)>())?;
+        self.graph_within(MAX_LARGE, MAX_LARGE)
+    }
+
+    fn graph_within(&self, vertices: usize, edges: usize) -> Result<Arc<Graph>> {
         let past =
             |limit: usize, what: &str| Error::budget(format!("the graph has more than {limit} {what}"));
-        let order = self.order.to_usize().filter(|&order| order <= MAX_VERTICES);
-        let order = order.ok_or_else(|| past(MAX_VERTICES, "vertices"))?;
-        if self.size() > MAX_EDGES.into() {
-            return Err(past(MAX_EDGES, "edges"));
+        let order = self.order.to_usize().filter(|&order| order <= vertices);
+        let order = order.ok_or_else(|| past(vertices, "vertices"))?;
+        if self.size() > edges.into() {
+            return Err(past(edges, "edges"));
         }
         Ok(match &self.source {
             Source::Listed(graph) => graph.clone(),

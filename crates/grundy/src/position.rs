@@ -5,10 +5,11 @@ use std::ops::Add;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use grundy_core::{Args, Budget, Call, Data, Game, Limits, Rooted, Rules, Ruleset, Span, Spec, Sum, Term};
+use grundy_core::{
+    Args, Budget, Call, Data, Game, Limits, Noun, Nouns, Rooted, Rules, Ruleset, Span, Spec, Sum, Term,
+};
 use grundy_engine::Summand;
-use grundy_games::GAMES;
-use grundy_graphs::CONSTRUCTORS;
+use grundy_games::{GAMES, NOUNS};
 
 use crate::Error;
 
@@ -26,8 +27,16 @@ impl Position {
 
     /// The position `start` of a game of your own.
     pub fn new<R: Ruleset>(ruleset: R, start: R::Pos) -> Self {
-        let game = Arc::new(Custom { ruleset: Arc::new(ruleset), start });
-        Self { summands: vec![Summand { copies: 1u32.into(), game }] }
+        Self::custom(Custom { ruleset: Arc::new(ruleset), start, may_repeat: false })
+    }
+
+    /// As [`new`](Self::new), for a game whose positions may come again. Endless play is a draw.
+    pub fn with_cycles<R: Ruleset>(ruleset: R, start: R::Pos) -> Self {
+        Self::custom(Custom { ruleset: Arc::new(ruleset), start, may_repeat: true })
+    }
+
+    fn custom(game: impl Game + 'static) -> Self {
+        Self { summands: vec![Summand { copies: 1u32.into(), game: Arc::new(game) }] }
     }
 
     pub(crate) fn parse_within(text: &str, budget: &Budget) -> Result<Self, Error> {
@@ -110,15 +119,27 @@ pub(crate) fn bind(call: &Call) -> grundy_core::Result<(&'static Spec, Args<'_>)
     check_names(call)?;
     match GAMES.iter().find(|spec| spec.name == call.name) {
         Some(spec) => Ok((spec, Args::bind(call, spec.params, spec.forms)?)),
-        None => Err(grundy_core::Error::input(format!("`{}` makes a graph, not a position", call.name))
-            .with_hint(format!("name a game to play on it, as in node_kayles({}(...))", call.name))
-            .at(call.span)),
+        None => {
+            let (Nouns { kind, game, .. }, _) = noun(&call.name).expect("a known name");
+            Err(grundy_core::Error::input(format!("`{}` makes a {kind}, not a position", call.name))
+                .with_hint(format!("name a game to play on it, as in {game}({}(...))", call.name))
+                .at(call.span))
+        }
     }
+}
+
+fn nouns() -> impl Iterator<Item = (&'static Nouns, Noun)> {
+    NOUNS.iter().flat_map(|nouns| (nouns.all)().into_iter().map(move |noun| (nouns, noun)))
+}
+
+/// The constructor of this name, and its kind.
+pub(crate) fn noun(name: &str) -> Option<(&'static Nouns, Noun)> {
+    nouns().find(|(_, noun)| noun.name == name)
 }
 
 /// The names of all games and constructors.
 pub(crate) fn known_names() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().map(|spec| spec.name).chain(CONSTRUCTORS.iter().map(|constructor| constructor.name))
+    GAMES.iter().map(|spec| spec.name).chain(nouns().map(|(_, noun)| noun.name))
 }
 
 /// The error for a name that is none of `known`.
@@ -153,11 +174,16 @@ fn check_names(call: &Call) -> grundy_core::Result<()> {
 struct Custom<R: Ruleset> {
     ruleset: Arc<R>,
     start: R::Pos,
+    may_repeat: bool,
 }
 
 impl<R: Ruleset> Game for Custom<R> {
     fn call(&self) -> Call {
         self.ruleset.show(&self.start)
+    }
+
+    fn may_repeat(&self) -> bool {
+        self.may_repeat
     }
 
     fn is_named(&self) -> bool {

@@ -32,7 +32,12 @@ impl Component {
             let spec = spec.ok_or_else(|| {
                 Error::input(format!("a component must be a position, and `{}` is not a game", call.name))
             })?;
-            Ok(Summand { copies, game: (spec.build)(&Args::bind(call, spec.params, spec.forms)?)? })
+            let game = (spec.build)(&Args::bind(call, spec.params, spec.forms)?)?;
+            if !game.is_short() {
+                let message = "a component must have finitely many positions, none of which can repeat";
+                return Err(Error::input(message).at(call.span));
+            }
+            Ok(Summand { copies, game })
         };
         Ok(Self(match data {
             Data::Call(call) => vec![summand(BigUint::one(), call)?],

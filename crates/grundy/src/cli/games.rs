@@ -1,13 +1,12 @@
 //! `grundy games`: the registry, for people or programs.
 
-use grundy_core::{Spec, Standing, Theorem};
-use grundy_games::GAMES;
-use grundy_graphs::{CONSTRUCTORS, Constructor};
+use grundy_core::{Noun, Spec, Standing, Theorem};
+use grundy_games::{GAMES, NOUNS};
 use serde_json::{Value as Json, json};
 
 use super::console::Console;
 use crate::Error;
-use crate::position::{known_names, unknown};
+use crate::position::{known_names, noun, unknown};
 
 pub fn run(name: Option<&str>, as_json: bool, console: &Console) -> Result<u8, Error> {
     let Some(name) = name else {
@@ -17,15 +16,15 @@ pub fn run(name: Option<&str>, as_json: bool, console: &Console) -> Result<u8, E
         }
         return Ok(0);
     };
-    let constructor = CONSTRUCTORS.iter().find(|constructor| constructor.name == name);
-    match (GAMES.iter().find(|spec| spec.name == name), constructor) {
+
+    match (GAMES.iter().find(|spec| spec.name == name), noun(name)) {
         (Some(spec), _) if as_json => console.line(game_json(spec)),
         (Some(spec), _) => game(spec, console),
-        (_, Some(Constructor { forms, summary, .. })) if as_json => {
+        (_, Some((_, Noun { forms, summary, .. }))) if as_json => {
             console.line(json!({"name": name, "signatures": forms, "summary": summary}));
         }
-        (_, Some(Constructor { forms, summary, .. })) => {
-            console.line(format_args!("{}: a graph: {summary}", forms.join(" or ")))
+        (_, Some((nouns, Noun { forms, summary, .. }))) => {
+            console.line(format_args!("{}: a {}: {summary}", forms.join(" or "), nouns.kind))
         }
         (None, None) => return Err(unknown("game", name, known_names(), "`grundy games` lists them").into()),
     }
@@ -38,20 +37,22 @@ pub fn paragraph(text: &str, indent: usize) -> String {
 }
 
 fn catalogue(console: &Console) {
-    let games = GAMES.iter().map(|spec| (spec.forms[0], spec.summary));
-    let graphs = CONSTRUCTORS.iter().map(|constructor| (constructor.forms[0], constructor.summary));
-    let width = games.clone().chain(graphs.clone()).map(|(form, _)| form.len()).max().unwrap_or(0);
-    let list = |(form, summary)| console.line(format_args!("  {form:width$}  {summary}"));
-    console.line("Games");
-    games.for_each(list);
-    console.line("\nGraphs");
-    graphs.for_each(list);
+    let list = |heading: &str, lines: Vec<(&str, &str)>| {
+        let width = lines.iter().map(|(form, _)| form.len()).max().unwrap_or(0);
+        console.line(heading);
+        lines.iter().for_each(|(form, summary)| console.line(format_args!("  {form:width$}  {summary}")));
+    };
+    list("Games", GAMES.iter().map(|spec| (spec.forms[0], spec.summary)).collect());
+    for nouns in NOUNS {
+        let lines = (nouns.all)().iter().map(|noun| (noun.forms[0], noun.summary)).collect();
+        list(&format!("\nWays to write a {}", nouns.kind), lines);
+    }
     console.line("\n`grundy games NAME` gives a game's rules and theorems.");
 }
 
 fn standing(theorem: &Theorem) -> &'static str {
     match theorem.standing {
-        Standing::Proved | Standing::Derived => "theorem",
+        Standing::Proved | Standing::Cited | Standing::Derived => "theorem",
         Standing::Observed(_) => "conjecture",
         Standing::Checked(_) => "checked",
         Standing::Period => "period",
@@ -61,6 +62,7 @@ fn standing(theorem: &Theorem) -> &'static str {
 fn basis(theorem: &Theorem) -> String {
     match theorem.standing {
         Standing::Proved => "published".into(),
+        Standing::Cited => "published; cited, not computed".into(),
         Standing::Derived => "proved in the source".into(),
         Standing::Period => "a period, proved each time that it is used".into(),
         Standing::Checked(range) => format!("not proved; checked for {range}"),

@@ -15,7 +15,7 @@ pub fn integer(number: &(impl ToPrimitive + ToString)) -> Json {
 }
 
 fn value(value: &Value) -> Json {
-    integer(value.integer())
+    value.finite().map_or_else(|| value.to_string().into(), integer)
 }
 
 /// The value of a free name.
@@ -74,6 +74,7 @@ pub fn answer(position: &str, answer: &Answer) -> Json {
         ("convention", Some(answer.convention.to_string().into())),
         ("value", Some(answer.value.as_ref().map(value).into())),
         ("outcome", Some(answer.outcome.to_string().into())),
+        ("remoteness", answer.remoteness.as_ref().map(integer)),
         ("moves", Some(moves.into())),
         ("how", Some(how(&answer.how))),
         ("note", answer.note.as_deref().map(Json::from)),

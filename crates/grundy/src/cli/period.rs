@@ -167,7 +167,11 @@ fn of_values(
             (Some(condition), value) if value.is_some() || !condition.uses_value => {
                 Ok(Value::new(condition.holds(&point, &answer, budget)?))
             }
-            (_, Some(value)) => Ok(value.clone()),
+            (_, Some(value)) if value.finite().is_some() => Ok(value.clone()),
+            (_, Some(value)) => Err(misuse(
+                &format!("a period is one of integers, and a value here is {value}"),
+                "give a condition with --where",
+            )),
             (_, None) => Err(grundy_core::Error::budget(answer.note.unwrap_or_default()).into()),
         }
     };

@@ -46,6 +46,7 @@ pub fn how(how: &How) -> String {
             format!("formula {id}, not proved; checked for {}", how.range.unwrap_or_default())
         }
         (HowKind::Search, Some(id), Some(method)) => format!("search ({method}) with theorem {id}"),
+        (HowKind::Theorem, Some(id), Some(_)) => format!("theorem {id}, cited and not computed"),
         (_, Some(id), _) => format!("theorem {id}"),
         (kind, None, method) => format!("{} ({})", kind.name(), method.unwrap_or_default()),
     }
@@ -152,8 +153,11 @@ pub fn report(
             return sheet.0.join("\n");
         }
     };
-    let winner =
-        if answer.outcome == Outcome::P { "the player to move loses" } else { "the player to move wins" };
+    let winner = match answer.outcome {
+        Outcome::P => "the player to move loses",
+        Outcome::N => "the player to move wins",
+        _ => "a draw: neither player can force a win",
+    };
     let reason = |sheet: &mut Sheet| {
         sheet.add("  by", how(&answer.how));
         sheet.parts("", &answer.how.parts, 2);
@@ -161,14 +165,25 @@ pub fn report(
     if let Some(value) = &answer.value {
         sheet.add("value", value);
         reason(&mut sheet);
-        let not = if *value == 0 { "" } else { "not " };
-        sheet.add("outcome", format_args!("{}: {winner}, as the value is {not}0", answer.outcome));
+        let why = match answer.outcome {
+            Outcome::P => ", as the value is 0",
+            _ if value.finite().or(value.past_omega()).is_some() => ", as the value is not 0",
+            Outcome::N => ", as an option has the value 0",
+            _ => "",
+        };
+        sheet.add("outcome", format_args!("{}: {winner}{why}", answer.outcome));
     } else {
         if !outcome_only {
             sheet.add("value", "unknown");
         }
         sheet.add("outcome", format_args!("{}: {winner}", answer.outcome));
         reason(&mut sheet);
+    }
+    if let Some(moves) = answer.remoteness {
+        sheet.add(
+            "length",
+            format_args!("remoteness {moves}: the moves left if the winner hurries and the loser delays"),
+        );
     }
     match answer.moves.as_deref() {
         Some([]) if answer.outcome == Outcome::N => {

@@ -66,12 +66,10 @@ fn each_sum(seed: u64, count: usize) {
 #[test]
 fn names_are_distinct_and_examples_are_answered() {
     let mut names: Vec<&str> = GAMES.iter().map(|spec| spec.name).collect();
-    names.extend(
-        grundy_graphs::CONSTRUCTORS
-            .iter()
-            .map(|constructor| constructor.name)
-            .chain(grundy_lang::BUILTINS.iter().copied()),
-    );
+    // A constructor may make things of several kinds.
+    let nouns = grundy_games::NOUNS.iter().flat_map(|nouns| (nouns.all)()).map(|noun| noun.name);
+    names.extend(nouns.collect::<std::collections::BTreeSet<_>>());
+    names.extend(grundy_lang::BUILTINS);
     assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
     for spec in GAMES {
         assert!(

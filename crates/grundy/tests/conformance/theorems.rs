@@ -4,11 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
-use grundy_core::{Convention, Desk, Fact, Game, Goal, Limits, Move, Source, Standing, Temper, Value};
+use grundy_core::{
+    Convention, Desk, Fact, Game, Goal, Limits, Move, Source, Standing, Temper, Theorem, Value,
+};
 
 use grundy_engine::{Engine, Tuning};
 
 use crate::truth::{self, CONVENTIONS, Truth};
+
+/// Theorems about infinite games, which the oracle cannot play. Their games have tests of their own.
+const INFINITE: [&str; 1] = ["abelian/infinite"];
 
 pub fn check_all(seed: u64, count: usize) {
     for spec in crate::games() {
@@ -33,9 +38,11 @@ pub fn check_all(seed: u64, count: usize) {
             }
         }
         assert!(spec.theorems.iter().all(|theorem| !matches!(theorem.standing, Standing::Observed(_))));
+        let finite =
+            |theorem: &&&Theorem| theorem.standing != Standing::Cited && !INFINITE.contains(&theorem.id);
         assert_eq!(
             cited,
-            spec.theorems.iter().map(|theorem| theorem.id).collect(),
+            spec.theorems.iter().filter(finite).map(|theorem| theorem.id).collect(),
             "the theorems of {}",
             spec.name
         );

@@ -81,7 +81,9 @@ impl Condition {
     }
 
     pub fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
-        let value = answer.value.as_ref().map_or(Data::None, |value| value.integer().clone().into());
+        let value = answer.value.as_ref().map_or(Data::None, |value| {
+            value.finite().map_or_else(|| value.to_string().into(), |number| number.clone().into())
+        });
         let names = [point, &[("value", value), ("outcome", answer.outcome.to_string().into())]].concat();
         Ok(self.expr.holds(&names, budget)?)
     }
