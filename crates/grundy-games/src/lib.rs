@@ -40,6 +40,10 @@ pub const GAMES: &[&Spec] = &[
     &boards::chomp::SPEC,
     &graphs::node_kayles::SPEC,
     &graphs::node_kayles::QUEENS,
+    &graphs::convexity::INTERVAL,
+    &graphs::convexity::HULL,
+    &graphs::convexity::CLOSED_INTERVAL,
+    &graphs::convexity::CLOSED_HULL,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];

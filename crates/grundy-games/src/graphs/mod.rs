@@ -1,4 +1,5 @@
 //! Games on graphs.
 
 mod alike;
+pub mod convexity;
 pub mod node_kayles;

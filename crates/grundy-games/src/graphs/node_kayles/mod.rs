@@ -21,6 +21,7 @@ use grundy_graphs::{Family, Kind, Shape};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+pub use self::free::Closed;
 pub use self::line::Line;
 pub use self::listed::Listed;
 
