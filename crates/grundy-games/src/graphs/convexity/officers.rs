@@ -4,7 +4,7 @@
 //! one is covered. A run of m at an end of a path has the options of a heap of m + 1, with its last vertex counted twice.
 //! Whether Officers is periodic is an open problem, so its values come from a table.
 
-use grundy_core::{Budget, Convention, Desk, Lease, Result, Standing, Theorem};
+use grundy_core::{Budget, Convention, Desk, Error, Lease, Result, Standing, Theorem};
 use grundy_graphs::Family;
 
 use super::ledger::{Ledger, Method, mex};
@@ -52,12 +52,8 @@ impl Officers {
             seen.resize(*bound + 1, false);
             rare.iter().for_each(|&left| seen[option(left)] = true);
             let (mut value, mut lefts) = (0, 0..=rest / 2);
-            loop {
-                if seen[value] || is_rare(value) && lefts.any(|left| mark(&mut seen, option(left)) == value) {
-                    value += 1;
-                } else {
-                    break;
-                }
+            while seen[value] || is_rare(value) && lefts.any(|left| mark(&mut seen, option(left)) == value) {
+                value += 1;
             }
             if is_rare(value) {
                 lease.reserve(rare, 1)?;
@@ -125,7 +121,7 @@ impl Method for Row<'_> {
     fn cost(&self) -> Result<u64> {
         let unknown = |_| {
             let why = "its values are those of the octal game 0.6, which has no known period, and their table stops at 2**30";
-            grundy_core::Error::budget(why)
+            Error::budget(why)
         };
         searchable(self.position.shape.order()).map_err(unknown)
     }

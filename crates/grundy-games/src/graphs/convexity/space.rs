@@ -22,13 +22,15 @@ impl<B: Bits> Space<B> {
     pub fn new(position: &Position, lists: &Neighbours, budget: &Budget) -> Result<Self> {
         let (&Position { variant, convexity, .. }, order) = (position, lists.order());
         let listed = convexity == Convexity::Geodesic || convexity == Convexity::Monophonic && !variant.hull;
-        let mut lease = budget.empty_lease();
-        let mut pairs = lease.filled(B::EMPTY, if listed { order * order } else { 0 })?;
+        let (rows, mut pairs, mut lease) = (if listed { order } else { 0 }, Vec::new(), budget.empty_lease());
+        lease.reserve(&mut pairs, rows * order)?;
         let (all, graph) = (B::below(order as u32), Closed::new(lists, budget)?);
         let space =
             Self { all, order: order as u32, graph, variant, convexity, pairs: Vec::new(), _lease: lease };
-        for (row, from) in pairs.chunks_mut(order.max(1)).zip(0..) {
+        for from in 0..rows as u32 {
             budget.poll()?;
+            pairs.resize(pairs.len() + order, B::EMPTY);
+            let row = &mut pairs[from as usize * order..];
             match convexity {
                 Convexity::Geodesic => space.shortest_paths(from, row),
                 _ => space.chordless_paths(from, row, budget)?,
@@ -120,11 +122,14 @@ impl<B: Bits> Space<B> {
             let rim = self.around(part) & set;
             let Some(from) = self.with_stranger(rim) else { return };
             let (exits, mut layer) = (self.around(rim & !self.near(from)), self.near(from) & part);
+            let mut layers = Vec::new();
             while (layer & exits).is_empty() {
+                layers.push(layer);
                 part = part & !layer;
                 layer = self.around(layer) & part;
             }
-            found = found | layer & exits;
+            let ways = layers.iter().rfold(layer & exits, |ways, &layer| ways | self.around(ways) & layer);
+            found = found | ways;
         });
         found
     }
