@@ -114,7 +114,7 @@ impl<B: Bits> Space<B> {
         set.members().find(|&vertex| !(set & !self.near(vertex)).is_empty())
     }
 
-    /// The set with some more of its monophonic interval, unless it is convex. A chordless path leaves the set exactly
+    /// The set with some more of its monophonic hull, unless it is convex. A chordless path leaves the set exactly
     /// when some component of the rest touches two members that are not adjacent. A shortest way through is one.
     fn some_chordless_paths(&self, set: B) -> B {
         let mut found = set;
@@ -131,7 +131,19 @@ impl<B: Bits> Space<B> {
             let ways = layers.iter().rfold(layer & exits, |ways, &layer| ways | self.around(ways) & layer);
             found = found | ways;
         });
-        found
+        self.with_short_paths(found, found & !set)
+    }
+
+    /// Adds the chordless paths of three vertices from the new members, and from those that this adds. It is far quicker
+    /// than finding them as paths through a component.
+    fn with_short_paths(&self, mut set: B, mut new: B) -> B {
+        while !new.is_empty() {
+            let from = new.lowest();
+            let (near, strangers) = (self.near(from), set & !self.near(from));
+            let middles = B::of((near & !set).members().filter(|&v| !(self.near(v) & strangers).is_empty()));
+            (set, new) = (set | middles, new ^ B::only(from) | middles);
+        }
+        set
     }
 
     /// The interval or the hull, as the game has it.
@@ -156,7 +168,7 @@ impl<B: Bits> Space<B> {
     pub fn grown(&self, convex: B, mut rim: B, vertex: u32) -> B {
         let (mut hull, mut open) = (convex | B::only(vertex), B::only(vertex));
         if self.convexity == Convexity::Monophonic {
-            return self.cover(hull);
+            return self.cover(self.with_short_paths(hull, open));
         }
         while !open.is_empty() && hull != self.all {
             let next = open.lowest();
