@@ -33,7 +33,7 @@ impl<K: Copy> Options<K> {
     /// Starts an option. A position may have more options than the budget allows, so this polls it.
     #[inline]
     pub fn open(&mut self, nimber: u32) -> Result<()> {
-        if self.nimbers.len() % 256 == 255 {
+        if self.nimbers.len() % 64 == 63 {
             self.budget.poll()?;
             if self.nimbers.len().max(self.keys.len()) >= 1 << 30 {
                 return Err(Error::budget("a position has too many options to list"));

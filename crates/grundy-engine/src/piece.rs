@@ -97,7 +97,9 @@ impl<'a> Piece<'a> {
 
     fn too_large(&self, why: Error) -> Error {
         match why.kind() {
-            ErrorKind::Budget => Error::budget(format!("{} is too large: {why}", brief(&self.game.call()))),
+            ErrorKind::Budget if self.context.budget.poll().is_ok() => {
+                Error::budget(format!("{} is too large: {why}", brief(&self.game.call())))
+            }
             _ => why,
         }
     }

@@ -85,7 +85,7 @@ impl Labelling {
         // The leaves go in layers, each into the hash of its neighbour. A vertex that has gone has the degree UNSEEN.
         let mut gone = 0;
         while gone < queue.len() && order - gone > 2 {
-            for place in gone..queue.len() {
+            for place in std::mem::replace(&mut gone, queue.len())..gone {
                 let leaf = queue[place] as usize;
                 degrees[leaf] = UNSEEN;
                 let parent = around(leaf).iter().map(|&v| v as usize).find(|&v| degrees[v] != UNSEEN);
@@ -93,7 +93,7 @@ impl Labelling {
                 hashes[parent] = hashes[parent].wrapping_add(mix(mix(hashes[leaf])));
                 degrees[parent] -= 1;
                 queue.extend((degrees[parent] == 1).then_some(parent as u32));
-                gone += 1;
+                
             }
         }
         for _ in 0..ROUNDS {
