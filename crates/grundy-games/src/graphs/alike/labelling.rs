@@ -85,7 +85,9 @@ impl Labelling {
         // The leaves go in layers, each into the hash of its neighbour. A vertex that has gone has the degree UNSEEN.
         let mut gone = 0;
         while gone < queue.len() && order - gone > 2 {
-            for place in std::mem::replace(&mut gone, queue.len())..gone {
+            let layer = gone..queue.len();
+            gone = layer.end;
+            for place in layer {
                 let leaf = queue[place] as usize;
                 degrees[leaf] = UNSEEN;
                 let parent = around(leaf).iter().map(|&v| v as usize).find(|&v| degrees[v] != UNSEEN);
@@ -93,7 +95,6 @@ impl Labelling {
                 hashes[parent] = hashes[parent].wrapping_add(mix(mix(hashes[leaf])));
                 degrees[parent] -= 1;
                 queue.extend((degrees[parent] == 1).then_some(parent as u32));
-                
             }
         }
         for _ in 0..ROUNDS {
