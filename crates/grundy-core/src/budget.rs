@@ -34,9 +34,23 @@ pub struct Meter {
     held: AtomicUsize,
     peak: AtomicUsize,
     stored: AtomicU64,
+    /// For a share of a budget, the meter of the whole, which counts everything too.
+    whole: Option<Arc<Meter>>,
 }
 
 impl Meter {
+    fn wholes(&self) -> impl Iterator<Item = &Meter> {
+        std::iter::successors(self.whole.as_deref(), |meter| meter.whole.as_deref())
+    }
+
+    /// Tells the meters of the wholes that a lease has changed its size.
+    fn pass_on(&self, before: usize, after: usize) {
+        for whole in self.wholes().filter(|_| before != after) {
+            let change = after.wrapping_sub(before);
+            whole.peak.fetch_max(whole.held.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
+        }
+    }
+
     /// The positions expanded or swept so far.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
@@ -94,6 +108,13 @@ impl Budget {
         budget
     }
 
+    /// One of `parts` equal shares of the free memory, for one thread. It has the same clock, and its work counts here too.
+    pub fn share(&self, parts: usize) -> Self {
+        let limits = Limits { threads: 1, memory: self.room() / parts, ..self.limits.clone() };
+        let meter = Arc::new(Meter { whole: Some(self.meter.clone()), ..Meter::default() });
+        Self { limits, deadline: self.deadline, meter }
+    }
+
     /// Starts the clock again for the next question. Memory that is still leased stays counted.
     pub fn restart(&mut self) {
         self.deadline = self.limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
@@ -143,8 +164,10 @@ impl Budget {
 
     /// Records positions expanded or swept, and table entries filled.
     pub fn count(&self, nodes: u64, stored: u64) {
-        self.meter.nodes.fetch_add(nodes, Relaxed);
-        self.meter.stored.fetch_add(stored, Relaxed);
+        for meter in std::iter::once(&*self.meter).chain(self.meter.wholes()) {
+            meter.nodes.fetch_add(nodes, Relaxed);
+            meter.stored.fetch_add(stored, Relaxed);
+        }
     }
 
     /// A lease of no bytes, to be grown later.
@@ -181,6 +204,7 @@ impl Lease {
         match self.meter.held.fetch_update(Relaxed, Relaxed, fits) {
             Ok(held) => {
                 self.meter.peak.fetch_max(held - self.bytes + bytes, Relaxed);
+                self.meter.pass_on(self.bytes, bytes);
                 self.bytes = bytes;
                 Ok(())
             }
@@ -221,6 +245,7 @@ pub const REFUSED: &str = "the system refused more memory";
 impl Drop for Lease {
     fn drop(&mut self) {
         self.meter.held.fetch_sub(self.bytes, Relaxed);
+        self.meter.pass_on(self.bytes, 0);
     }
 }
 
@@ -246,6 +271,17 @@ mod tests {
         assert_eq!(budget.room(), 400);
         drop(first);
         assert_eq!((budget.room(), budget.meter().peak()), (1000, 600));
+    }
+
+    #[test]
+    fn shares_have_their_own_room_and_count_in_the_whole() {
+        let budget = Budget::new(Limits::with_memory(1000));
+        let shares = [budget.share(2), budget.share(2)];
+        let leases = shares.each_ref().map(|share| share.lease(400).unwrap());
+        assert!(shares[0].lease(101).is_err());
+        shares.iter().for_each(|share| share.count(3, 1));
+        drop(leases);
+        assert_eq!((budget.room(), budget.meter().peak(), budget.meter().nodes()), (1000, 800, 6));
     }
 
     #[test]

@@ -31,6 +31,10 @@ pub enum Data {
     Sum(Sum),
 }
 
+/// Values that come one at a time from outside the notation. The inner error is that of one bad value, and the outer
+/// one ends the stream.
+pub type Stream = Box<dyn Iterator<Item = crate::Result<crate::Result<Data>>> + Send>;
+
 impl Data {
     /// The kind of value with its article, for messages.
     pub fn kind(&self) -> &'static str {

@@ -29,7 +29,7 @@ mod whole;
 pub use args::{Args, Param};
 pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
 pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
-pub use call::{Arg, Call, Data, Sum, Term};
+pub use call::{Arg, Call, Data, Stream, Sum, Term};
 pub use chart::{Chart, Diagonal, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use game::{Dice, Fact, Finding, Game, Goal, Move, Sink, Spec, Standing, Temper, Theorem};

@@ -40,6 +40,11 @@ impl Engine {
         Self { budget: Budget::new(limits), tuning, shelf: Shelf::default() }
     }
 
+    /// An engine for one of `parts` threads that divide this one's budget.
+    pub fn share(&self, parts: usize) -> Self {
+        Self { budget: self.budget.share(parts), tuning: self.tuning, shelf: Shelf::default() }
+    }
+
     /// Its budget, with the counters of all its work.
     pub fn budget(&self) -> &Budget {
         &self.budget

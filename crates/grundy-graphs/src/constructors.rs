@@ -149,16 +149,17 @@ pub const CONSTRUCTORS: &[Constructor] = &[
     Constructor {
         name: "g6",
         forms: &["g6(\"IheA@GUAo\")"],
-        summary: "the graph with this graph6 code",
+        summary: "the graph with this graph6, sparse6 or digraph6 code",
         params: &[Required("code")],
         build: |args, _| {
-            let graph = args.required("code")?.read(|code| match code {
+            let (graph, direction) = args.required("code")?.read(|code| match code {
                 Data::Str(code) => graph6::decode(code),
                 other => Err(args.misuse(format!("a graph6 code is a string, not {}", other.kind()))),
             })?;
-            Ok(Shape::of_list(args.call().clone(), graph, Direction::Edges))
+            Ok(Shape::of_list(args.call().clone(), graph, direction))
         },
     },
+    crate::read::READ,
     Constructor {
         name: "union",
         forms: &["union(G,H,...)"],

@@ -11,6 +11,8 @@ use num_traits::{CheckedSub, ToPrimitive, Zero};
 pub enum Names {
     /// Their numbers, counted from this one.
     From(usize),
+    /// Increasing numbers, with gaps.
+    Numbers(Vec<usize>),
     /// Any values, and the vertex of each as it prints.
     Listed(Vec<Data>, HashMap<String, usize>),
 }
@@ -30,6 +32,7 @@ impl Names {
     pub fn label(&self, vertex: BigUint) -> Data {
         match self {
             Names::From(first) => (vertex + first).into(),
+            Names::Numbers(numbers) => numbers[vertex.to_usize().expect("a vertex in range")].into(),
             Names::Listed(labels, _) => labels[vertex.to_usize().expect("a vertex in range")].clone(),
         }
     }
@@ -44,6 +47,10 @@ impl Names {
                 vertex
                     .filter(|vertex| vertex < order)
                     .ok_or_else(|| missing(format!("they run from {first} to {}", order - 1u32 + first)))
+            }
+            Names::Numbers(numbers) => {
+                let place = name.natural("a vertex")?.to_usize().and_then(|n| numbers.binary_search(&n).ok());
+                place.map(Into::into).ok_or_else(|| missing("the file does not list it".into()))
             }
             Names::Listed(labels, places) => {
                 places.get(&name.to_string()).map(|&v| v.into()).ok_or_else(|| {

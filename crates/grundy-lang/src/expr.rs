@@ -50,6 +50,12 @@ impl Expr {
         Ok(Expr { tree: syntax::parse(text, part)?, text: text.to_owned() })
     }
 
+    /// Stands for a part of `text` that is not an expression, so that errors can point at it.
+    pub(crate) fn blank(text: &str, part: Range<usize>) -> Expr {
+        let root = Node { kind: Kind::Literal(crate::value::Value::None), span: syntax::span(part) };
+        Expr { tree: Tree { root, free: Vec::new() }, text: text.to_owned() }
+    }
+
     /// The text as it was given.
     pub fn text(&self) -> &str {
         &self.text

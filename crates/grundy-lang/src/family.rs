@@ -1,18 +1,20 @@
-//! A position with free names, the ranges of those names, and the walk over their points.
+//! A position with free names, and the ranges of those names.
 
 use std::collections::{HashMap, HashSet};
 
 use grundy_core::{Budget, Data, Error, Result, Span};
 
-use crate::ast::Operator;
+use crate::ast::{Kind, Operator};
 use crate::eval::{Frame, Machine, suggestion};
 use crate::int::Int;
 use crate::iter::{Iter, Lazy};
 use crate::limits::Meter;
+use crate::points::Open;
 use crate::range::Range;
+use crate::sources::Source;
 use crate::syntax::{self, span};
 use crate::value::{Seq, Value};
-use crate::{Expr, convert};
+use crate::{Expr, Points, Sources, convert};
 
 /// An expression with a range for each of its free names, such as `wythoff(a,b)` with `a=0..20 b=0..a`.
 #[derive(Clone, Debug)]
@@ -23,19 +25,25 @@ pub struct Family {
 
 /// One name and its range. Both expressions keep the whole text of the range.
 #[derive(Clone, Debug)]
-struct Axis {
-    name: String,
+pub(crate) struct Axis {
+    pub name: String,
     name_span: Span,
     /// The values, or the lowest of them when there is a `high`.
-    values: Expr,
+    pub values: Expr,
     high: Option<Expr>,
+    source: Option<Source>,
 }
 
 impl Family {
     /// Parses a family and its ranges, each `name=LO..HI` or `name=VALUES`, and checks their names.
     pub fn parse(family: &str, ranges: &[&str]) -> Result<Family> {
+        Self::parse_with(family, ranges, None)
+    }
+
+    /// As [`parse`](Self::parse), where a range may also be one of the caller's sources.
+    pub fn parse_with(family: &str, ranges: &[&str], sources: Option<&'static Sources>) -> Result<Family> {
         let expr = Expr::parse(family)?;
-        let axes = ranges.iter().map(|range| Axis::parse(range)).collect::<Result<_>>()?;
+        let axes = ranges.iter().map(|range| Axis::parse(range, sources)).collect::<Result<_>>()?;
         let family = Family { expr, axes };
         family.check_order()?;
         family.check_names(&family.expr, &[])?;
@@ -46,6 +54,11 @@ impl Family {
     /// The names, in the order of their ranges.
     pub fn names(&self) -> Vec<&str> {
         self.axes.iter().map(|axis| axis.name.as_str()).collect()
+    }
+
+    /// Whether a range is one of the caller's sources. If it is a pipe, the points can be walked only once.
+    pub fn has_source(&self) -> bool {
+        self.axes.iter().any(|axis| axis.source.is_some())
     }
 
     /// The expression to evaluate at each point.
@@ -74,13 +87,13 @@ impl Family {
 
     /// Every choice of values for the names. The last range varies fastest.
     pub fn points<'a>(&'a self, budget: &'a Budget) -> Points<'a> {
-        Points::new(&self.axes, budget)
+        Points::new(&self.axes, false, budget)
     }
 
     /// How many values each name takes, counted up to `cap`, unless a range uses an earlier name.
     pub fn shape(&self, cap: u64, budget: &Budget) -> Result<Option<Vec<u64>>> {
         let len = |axis: &Axis| {
-            let (mut points, mut len) = (Points::new(std::slice::from_ref(axis), budget), 0);
+            let (mut points, mut len) = (Points::new(std::slice::from_ref(axis), true, budget), 0);
             while len < cap && points.advance()?.is_some() {
                 len += 1;
             }
@@ -133,7 +146,7 @@ impl Family {
 }
 
 impl Axis {
-    fn parse(text: &str) -> Result<Axis> {
+    fn parse(text: &str, sources: Option<&'static Sources>) -> Result<Axis> {
         syntax::check_length(text)?;
         let refuse = |message: &str, hint: &str, bytes| {
             Err(Error::input(message).with_hint(hint).at(span(bytes)).at(span(0..text.len())).within(text))
@@ -149,12 +162,30 @@ impl Axis {
         if right.trim().is_empty() {
             return refuse("expected values after `=`", example, 0..end);
         }
-        if right.trim_start().starts_with('@') {
-            return refuse(
-                "a range cannot be read from a file",
-                "list the values, as in `n=1,2,4`",
-                start..end,
-            );
+        let name_end = left.trim_end().len();
+        let axis = |values, high, source| {
+            Ok(Axis {
+                name: name.into(),
+                name_span: span(name_end - name.len()..name_end),
+                values,
+                high,
+                source,
+            })
+        };
+        if let Some(path) = right.trim().strip_prefix('@') {
+            return match sources {
+                None => refuse(
+                    "this range cannot be read from a file",
+                    "list the values, as in `n=1,2,4`",
+                    start..end,
+                ),
+                Some(_) if path.is_empty() => {
+                    refuse("expected a file after `@`", "`@-` is standard input", start..end)
+                }
+                Some(sources) => {
+                    axis(Expr::blank(text, start..end), None, Some(Source::File(sources, path.into())))
+                }
+            };
         }
         let (values, high) = match find_dots(text, start) {
             None => (Expr::parse_part(text, start..end)?, None),
@@ -169,8 +200,12 @@ impl Axis {
                 (Expr::parse_part(text, start..dots)?, Some(Expr::parse_part(text, dots + 2..end)?))
             }
         };
-        let name_end = left.trim_end().len();
-        Ok(Axis { name: name.into(), name_span: span(name_end - name.len()..name_end), values, high })
+        let is_called = |sources: &&Sources| {
+            high.is_none()
+                && matches!(&values.tree.root.kind, Kind::Call(name, _) if sources.names.contains(&&**name))
+        };
+        let source = sources.filter(is_called).map(Source::Call);
+        axis(values, high, source)
     }
 
     fn free_names(&self) -> impl Iterator<Item = (&str, Span)> {
@@ -182,22 +217,33 @@ impl Axis {
         error.at(self.name_span).within(self.values.text())
     }
 
-    /// Starts on the values, given those of the earlier names.
-    fn open<'a>(&'a self, names: &[(&str, Data)], meter: &mut Meter<'a>) -> Result<(Iter<'a>, Frame)> {
+    /// Starts on the values, given those of the earlier names. It may be started `again` later.
+    pub fn open<'a>(
+        &'a self,
+        names: &[(&str, Data)],
+        again: bool,
+        meter: &mut Meter<'a>,
+    ) -> Result<Open<'a>> {
         let mut frame = Frame::default();
+        if let Some(Source::File(sources, path)) = &self.source {
+            return (sources.file)(path, again, meter.budget).map(Open::Supplied);
+        }
         if let Some(high) = &self.high {
             let (low, high) = (end(&self.values, names, meter)?, end(high, names, meter)?);
             let stop = high.apply(Operator::Add, &Int::ONE, meter)?;
-            return Ok((Iter::Range(Range::new(low, &stop, Int::ONE, meter)?), frame));
+            return Ok(Open::Own(Iter::Range(Range::new(low, &stop, Int::ONE, meter)?), frame));
         }
         let tree = &self.values.tree;
         let lazy = match (Machine { tree, names, frame: &mut frame, meter }).lazy(&tree.root)? {
+            Lazy::Value(call) if let Some(Source::Call(sources)) = self.source => {
+                return (sources.call)(&convert::export_position(call, meter)?.0[0].call).map(Open::Supplied);
+            }
             Lazy::Value(
                 one @ (Value::None | Value::Bool(_) | Value::Int(_) | Value::Str(_) | Value::Position(_)),
             ) => Lazy::Value(Seq::of([one], meter)?.list()),
             many => many,
         };
-        Ok((lazy.into_iter()?, frame))
+        Ok(Open::Own(lazy.into_iter()?, frame))
     }
 }
 
@@ -223,61 +269,4 @@ fn find_dots(text: &str, start: usize) -> Option<usize> {
         }
     }
     None
-}
-
-/// The points of a family, found one at a time like the readings of an odometer.
-pub struct Points<'a> {
-    axes: &'a [Axis],
-    point: Vec<(&'a str, Data)>,
-    /// What is left of each range that has been started.
-    open: Vec<(Iter<'a>, Frame)>,
-    meter: Meter<'a>,
-    started: bool,
-}
-
-impl<'a> Points<'a> {
-    fn new(axes: &'a [Axis], budget: &'a Budget) -> Self {
-        let point = axes.iter().map(|axis| (axis.name.as_str(), Data::None)).collect();
-        Self { axes, point, open: Vec::with_capacity(axes.len()), meter: Meter::new(budget), started: false }
-    }
-
-    /// The next point, or `None` after the last one or an error. With no ranges there is one, empty, point.
-    ///
-    /// The limits on steps and items apply to each call, not to the whole walk.
-    pub fn advance(&mut self) -> Result<Option<&[(&'a str, Data)]>> {
-        self.meter.renew();
-        match self.turn() {
-            Ok(found) => Ok(found.then_some(&self.point[..])),
-            Err(error) => {
-                self.open.clear();
-                Err(error)
-            }
-        }
-    }
-
-    fn turn(&mut self) -> Result<bool> {
-        let mut descend = !std::mem::replace(&mut self.started, true);
-        loop {
-            if descend {
-                let Some(axis) = self.axes.get(self.open.len()) else { return Ok(true) };
-                let opened = axis.open(&self.point[..self.open.len()], &mut self.meter);
-                self.open.push(opened.map_err(|error| axis.values.locate(error))?);
-            }
-            let Some(last) = self.open.len().checked_sub(1) else { return Ok(false) };
-            descend = self.step(last).map_err(|error| self.axes[last].values.locate(error))?;
-            if !descend {
-                self.open.pop();
-            }
-        }
-    }
-
-    /// Moves one range to its next value, if it has one.
-    fn step(&mut self, place: usize) -> Result<bool> {
-        let (iter, frame) = &mut self.open[place];
-        let tree = &self.axes[place].values.tree;
-        let mut machine = Machine { tree, names: &self.point[..place], frame, meter: &mut self.meter };
-        let Some(value) = machine.next(iter)? else { return Ok(false) };
-        self.point[place].1 = convert::export(value, &mut self.meter)?;
-        Ok(true)
-    }
 }

@@ -24,12 +24,16 @@ mod limits;
 mod nearest;
 mod operators;
 mod partitions;
+mod points;
 mod range;
+mod sources;
 mod subscript;
 mod syntax;
 mod value;
 
 pub use ast::BUILTINS;
 pub use expr::{Expr, position};
-pub use family::{Family, Points};
+pub use family::Family;
 pub use nearest::nearest;
+pub use points::Points;
+pub use sources::Sources;

@@ -41,7 +41,7 @@ pub fn too_many_items() -> Error {
 
 /// Counts steps and items. Work is paid for before it is done.
 pub struct Meter<'a> {
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     steps: u64,
     last_step: u64,
     next_poll: u64,

@@ -136,6 +136,11 @@ pub(crate) fn unknown(
 
 /// Checks the name of a call, and of each call that is one of its arguments.
 fn check_names(call: &Call) -> grundy_core::Result<()> {
+    if grundy_graphs::GENERATORS.contains(&&*call.name) {
+        return Err(grundy_core::Error::input(format!("`{}` makes a range of graphs, not one", call.name))
+            .with_hint(format!("write it as in grundy table 'node_kayles(G)' 'G={}(5)'", call.name))
+            .at(call.span));
+    }
     if !known_names().any(|name| name == call.name) {
         let known = known_names().chain(grundy_lang::BUILTINS.iter().copied());
         let name = Span { end: call.span.end.min(call.span.start + call.name.len() as u32), ..call.span };

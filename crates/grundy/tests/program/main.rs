@@ -1,6 +1,7 @@
 //! The program, run as its users run it.
 
 mod classify;
+mod graphs;
 mod input;
 mod manual;
 mod solve;

@@ -75,3 +75,21 @@ fn no_progress_goes_to_a_pipe() {
     let ran = crate::run(&["solve", "cram(9,9)", "--json", "--timeout", "1.3s", "--memory", "64M"]);
     assert_eq!((ran.code, ran.err.as_str()), (3, ""));
 }
+
+#[test]
+fn a_table_prints_and_stops_while_its_pipe_is_open() {
+    for (option, code) in [("--format=csv", 130), ("--timeout=1s", 3), ("--where=1//(value-2)", 2)] {
+        let mut child = command(&["table", "node_kayles(G)", "G=@-", "--threads=3", option]).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(b"A_\n").unwrap();
+        while !first_line(&mut child).contains("A_") {
+            assert!(child.try_wait().unwrap().is_none());
+        }
+        match code {
+            130 => press_ctrl_c(&child),
+            2 => stdin.write_all(b"BW\n").unwrap(),
+            _ => {}
+        }
+        assert_eq!(finish(child).code, code);
+    }
+}

@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use grundy_core::{Budget, Data, Lease};
 use grundy_lang::Family;
 
+use super::reasons::Reasons;
 use super::{Row, Writer, misuse};
+use crate::Error;
 use crate::cli::console::{Console, grouped};
-use crate::cli::text;
-use crate::{Error, How};
 
 /// A grid is held until it is whole, so that its columns line up.
 const MAX_CELLS: u64 = 4_000_000;
 /// A sequence is folded at this width.
 const WIDTH: usize = 80;
-const UNKNOWN: &str = "?";
+pub const UNKNOWN: &str = "?";
 
 /// The positions that differ only in the last name.
 struct Line {
@@ -32,8 +32,7 @@ pub struct Grid<'a> {
     labels: Vec<Data>,
     places: HashMap<String, u32>,
     lines: Vec<Line>,
-    /// How many positions are known in each way.
-    reasons: Vec<(How, u64)>,
+    reasons: Reasons,
     lease: Lease,
     console: &'a Console,
 }
@@ -60,7 +59,7 @@ impl<'a> Grid<'a> {
             labels: Vec::new(),
             places: HashMap::new(),
             lines: Vec::new(),
-            reasons: Vec::new(),
+            reasons: Reasons::default(),
             lease,
             console,
         })
@@ -183,13 +182,7 @@ impl Writer for Grid<'_> {
             *self.places.entry(label).or_insert(self.labels.len() as u32 - 1)
         }));
         line.cells.extend([&cell, " "]);
-        if let Some(how) = row.cell(self.outcome_only).and(row.answer()).map(|answer| &answer.how) {
-            let key = |how: &How| (how.kind, how.id, how.method);
-            match self.reasons.iter_mut().find(|reason| key(&reason.0) == key(how)) {
-                Some(reason) => reason.1 += 1,
-                None => self.reasons.push((how.clone(), 1)),
-            }
-        }
+        self.reasons.count(row, self.outcome_only);
         Ok(())
     }
 
@@ -209,8 +202,6 @@ impl Writer for Grid<'_> {
             }
             self.console.line("");
         }
-        self.reasons.iter().for_each(|(how, count)| {
-            self.console.line(format_args!("{} by {}", grouped(*count), text::how(how)))
-        });
+        self.reasons.print(self.console);
     }
 }

@@ -5,6 +5,8 @@ use std::fmt;
 use grundy_core::Data;
 use grundy_lang::Family;
 
+use super::grid::UNKNOWN;
+use super::reasons::Reasons;
 use super::{Row, Writer, misuse};
 use crate::cli::console::Console;
 use crate::cli::json;
@@ -17,6 +19,55 @@ impl Writer for Positions<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Error> {
         row.position.iter().for_each(|position| self.0.line(position));
         Ok(())
+    }
+}
+
+/// A column for each name, for people. A column widens when it must, since no row waits for a later one.
+pub struct Columns<'a> {
+    outcome_only: bool,
+    widths: Vec<usize>,
+    reasons: Reasons,
+    console: &'a Console,
+}
+
+impl<'a> Columns<'a> {
+    /// One long cell widens its column no further than this.
+    const WIDEST: usize = 60;
+
+    pub fn new(outcome_only: bool, console: &'a Console) -> Self {
+        Self { outcome_only, widths: Vec::new(), reasons: Reasons::default(), console }
+    }
+
+    fn print(&self, cells: &[impl fmt::Display], last: &dyn fmt::Display) {
+        self.console.line(fmt::from_fn(|f| {
+            cells.iter().zip(&self.widths).try_for_each(|(cell, width)| write!(f, "{cell:width$}  "))?;
+            last.fmt(f)
+        }));
+    }
+}
+
+impl Writer for Columns<'_> {
+    fn row(&mut self, row: &Row) -> Result<(), Error> {
+        let cells: Vec<String> = row.point.iter().map(|(_, data)| data.to_string()).collect();
+        let names =
+            self.widths.is_empty().then(|| row.point.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+        self.widths.extend(names.iter().flatten().map(|name| name.len()));
+        for (width, cell) in self.widths.iter_mut().zip(&cells) {
+            *width = cell.len().max(*width).min(Self::WIDEST);
+        }
+        if let Some(names) = names {
+            self.print(&names, if self.outcome_only { &"outcome" } else { &"value" });
+        }
+        self.print(&cells, row.cell(self.outcome_only).unwrap_or(&UNKNOWN));
+        self.reasons.count(row, self.outcome_only);
+        Ok(())
+    }
+
+    fn finish(&mut self) {
+        if !self.widths.is_empty() {
+            self.console.line("");
+            self.reasons.print(self.console);
+        }
     }
 }
 

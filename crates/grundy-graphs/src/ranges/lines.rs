@@ -1,0 +1,80 @@
+//! The graphs of a file or a pipe, one code a line.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
+use std::time::Duration;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use grundy_core::{Budget, Error, Result, Stream, show_bytes};
+
+use crate::graph6;
+
+/// It holds the graph6 code of 3,500 vertices.
+const MAX_LINE: usize = 1 << 20;
+/// The lines that are read ahead.
+const AHEAD: usize = 256;
+const BETWEEN_POLLS: Duration = Duration::from_millis(20);
+
+/// The graphs at `path`, or on standard input for `-`. If they will be needed `again`, a pipe is refused.
+pub fn graphs_in_file(path: &str, again: bool, budget: &Budget) -> Result<Stream> {
+    let name = if path == "-" { "standard input".into() } else { format!("{path:?}") };
+    if again
+        && (path == "-" || std::fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir()))
+    {
+        return Err(Error::input(format!(
+            "{name} can be read only once, and this table would read it again"
+        ))
+        .with_hint("save it to a file, or make it the first range and use a format other than npy"));
+    }
+    // A blocked read sees no budget, so it has a thread of its own, for which nobody waits.
+    let (sender, lines) = sync_channel(AHEAD);
+    let (path, budget) = (path.to_owned(), budget.clone());
+    let reader = std::thread::Builder::new().spawn(move || {
+        if let Err(error) = send_lines(&path, &sender) {
+            let _ = sender.send(Err(error));
+        }
+    });
+    reader.map_err(|error| Error::budget(format!("cannot start a thread to read {name}: {error}")))?;
+    Ok(Box::new(std::iter::from_fn(move || {
+        loop {
+            if let Err(stop) = budget.poll() {
+                return Some(Err(stop));
+            }
+            return Some(match lines.recv_timeout(BETWEEN_POLLS) {
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return None,
+                Ok(Err(error)) => Err(Error::input(format!("cannot read {name}: {error}"))),
+                Ok(Ok((number, code))) => Ok(match graph6::decode(&code) {
+                    Ok(_) => Ok(super::g6(code)),
+                    Err(error) => Err(Error::input(format!("line {number} of {name}: {error}"))),
+                }),
+            });
+        }
+    })))
+}
+
+/// Sends each line that is not blank or a comment, with its number.
+fn send_lines(path: &str, sender: &SyncSender<io::Result<(u64, String)>>) -> io::Result<()> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(source));
+    let (mut bytes, mut number) = (Vec::new(), 0);
+    while reader.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes)? > 0 {
+        if bytes.len() > MAX_LINE {
+            return Err(io::Error::other(format!(
+                "line {} is longer than {}",
+                number + 1,
+                show_bytes(MAX_LINE)
+            )));
+        }
+        for line in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
+            let code = graph6::without_header(line.trim());
+            number += 1;
+            if !code.is_empty() && !code.starts_with('#') && sender.send(Ok((number, code.into()))).is_err() {
+                return Ok(());
+            }
+        }
+        bytes.clear();
+    }
+    Ok(())
+}
