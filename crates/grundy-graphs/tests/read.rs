@@ -57,6 +57,7 @@ fn every_form_of_a_path_gives_that_path() {
     ];
     let named = [
         "a b\nb c\nc d # last\n",
+        "```csv\na,b\nb,c\nc,d\n```\n",
         "My graph\nTarget,Label,Source\nb,x,a\nc,,b\nd,y,c\n",
         "one,other,weight\na,b,1\nb,c,2\nc,d,3\n",
         ",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n",
@@ -97,6 +98,7 @@ fn a_file_with_two_readings_names_the_option_that_decides() {
         ("x y\na b\nb c\n", "header", no.clone(), "x y a b c : x-y a-b b-c"),
         ("4 2\n1 2 7\n2 3 7\n", "first", 1.into(), "1 2 3 4 : 1-2 2-3"),
         ("1 2\n2 3\nend\n", "vertices", "listed".into(), "1 2 3 end : 1-2 2-3"),
+        ("ann bob\nann Bob\n", "vertices", "listed".into(), "ann bob Bob : ann-bob ann-Bob"),
         ("digraph { a -> b }", "directed", no.clone(), "a b : a-b"),
         ("0 1 1\n0 0 0\n0 0 0\n", "directed", no.clone(), "0 1 2 : 0-1 0-2"),
     ] {
@@ -127,6 +129,7 @@ fn the_kind_decides_between_edges_and_arcs_and_all_that_is_listed_is_kept() {
 fn faults_are_named_with_their_lines() {
     let deep = format!("graph {}", "{".repeat(100_000));
     for (text, words) in [
+        ("1,2\n#N/A,3\n", "line 2"),
         ("# nothing\n", "empty"),
         ("p edge 1000000000000 1\n", "line 1: a graph that is read has at most 20000000 vertices"),
         ("p edge 3 99999999999999999999999\n", "at most 20000000 edges"),

@@ -105,6 +105,12 @@ fn by_name(text: &str, heading: &Heading, options: &Options) -> Result<Parsed> {
         return Err(fault(*line, format!("the vertex {word} is not a number, though {number} is"))
             .with_hint("correct or remove the line, or add vertices=\"listed\" if both are names"));
     }
+    if options.vertices.is_none()
+        && let Some([one, other]) = named.lookalikes().map(|names| names.map(quoted))
+    {
+        return Err(Error::input(format!("{one} and {other} may be one vertex, spelt in two ways"))
+            .with_hint("spell them alike, or add vertices=\"listed\" if they are two"));
+    }
     if let Some((line, _, Some(size))) = heading.counts {
         check_count(&edges, size, line)?;
     }

@@ -104,7 +104,8 @@ fn counts(text: &str, first: &Row, order: usize, size: Option<usize>, options: &
             (Some(u), Some(v)) if u.max(v) <= order => ends.push((u, v)),
             (Some(_), Some(_)) => return Ok(Heading::default()),
             _ => {
-                let fits = size.is_some() && ends.is_empty();
+                // The vertices have names, so only the number of edges can tell.
+                let fits = size == Some(super::lines(text).count() - 1) && ends.is_empty();
                 return if fits { Err(doubt(first, "the counts")) } else { Ok(Heading::default()) };
             }
         }

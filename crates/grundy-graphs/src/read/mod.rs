@@ -29,6 +29,9 @@ const MAX_BYTES: u64 = 1 << 30;
 /// The most vertices in a file, and the most edges.
 const MAX_COUNT: usize = 20_000_000;
 
+/// What a spreadsheet writes for a formula that fails. A row that starts so is no comment.
+const BROKEN_CELLS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"];
+
 pub const READ: Constructor = Constructor {
     name: "read",
     forms: &["read(\"file\")", "read(\"file\",format=,header=,vertices=,first=,entries=,directed=)"],
@@ -126,7 +129,11 @@ fn parse(path: &str, text: &str, options: &Options) -> Result<Parsed> {
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(text.lines().map(str::trim_end)).filter(|(_, line)| {
         let line = line.trim_start();
-        !line.is_empty() && !line.starts_with(['#', '%', '\x1a']) && !line.starts_with("//")
+        match line.as_bytes() {
+            [b'#', ..] => BROKEN_CELLS.iter().any(|cell| line.starts_with(cell)),
+            [] | [b'%' | b'\x1a', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => false,
+            _ => true,
+        }
     })
 }
 

@@ -31,8 +31,9 @@ pub struct Rows<'a> {
 /// A line without the dict of attributes that networkx writes, or a comment at its end.
 fn bare(line: &str) -> &str {
     let cut = |line: &str, mark: char| {
-        let starts =
-            |&at: &usize| line[..at].ends_with(SEPARATORS) && line[..at].matches('"').count() % 2 == 0;
+        let starts = |&at: &usize| {
+            line[..at].ends_with(SEPARATORS) && line[..at].matches('"').count().is_multiple_of(2)
+        };
         line.find(mark).filter(starts)
     };
     let is_dict =
@@ -124,7 +125,8 @@ pub fn real(cell: &str) -> Option<f64> {
 
 /// A whole number, which may be written as NumPy does: `3`, `3.0` or `3.000e+00`.
 pub fn whole(cell: &str) -> Option<usize> {
-    let exact = |real: &f64| cell.contains(['.', ',']) && real.fract() == 0.0 && (0.0..1e15).contains(real);
+    let exact =
+        |real: &f64| cell.contains(['.', ',', '+']) && real.fract() == 0.0 && (0.0..1e15).contains(real);
     cell.parse().ok().or_else(|| real(cell).filter(exact).map(|real| real as usize))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use grundy_core::{Data, Error, Result};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Parsed, fault, quoted};
 use crate::names::Names;
@@ -33,6 +34,17 @@ impl Named {
         }
         self.0.insert(name.to_owned(), self.len());
         Ok(self.len() - 1)
+    }
+
+    /// Two names that differ only in case, in a full stop or in how Unicode spells them. Symbols such as `a` and `A` may.
+    pub fn lookalikes(&self) -> Option<[&str; 2]> {
+        let plain = |name: &str| {
+            let name: String = name.trim_end_matches('.').nfkc().collect();
+            if name.chars().filter(|c| c.is_alphabetic()).count() > 2 { name.to_lowercase() } else { name }
+        };
+        let mut names: Vec<_> = self.0.iter().map(|(name, met)| (plain(name), met, &**name)).collect();
+        names.sort_unstable();
+        names.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| [pair[0].2, pair[1].2])
     }
 
     /// A name that reads as a number is one. If all do, the vertices are put in their order.
