@@ -1,6 +1,7 @@
 //! Games on graphs.
 
 mod alike;
+pub mod convexity;
 pub mod node_kayles;
 pub mod token;
 
