@@ -1,5 +1,6 @@
 //! The built-in games and their registry. They name no solver.
 
+mod algebra;
 mod boards;
 mod compounds;
 pub mod contest;
