@@ -40,6 +40,12 @@ pub const GAMES: &[&Spec] = &[
     &boards::chomp::SPEC,
     &graphs::node_kayles::SPEC,
     &graphs::node_kayles::QUEENS,
+    &graphs::coloring::PROPER,
+    &graphs::coloring::DISTANCE,
+    &graphs::coloring::ORIENTED,
+    &graphs::coloring::BLUE_RED,
+    &graphs::coloring::WEAK,
+    &graphs::coloring::SEQUENTIAL,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];

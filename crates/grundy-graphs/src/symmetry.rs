@@ -123,8 +123,8 @@ impl<'a> Search<'a> {
 
     fn assign(&mut self, vertex: usize, image: usize, may_swap: &dyn Fn(usize, usize) -> bool) -> bool {
         self.steps += 1;
- let fixed = self.fixed;
- match fixed {
+        let fixed = self.fixed;
+        match fixed {
             _ if self.taken[image] || self.classes[vertex] != self.classes[image] => false,
             None => self.map(vertex, image),
             Some(left) if vertex == image => {

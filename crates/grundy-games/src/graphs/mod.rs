@@ -1,4 +1,5 @@
 //! Games on graphs.
 
 mod alike;
+pub mod coloring;
 pub mod node_kayles;

@@ -129,12 +129,13 @@ pub fn picks_to(
     pick: &mut dyn FnMut(BigUint) -> Flow,
 ) -> Option<&'static Theorem> {
     if let Some((theorem, runs)) = runs(game, goal.convention) {
-        let _ = runs.into_iter().filter(|run| *goal.value == u64::from(run.2)).try_for_each(|(from, end, _)| {
-            let vertices = std::iter::successors(Some(from), |vertex| Some(vertex + 1u32));
-            vertices.take_while(|vertex| *vertex < end).try_for_each(|vertex| {
-                if game.chosen.binary_search(&vertex).is_ok() { Continue(()) } else { pick(vertex) }
-            })
-        });
+        let _ =
+            runs.into_iter().filter(|run| *goal.value == u64::from(run.2)).try_for_each(|(from, end, _)| {
+                let vertices = std::iter::successors(Some(from), |vertex| Some(vertex + 1u32));
+                vertices.take_while(|vertex| *vertex < end).try_for_each(|vertex| {
+                    if game.chosen.binary_search(&vertex).is_ok() { Continue(()) } else { pick(vertex) }
+                })
+            });
         return Some(theorem);
     }
     if goal.convention == Convention::Misere {
