@@ -12,6 +12,7 @@ mod oriented;
 mod pairs;
 mod parts;
 mod pendant;
+mod pendant_table;
 mod read;
 mod runs;
 mod search;
@@ -200,8 +201,9 @@ impl Game for Coloring {
     }
 
     fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        let stretches = blue_red::Stretches::of(self).filter(|_| convention == Convention::Normal);
-        stretches.into_iter().map(|stretches| Box::new(stretches) as _).collect()
+        let stretches = blue_red::Stretches::of(self).map(|way| Box::new(way) as Box<dyn Reckoning>);
+        let entry = pendant_table::Entry::of(self).map(|way| Box::new(way) as _);
+        stretches.into_iter().chain(entry).filter(|_| convention == Convention::Normal).collect()
     }
 
     fn beyond_search(&self) -> bool {

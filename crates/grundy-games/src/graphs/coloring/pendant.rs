@@ -1,4 +1,4 @@
-//! Proper colouring with two colours on T(n,i), a path with a leaf at vertex i, in normal play and at any size.
+//! Proper colouring with two colours on T(n,i), a path with a leaf at vertex i, in normal play.
 //!
 //! While that vertex, the fork, is blank, a state is its two arms of blank vertices and the colour of the leaf. A move
 //! on an arm shortens it and splits off a run.
@@ -20,8 +20,8 @@ use super::{Brush, Coloring, span};
 pub const PENDANT: Theorem = Theorem {
     id: "col/pendant-path",
     statement: "With k = 2, pendant_path(n,i) falls into runs once vertex i is coloured. Before that, its normal value \
-                follows from a recursion on the blank arms at i and the colour of the leaf. Long arms that end in a colour \
-                are all alike, by a finite test that is made at each use, so the recursion reaches any size.",
+                follows from a recursion on the blank arms at i and the colour of the leaf. It is used if a finite \
+                test shows that long arms that end in a colour are all alike.",
     standing: Standing::Derived,
 };
 

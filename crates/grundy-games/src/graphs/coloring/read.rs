@@ -92,7 +92,9 @@ pub fn sample(rule: Rule, dice: Dice) -> Call {
         (Rule::Oriented | Rule::BlueRed, _) => grundy_graphs::sample_oriented(dice, most),
         (_, 0) => family(Call::new("path", [dice(most)])),
         (_, 1) => family(Call::new("cycle", [3 + dice(most - 3)])),
-        (Rule::Proper | Rule::Distance, 2) => family(Call::new("pendant_path", [most, 1 + dice(most - 4)])),
+        (Rule::Proper | Rule::Distance, 2 | 3) => {
+            family(Call::new("pendant_path", [most, 1 + dice(most - 4)]))
+        }
         _ => grundy_graphs::sample(dice, most),
     };
     let (n, mut game) = (index(shape.order()), Coloring::blank(rule, shape, k.into()));

@@ -5,7 +5,7 @@ use grundy_core::{Spec, Standing, Theorem};
 
 use super::board::Rule;
 use super::read::{build, sample};
-use super::{blue_red, many, mirror, oriented, pairs, parts, pendant, runs, sequential, weak};
+use super::{blue_red, many, mirror, oriented, pairs, parts, pendant, pendant_table, runs, sequential, weak};
 use crate::graphs::node_kayles;
 
 /// Where a game is Node Kayles it cites the theorems of that game too.
@@ -41,16 +41,17 @@ pub const PROPER: Spec = Spec {
             change, and play may end with some vertices blank. `colors` holds the colours already given. The game is the \
             sum of those on the components.",
     example: "proper_coloring(pendant_path(13,5))",
-    theorems: &with_kayles::<{ 7 + KAYLES.len() }>(&[
+    theorems: &with_kayles::<{ 8 + KAYLES.len() }>(&[
         &pairs::PROPER,
         &many::MANY,
         &mirror::MIRROR,
         &runs::PATH,
         &runs::CYCLE,
         &pendant::PENDANT,
+        &pendant_table::TABLE,
         &parts::TAME,
     ]),
-    remarks: &[&HARD, &PENDANT_TABLE],
+    remarks: &[&HARD],
     build: |args| build(args, Rule::Proper),
     sample: |dice| sample(Rule::Proper, dice),
 };
@@ -64,7 +65,7 @@ pub const DISTANCE: Spec = Spec {
             Distance is taken in all of G, through blank and coloured vertices alike. `colors` holds the colours already \
             given. The game is the sum of those on the components of G.",
     example: "distance_coloring(path(13))",
-    theorems: &with_kayles::<{ 8 + KAYLES.len() }>(&[
+    theorems: &with_kayles::<{ 9 + KAYLES.len() }>(&[
         &pairs::DISTANCE,
         &pairs::PROPER,
         &many::MANY,
@@ -72,6 +73,7 @@ pub const DISTANCE: Spec = Spec {
         &runs::PATH,
         &runs::CYCLE,
         &pendant::PENDANT,
+        &pendant_table::TABLE,
         &parts::TAME,
     ]),
     remarks: &[&DISTANCE_DATA],
@@ -146,14 +148,6 @@ const HARD: Theorem = Theorem {
     statement: "With its last k - 1 vertices coloured 2 to k, coloring_gadget(G,k) has both values of Node Kayles on G. So \
                 the game is PSPACE-complete for every k.",
     standing: Standing::Proved,
-};
-
-const PENDANT_TABLE: Theorem = Theorem {
-    id: "col/pendant-table",
-    statement: "With k = 2, let the blank pendant_path(n,i) have a shorter arm of s vertices and a longer one of s + e. For \
-                e = 0 to 4 its normal value is 2, 1, 0, 0, 1 if s is even, and 0, x, 0, 1, 0 if s is odd, where x is 0 for \
-                s <= 3 and otherwise 3 or 2 as s mod 4 is 1 or 3. For e >= 5 it is 1 if n is even, or else 0.",
-    standing: Standing::Checked("n <= 100"),
 };
 
 const DISTANCE_DATA: Theorem = Theorem {
