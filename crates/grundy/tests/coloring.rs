@@ -180,7 +180,7 @@ fn the_table_of_pendant_paths_holds() {
             row.get(e).map_or(u64::from(n % 2 == 0), |&x| x),
         );
         assert_eq!(asker.value(&text), value, "{text}");
-        if value != 0 && s == 12 {
+        if value != 0 && (12..50).contains(&s) {
             asker.check_win(&text);
         }
     }

@@ -20,8 +20,10 @@ pub const MIRROR: Theorem = Theorem {
     standing: Standing::Proved,
 };
 
+type Image = Box<dyn Fn(&BigUint) -> BigUint>;
+
 struct Mirror {
-    image: Box<dyn Fn(&BigUint) -> BigUint>,
+    image: Image,
     /// The one vertex that it fixes.
     centre: Option<BigUint>,
     /// No vertex constrains its image.
@@ -41,7 +43,7 @@ fn named(game: &Coloring) -> Option<Mirror> {
         })
     };
     // `gap` is at most the distance from a vertex to an image other than itself.
-    let (image, gap): (Box<dyn Fn(&BigUint) -> BigUint>, BigUint) = match game.shape.family()? {
+    let (image, gap): (Image, BigUint) = match game.shape.family()? {
         Path(n) => (half_turn, (1 + u32::from(n.is_odd())).into()),
         Grid(rows, columns) => (half_turn, (1 + u32::from(rows.is_odd() == columns.is_odd())).into()),
         Hypercube(d) => (half_turn, (*d).into()),

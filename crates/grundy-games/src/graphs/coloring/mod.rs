@@ -167,7 +167,7 @@ impl Game for Coloring {
             (Rule::Sequential, _) => sequential::deduce(self, convention, desk),
             (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce(self, convention, desk),
             (_, Convention::Normal) if self.has_recursion() => {
-                Ok(Pendant::of(self).and_then(Pendant::finding))
+                Pendant::of(self).map(|tree| tree.finding(desk)).transpose()
             }
             _ => match parts::misere_finding(self, convention) {
                 None => pairs::whole(self).map_or(Ok(None), |game| game.deduce(convention, desk)),
@@ -182,7 +182,7 @@ impl Game for Coloring {
             (Rule::Sequential, _) => sequential::deduce_moves(self, goal, desk, brush),
             (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce_moves(self, goal, desk, brush),
             (_, Convention::Normal) if self.has_recursion() => {
-                Ok(Pendant::of(self).and_then(|tree| tree.moves_to(goal.value.integer(), brush)))
+                Pendant::of(self).map(|tree| tree.moves_to(goal.value.integer(), desk, brush)).transpose()
             }
             _ => match parts::misere_moves(self, goal, to) {
                 None => pairs::whole(self).map_or(Ok(None), |game| game.deduce_moves(goal, desk, to)),

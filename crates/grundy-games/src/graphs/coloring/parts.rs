@@ -65,13 +65,15 @@ fn weak_part(game: &Coloring, board: &Board, colours: &[u32], part: &Component) 
     hosted(game, Rule::Weak, shape, 0, vertices).with_colors(coloured)
 }
 
+type PartOf = fn(&Coloring, &Board, &[u32], &Component) -> Coloring;
+
 /// The components, each with its vertices.
 fn parts(game: &Coloring) -> Option<Vec<(Coloring, Vec<usize>)>> {
     if game.host.is_some() || !(game.keeps_apart() || game.rule == Rule::Weak) {
         return None;
     }
     let (board, colours) = game.listed().ok().filter(|(board, _)| board.k < u32::MAX)?;
-    let (components, part_of): (_, fn(&Coloring, &Board, &[u32], &Component) -> Coloring) = match game.rule {
+    let (components, part_of): (_, PartOf) = match game.rule {
         Rule::Weak => (board.near.components(|_| true), weak_part),
         _ => {
             let choices = board.choices(&colours);
