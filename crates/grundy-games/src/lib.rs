@@ -44,6 +44,12 @@ pub const GAMES: &[&Spec] = &[
     &graphs::convexity::HULL,
     &graphs::convexity::CLOSED_INTERVAL,
     &graphs::convexity::CLOSED_HULL,
+    &graphs::coloring::PROPER,
+    &graphs::coloring::DISTANCE,
+    &graphs::coloring::ORIENTED,
+    &graphs::coloring::BLUE_RED,
+    &graphs::coloring::WEAK,
+    &graphs::coloring::SEQUENTIAL,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];

@@ -1,5 +1,6 @@
 //! Games on graphs.
 
 mod alike;
+pub mod coloring;
 pub mod convexity;
 pub mod node_kayles;
