@@ -167,7 +167,9 @@ impl Game for Coloring {
             (Rule::Sequential, _) => sequential::deduce(self, convention, desk),
             (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce(self, convention, desk),
             (_, Convention::Normal) if self.has_recursion() => {
-                Pendant::of(self).map(|tree| tree.finding(desk)).transpose()
+                let tree = Pendant::of(self)
+                    .filter(|tree| tree.is_quick() || pendant_table::Entry::of(self).is_none());
+                tree.map(|tree| tree.finding(desk)).transpose()
             }
             _ => match parts::misere_finding(self, convention) {
                 None => pairs::whole(self).map_or(Ok(None), |game| game.deduce(convention, desk)),

@@ -18,8 +18,9 @@ pub const PENDANT: Theorem = Theorem {
     standing: Standing::Derived,
 };
 
-/// The work, which is the states times their moves, stays below about ten times this.
-const MOST_WORK: u128 = 40_000_000;
+/// Bounds on the work, which is about a tenth of the states times their moves: under a second, and some minutes.
+const QUICK_WORK: u128 = 40_000_000;
+const MOST_WORK: u128 = 40_000_000_000;
 
 /// The number of blank vertices on one side of the fork, and the colour beyond them.
 type Arm = (usize, Option<u8>);
@@ -47,22 +48,27 @@ fn beyond(colour: u8, (length, end): Arm) -> Option<usize> {
 }
 
 impl Pendant {
-    /// The position, if its fork is blank and the recursion is quick.
+    /// The position, if its fork is blank and the recursion is within reach.
     pub fn of(game: &Coloring) -> Option<Self> {
         let Family::PendantPath(n, fork) = game.shape.family()? else { return None };
         (game.is_proper(2) && !game.colors.contains_key(fork)).then_some(())?;
         let (leaf, mut rest) = (n - 1u32, game.runs(&(n - 1u32), false));
         let Run { start, length, ends } = rest.remove(rest.iter().rposition(|run| run.start <= *fork)?);
         let (a, b) = ((fork - &start).to_u16()?, (start + length - fork - 1u32).to_u16()?);
-        let (x, y) = (u128::from(a) + 1, u128::from(b) + 1);
+
         let (arms, colour) =
             ([(a.into(), ends[0]), (b.into(), ends[1])], game.colors.get(&leaf).and_then(BigUint::to_u8));
-        (2 * x * y * (x + y) <= MOST_WORK).then(|| Self {
-            fork: fork.clone(),
-            leaf: (leaf, colour),
-            arms,
-            rest,
-        })
+        Some(Self { fork: fork.clone(), leaf: (leaf, colour), arms, rest })
+            .filter(|tree| tree.work() <= MOST_WORK)
+    }
+
+    fn work(&self) -> u128 {
+        let [x, y] = self.arms.map(|arm| arm.0 as u128 + 1);
+        2 * x * y * (x + y)
+    }
+
+    pub fn is_quick(&self) -> bool {
+        self.work() <= QUICK_WORK
     }
 
     /// The place of a state in the table. On each side the shortened arms come first, and then the present one.

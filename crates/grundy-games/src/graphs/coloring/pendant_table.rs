@@ -1,4 +1,4 @@
-//! The table of the blank T(n,i), which has no proof. It answers where the recursion gives up.
+//! The table of the blank T(n,i), which has no proof. It answers where the recursion would be slow.
 
 use grundy_core::{Desk, Goal, Reckoning, Result, Sink, Source, Standing, Theorem, Value};
 use grundy_graphs::Family;
