@@ -272,7 +272,7 @@ fn huge_positions_are_won_by_their_structure() {
         "proper_coloring(grid(10**9+1,10**9+1))",
         "proper_coloring(grid(10**9,10**9+1),colors={12345:1})",
         "proper_coloring(cartesian(path(31),path(33)))",
-        "proper_coloring(path(10**30),k=1)",
+        "proper_coloring(path(10**30+1),k=1)",
         "proper_coloring(wheel(10**12),k=10**40,colors={0:10**39,1:1})",
         "proper_coloring(wheel(10),k=10**40,colors={0:10**39,1:1})",
         "distance_coloring(cycle(10**20+1),k=7,d=3,colors={1:1,10**20:2})",
