@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value};
+use common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 use fastrand::Rng;
 use grundy::{Convention, ErrorKind, Method, Moves, Outcome, Query};
 use grundy_graphs::{Graph, Kind, Shape};
@@ -135,9 +135,7 @@ fn families_of_any_size_are_won_by_their_moves() {
         ("node_kayles(wheel(10**18),chosen=[1,77])", Convention::Normal),
         ("queens(10**9+1)", Convention::Normal),
     ] {
-        let query = Query::new().convention(convention).outcome_only(true);
-        let moves = ask(text, &query).moves.unwrap();
-        assert_eq!(ask(&moves.first().expect(text).to, &query).outcome, Outcome::P, "{text}");
+        wins(text, convention);
     }
     assert_eq!(normal("node_kayles(hypercube(1000)) + node_kayles(petersen(10**18,3))"), 0);
 }

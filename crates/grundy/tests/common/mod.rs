@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Position, Query, Solver};
+use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Position, Query, Solver};
 
 pub const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
 
@@ -37,6 +37,14 @@ pub fn agrees(text: &str, convention: Convention, method: Method) -> Option<&'st
     };
     assert_eq!(facts(&auto), facts(&other), "{text} in {convention} play");
     auto.how.id
+}
+
+/// The position has a winning move, and that leads to a P-position.
+pub fn wins(text: &str, convention: Convention) {
+    let query = Query::new().convention(convention).outcome_only(true);
+    let moves = ask(text, &query).moves.unwrap();
+    assert_eq!(moves.len(), 1, "{text:.200}");
+    assert_eq!(ask(&moves[0].to, &query).outcome, Outcome::P, "{text:.200}");
 }
 
 /// The message with which a text is refused as bad input.

@@ -94,6 +94,17 @@ impl<B: Bits> Ruleset for Dominoes<B> {
 
 type Play = Box<dyn Fn([Cell; 2]) -> Move + Send + Sync>;
 
+/// The dominoes that fit, in the order of the first moves of [`rules`]: first those along the longer side.
+pub fn in_order(board: &Board) -> Vec<[Cell; 2]> {
+    let turn = |(a, b): Cell| if board.rows > board.columns { (b, a) } else { (a, b) };
+    let mut cells: Vec<Cell> = board.empty_cells().collect();
+    cells.sort_unstable_by_key(|&cell| turn(cell));
+    let lying = |(down, right): Cell| {
+        cells.iter().map(move |&(row, column)| [(row, column), (row + down, column + right)])
+    };
+    lying(turn((0, 1))).chain(lying(turn((1, 0)))).filter(|domino| board.is_empty(domino[1])).collect()
+}
+
 /// The game on `board`. `play` words the move that fills two cells.
 pub fn rules(board: &Board, play: Play) -> Result<Box<dyn Rules>> {
     struct Build {

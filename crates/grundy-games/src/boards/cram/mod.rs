@@ -3,7 +3,7 @@
 //! J. Lemoine and S. Viennot, "Nimbers are inevitable" (2012); P. Beling and M. Rogalski, "On pruning search trees
 //! of impartial games" (2020). Try `cram(5,8)` or `cram("..#./..../#...")`.
 
-mod board;
+pub mod board;
 mod dominoes;
 mod effort;
 mod frame;
@@ -37,21 +37,21 @@ pub const SPEC: Spec = Spec {
     sample,
 };
 
-const EVEN: Theorem = Theorem {
+pub const EVEN: Theorem = Theorem {
     id: "cram/even",
     statement: "In normal play an even by even board has the value 0, and the central domino wins an even by odd board.",
     standing: Standing::Proved,
 };
 
 // A domino overlaps its own image only if it covers the centre.
-const MIRROR: Theorem = Theorem {
+pub const MIRROR: Theorem = Theorem {
     id: "cram/mirror",
     statement: "If a half turn maps the empty cells to themselves, each move can be answered by its image. So in normal play \
                 the value is 0 if no domino fits over the centre, and a domino that is its own image is a winning move.",
     standing: Standing::Derived,
 };
 
-const STRIP: Theorem = Theorem {
+pub const STRIP: Theorem = Theorem {
     id: "cram/strip",
     statement: "A strip of n cells is Dawson's Kayles on n pins, whose normal values have period 34 from 53 pins on.",
     standing: Standing::Proved,
@@ -66,13 +66,16 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
         return Ok(Arc::new(Cram::new(board, true)));
     }
     let (rows, columns) = (args.natural("r")?, args.natural("c")?);
-    let sides = rows.to_usize().zip(columns.to_usize()).filter(|&(rows, columns)| {
-        rows.max(columns) <= grundy_core::MAX_BITS && (1..=MAX_CELLS).contains(&(rows * columns))
-    });
-    Ok(match sides {
-        Some((rows, columns)) => Arc::new(Cram::new(Board::empty(rows, columns), false)),
+    Ok(match drawable(&rows, &columns) {
+        Some(board) => Arc::new(Cram::new(board, false)),
         None => Arc::new(Undrawn(rows, columns)),
     })
+}
+
+fn drawable(rows: &BigUint, columns: &BigUint) -> Option<Board> {
+    let (rows, columns) = rows.to_usize().zip(columns.to_usize())?;
+    let fits = rows.max(columns) <= grundy_core::MAX_BITS && (1..=MAX_CELLS).contains(&(rows * columns));
+    fits.then(|| Board::empty(rows, columns))
 }
 
 fn sample(dice: Dice) -> Call {
@@ -118,9 +121,12 @@ fn strip_moves(cells: &BigUint, value: &BigUint, each: impl FnMut(&BigUint) -> F
     &STRIP
 }
 
+/// Words the move that fills two cells, for another game that is Cram in disguise.
+type Wording = Arc<dyn Fn([Cell; 2]) -> Move + Send + Sync>;
+
 /// A board, or one connected region of a board.
 #[derive(Clone)]
-struct Cram {
+pub struct Cram {
     whole: Arc<Board>,
     /// The cells in play, and the place of their corner in the whole.
     part: Arc<Board>,
@@ -128,19 +134,37 @@ struct Cram {
     /// It is written as a drawing even if no cell is filled.
     drawn: bool,
     is_region: bool,
+    wording: Option<Wording>,
 }
 
 impl Cram {
     fn new(board: Board, drawn: bool) -> Self {
         let board = Arc::new(board);
-        Self { whole: board.clone(), part: board, corner: (0, 0), drawn, is_region: false }
+        Self { whole: board.clone(), part: board, corner: (0, 0), drawn, is_region: false, wording: None }
+    }
+
+    /// A board with some cells filled, unless it is too large to draw. `word` words its moves.
+    pub fn disguised(
+        (rows, columns): (&BigUint, &BigUint),
+        filled: impl Iterator<Item = Cell>,
+        word: impl Fn([Cell; 2]) -> Move + Send + Sync + 'static,
+    ) -> Option<Self> {
+        let mut board = drawable(rows, columns)?;
+        filled.for_each(|cell| board.fill(cell));
+        Some(Self { wording: Some(Arc::new(word)), ..Self::new(board, false) })
+    }
+
+    /// The dominoes that fit, in the order of the first moves of its rules.
+    pub fn dominoes(&self) -> Vec<[Cell; 2]> {
+        dominoes::in_order(&self.part)
     }
 
     fn play(&self, domino: [Cell; 2]) -> Move {
-        let (mut board, domino) = (
-            (*self.whole).clone(),
-            domino.map(|(row, column)| (row + self.corner.0, column + self.corner.1)),
-        );
+        let domino = domino.map(|(row, column)| (row + self.corner.0, column + self.corner.1));
+        if let Some(word) = &self.wording {
+            return word(domino);
+        }
+        let mut board = (*self.whole).clone();
         domino.into_iter().for_each(|cell| board.fill(cell));
         Move {
             text: words(domino.map(|(row, column)| (row + 1, column + 1))),
@@ -206,13 +230,7 @@ impl Game for Cram {
 
     fn summands(&self) -> Option<Vec<Box<dyn Game>>> {
         let region = |(corner, part)| -> Box<dyn Game> {
-            Box::new(Self {
-                whole: self.whole.clone(),
-                part: Arc::new(part),
-                corner,
-                drawn: false,
-                is_region: true,
-            })
+            Box::new(Self { part: Arc::new(part), corner, drawn: false, is_region: true, ..self.clone() })
         };
         (!self.part.is_blank()).then(|| self.part.regions().into_iter().map(region).collect())
     }

@@ -24,6 +24,7 @@ use num_traits::ToPrimitive;
 pub use self::free::Closed;
 pub use self::line::Line;
 pub use self::listed::Listed;
+pub use self::mirror::has_mirror;
 
 pub const SPEC: Spec = Spec {
     name: "node_kayles",
