@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::names::Names;
-use crate::{Direction, Family, Graph, Kind, MAX_VERTICES, Shape, combine, gadgets, graph6};
+use crate::{Direction, Family, Graph, Kind, MAX_VERTICES, Shape, combine, gadgets, graph6, line_digraph};
 
 /// A name for graphs in the notation.
 pub struct Constructor {
@@ -194,6 +194,20 @@ pub const CONSTRUCTORS: &[Constructor] = &[
         summary: "the edges of G in increasing order, joined if they meet",
         params: G,
         build: combine::line_graph,
+    },
+    Constructor {
+        name: "line_digraph",
+        forms: &["line_digraph(D)"],
+        summary: "the arcs of D as listed, with an arc from (i,j) to each (j,m)",
+        params: &[Required("D")],
+        build: line_digraph::whole,
+    },
+    Constructor {
+        name: "partial_line_digraph",
+        forms: &["partial_line_digraph(D,arcs)", "partial_line_digraph(D,arcs,phi={arc:arc,...})"],
+        summary: "these arcs of D, with an arc from (i,j) to each phi(j,m)",
+        params: &[Required("D"), Required("arcs"), Optional("phi")],
+        build: line_digraph::partial,
     },
     Constructor {
         name: "heap_graph",

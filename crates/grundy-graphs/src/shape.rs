@@ -129,12 +129,7 @@ impl Shape {
 
     fn check(&self, kind: Kind) -> Result<()> {
         let (Some(graph), Kind::Simple | Kind::Oriented) = (self.listed(), kind) else { return Ok(()) };
-        if let Some(&(v, _)) = graph.edges.iter().find(|(u, v)| u == v) {
-            return Err(Error::input(format!(
-                "no loop is allowed here, but vertex {} has one",
-                self.label(v)
-            )));
-        }
+        self.refuse_loops(graph)?;
         let mut arcs = HashSet::new();
         for &(u, v) in graph.edges.iter().filter(|_| kind == Kind::Oriented) {
             if arcs.insert((u, v)) && arcs.contains(&(v, u)) {
@@ -145,6 +140,21 @@ impl Shape {
             }
         }
         Ok(())
+    }
+
+    /// `graph` is its own list of edges.
+    pub(crate) fn refuse_loops(&self, graph: &Graph) -> Result<()> {
+        if let Some(&(v, _)) = graph.edges.iter().find(|(u, v)| u == v) {
+            return Err(Error::input(format!(
+                "no loop is allowed here, but vertex {} has one",
+                self.label(v)
+            )));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn direction(&self) -> Direction {
+        self.direction
     }
 
     /// The graph in the notation.

@@ -1,7 +1,7 @@
 //! Times the program beside its peers, as whole processes from a cold start, and prints the ratios.
 //!
 //! `cargo bench --bench peers -- [--runs N] [SECTION...]`, where a section is `cram`, `chomp`, `wythoff`,
-//! `piles`, `graphs`, `pruning` or `start`.
+//! `piles`, `graphs`, `kernels`, `pruning` or `start`.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -170,6 +170,68 @@ fn graphs(runs: usize) {
     }
 }
 
+/// A seeded digraph with `degree` arcs out of each vertex, some of them repeats. Of these, `percent` in a hundred
+/// get an opposite arc.
+fn sparse_digraph(order: u32, degree: usize, percent: u32) -> String {
+    let (mut rng, mut arcs) = (fastrand::Rng::with_seed(1), Vec::new());
+    for u in (0..order).flat_map(|u| std::iter::repeat_n(u, degree)) {
+        let v = (u + rng.u32(1..order)) % order;
+        arcs.push((u, v));
+        arcs.extend((rng.u32(..100) < percent).then_some((v, u)));
+    }
+    format!("digraph({order},{arcs:?})")
+}
+
+fn kernels(runs: usize) {
+    /// The baseline is run up to this count.
+    const LISTABLE: u64 = 2_000_000;
+    heading(
+        "Counting in digraphs, beside listing one by one with `--list`",
+        &["digraph", "what", "count", "nodes", "time", "memory", "listing nodes", "time"],
+    );
+    let seeded = [
+        (100, 3, 0, "kernels"),
+        (100, 2, 50, "kernels"),
+        (100, 2, 100, "kernels"),
+        (200, 3, 0, "kernels"),
+        (200, 2, 25, "kernels"),
+        (300, 3, 0, "kernels"),
+        (100, 3, 0, "semikernels"),
+        (100, 2, 100, "semikernels"),
+        (100, 2, 0, "grundy-functions"),
+        (100, 3, 0, "grundy-functions"),
+    ]
+    .map(|(order, degree, percent, what)| {
+        let name = format!("{order} vertices, {degree} arcs from each, {percent}% opposed");
+        (name, sparse_digraph(order, degree, percent), what, None)
+    });
+    let named = ["grid(7,7)", "grid(10,10)", "cycle(100000)"]
+        .map(|graph| (format!("`{graph}`, both ways"), graph.to_owned(), "kernels", Some("--both-ways")));
+    for (name, digraph, what, option) in seeded.into_iter().chain(named) {
+        let timed = |more: &[&'static str]| {
+            let words =
+                [env!("CARGO_BIN_EXE_grundy"), "kernels", &digraph, "--what", what, "--json", "--stats"];
+            let [run] = side_by_side([[&words[..], &ONE_THREAD, option.as_slice(), more].concat()], runs);
+            run.expect("the program")
+        };
+        let counted = timed(&[]);
+        let rest = counted.output.split_once("\"count\":").expect("a count").1.trim_start_matches('"');
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next().expect("a number");
+        let listable = digits.parse().ok().filter(|&count: &u64| count <= LISTABLE);
+        let listing = listable.map_or("too many |".into(), |count| {
+            let listed = timed(&["--list"]);
+            assert_eq!(listed.number_after("\"count\":"), count, "the listing disagrees on {name}");
+            format!("{} | {:.3} s", listed.number_after("nodes"), listed.seconds)
+        });
+        let count = if digits.len() > 24 { format!("{} digits", digits.len()) } else { digits.into() };
+        println!(
+            "| {name} | {what} | {count} | {} | {} | {listing} |",
+            counted.number_after("nodes"),
+            counted.cells()
+        );
+    }
+}
+
 fn pruning(runs: usize) {
     heading(
         "The two pruned searches, on one thread",
@@ -247,12 +309,13 @@ fn start(runs: usize) {
 type Section = (&'static str, fn(usize));
 
 fn main() {
-    const SECTIONS: [Section; 7] = [
+    const SECTIONS: [Section; 8] = [
         ("cram", cram),
         ("chomp", chomp),
         ("wythoff", wythoff),
         ("piles", piles),
         ("graphs", graphs),
+        ("kernels", kernels),
         ("pruning", pruning),
         ("start", start),
     ];

@@ -156,7 +156,7 @@ pub(crate) fn unknown(
 }
 
 /// Checks the name of a call, and of each call that is one of its arguments.
-fn check_names(call: &Call) -> grundy_core::Result<()> {
+pub(crate) fn check_names(call: &Call) -> grundy_core::Result<()> {
     if grundy_graphs::GENERATORS.contains(&&*call.name) {
         return Err(grundy_core::Error::input(format!("`{}` makes a range of graphs, not one", call.name))
             .with_hint(format!("write it as in grundy table 'node_kayles(G)' 'G={}(5)'", call.name))

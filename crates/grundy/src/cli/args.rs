@@ -40,6 +40,8 @@ pub enum Command {
     Classify(super::classify::Classify),
     /// Condition (T) of a hypergraph, and whether it is SG-decreasing, symmetric or JM
     Hypergraph(Hypergraph),
+    /// Count, list or find the kernels, semikernels or Grundy functions of a digraph
+    Kernels(super::kernels::Kernels),
     /// The pre-period, period and saltus of a family, and whether they are proved
     Period(Period),
     /// The catalogue, or one game's rules and theorems

@@ -8,6 +8,7 @@ mod games;
 mod hypergraph;
 mod input;
 mod json;
+mod kernels;
 mod period;
 mod solve;
 mod table;
@@ -58,6 +59,9 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Hypergraph(args) => {
                 spending(&args.spend, console, |solver| hypergraph::run(args, program.json, solver, console))
+            }
+            Command::Kernels(args) => {
+                spending(&args.spend, console, |solver| kernels::run(args, program.json, solver, console))
             }
             Command::Period(args) => {
                 spending(&args.spend, console, |solver| period::run(args, program.json, solver, console))

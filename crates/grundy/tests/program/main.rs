@@ -3,6 +3,7 @@
 mod classify;
 mod graphs;
 mod input;
+mod kernels;
 mod manual;
 mod solve;
 mod stopping;

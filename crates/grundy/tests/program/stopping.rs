@@ -93,3 +93,17 @@ fn a_table_prints_and_stops_while_its_pipe_is_open() {
         assert_eq!(finish(child).code, code);
     }
 }
+
+#[test]
+fn a_listing_of_kernels_stops_at_a_closed_pipe_and_at_ctrl_c() {
+    for code in [0, 130] {
+        let mut child = command(&["kernels", "cycle(300)", "--both-ways", "--list"]).spawn().unwrap();
+        assert!(first_line(&mut child).starts_with('['));
+        match code {
+            0 => drop(child.stdout.take()),
+            _ => press_ctrl_c(&child),
+        }
+        let ran = finish(child);
+        assert_eq!((ran.code, ran.err.is_empty()), (code, code == 0), "{}", ran.err);
+    }
+}
