@@ -177,7 +177,7 @@ fn the_table_of_pendant_paths_holds() {
         let row = if s % 2 == 0 { [2, 1, 0, 0, 1] } else { [0, odd, 0, 1, 0] };
         let (text, value) = (
             format!("proper_coloring(pendant_path({n},{s}))"),
-            row.get(e).map_or(u64::from(n % 2 == 0), |&x| x),
+            row.get(e).map_or(u64::from(n.is_multiple_of(2)), |&x| x),
         );
         assert_eq!(asker.value(&text), value, "{text}");
         if value != 0 && (12..50).contains(&s) {

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
-use grundy_core::{Convention, Desk, Fact, Game, Goal, Limits, Move, Source, Standing, Temper, Value};
+use grundy_core::{
+    Convention, Desk, Fact, Game, Goal, Limits, Move, Source, Standing, Temper, Theorem, Value,
+};
 
 use grundy_engine::{Engine, Tuning};
 
@@ -12,6 +14,7 @@ use crate::truth::{self, CONVENTIONS, Truth};
 
 /// Theorems that these games cite only where the oracle cannot follow. The games' own tests cover them.
 const BEYOND_THE_ORACLE: &[(&str, &str)] = &[
+    ("abelian_group", "abelian/infinite"),
     ("arc_kayles", "wak/depth-2"),
     ("arc_kayles", "wak/periodic"),
     ("rooks", "wak/depth-2"),
@@ -42,9 +45,10 @@ pub fn check_all(seed: u64, count: usize) {
         }
         assert!(spec.theorems.iter().all(|theorem| !matches!(theorem.standing, Standing::Observed(_))));
         cited.extend(BEYOND_THE_ORACLE.iter().filter(|(game, _)| *game == spec.name).map(|&(_, id)| id));
+        let finite = |theorem: &&&Theorem| theorem.standing != Standing::Cited;
         assert_eq!(
             cited,
-            spec.theorems.iter().map(|theorem| theorem.id).collect(),
+            spec.theorems.iter().filter(finite).map(|theorem| theorem.id).collect(),
             "the theorems of {}",
             spec.name
         );
