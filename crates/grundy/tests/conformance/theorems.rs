@@ -12,8 +12,14 @@ use grundy_engine::{Engine, Tuning};
 
 use crate::truth::{self, CONVENTIONS, Truth};
 
-/// Theorems about infinite games, which the oracle cannot play. Their games have tests of their own.
-const INFINITE: [&str; 1] = ["abelian/infinite"];
+/// Theorems that these games cite only where the oracle cannot follow. The games' own tests cover them.
+const BEYOND_THE_ORACLE: &[(&str, &str)] = &[
+    ("abelian_group", "abelian/infinite"),
+    ("arc_kayles", "wak/depth-2"),
+    ("arc_kayles", "wak/periodic"),
+    ("rooks", "wak/depth-2"),
+    ("rooks", "wak/periodic"),
+];
 
 pub fn check_all(seed: u64, count: usize) {
     for spec in crate::games() {
@@ -38,8 +44,8 @@ pub fn check_all(seed: u64, count: usize) {
             }
         }
         assert!(spec.theorems.iter().all(|theorem| !matches!(theorem.standing, Standing::Observed(_))));
-        let finite =
-            |theorem: &&&Theorem| theorem.standing != Standing::Cited && !INFINITE.contains(&theorem.id);
+        cited.extend(BEYOND_THE_ORACLE.iter().filter(|(game, _)| *game == spec.name).map(|&(_, id)| id));
+        let finite = |theorem: &&&Theorem| theorem.standing != Standing::Cited;
         assert_eq!(
             cited,
             spec.theorems.iter().filter(finite).map(|theorem| theorem.id).collect(),
