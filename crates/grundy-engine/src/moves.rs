@@ -140,7 +140,8 @@ impl Work<'_> {
         };
         let (how, result) = match piece.moves_by_theorem(balance, all, &mut keep) {
             Some(found) => found,
-            None if may_compute && piece.within_reach(*balance == 0).is_ok() => {
+            // The options of an infinite game cannot be listed.
+            None if may_compute && piece.game.is_short() && piece.within_reach(*balance == 0).is_ok() => {
                 piece.moves_by_route(balance, all, &mut keep)?
             }
             None => return Ok(false),

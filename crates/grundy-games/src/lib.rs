@@ -46,12 +46,15 @@ pub const GAMES: &[&Spec] = &[
     &graphs::convexity::CLOSED_INTERVAL,
     &graphs::convexity::CLOSED_HULL,
     &graphs::token::SPEC,
+    &algebra::abelian::SPEC,
+    &algebra::groups::GROUP_GAME,
+    &algebra::groups::SUBGROUP_GAME,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];
 
 /// Everything that a game is played on.
-pub const NOUNS: &[Nouns] = &[graphs::NOUNS];
+pub const NOUNS: &[Nouns] = &[graphs::NOUNS, algebra::groups::NOUNS];
 
 /// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.
 fn searchable(size: &BigUint) -> Result<u64> {

@@ -78,6 +78,19 @@ pub fn is_prime(n: &BigUint, budget: &Budget) -> Result<bool> {
     Ok(passes_miller_rabin(n, budget)? && as_power(n, budget)?.is_none() && passes_lucas(n, budget)?)
 }
 
+/// A small prime that divides `n >= 1`, if a moment's trial finds one.
+pub fn small_factor(n: &BigUint) -> Option<u64> {
+    SMALL_PRIMES.iter().take(((1 << 28) / n.bits()) as usize).copied().find(|&prime| (n % prime).is_zero())
+}
+
+/// Whether `n` is prime, if that can be told in a moment.
+pub fn is_plainly_prime(n: &BigUint) -> Option<bool> {
+    match n.bits() {
+        ..=4096 => is_prime(n, &Budget::new(grundy_core::Limits::with_memory(0))).ok(),
+        _ => small_factor(n).map(|_| false),
+    }
+}
+
 /// The greatest common divisor, by Euclid's algorithm.
 pub fn gcd(a: &BigUint, b: &BigUint, budget: &Budget) -> Result<BigUint> {
     let (mut a, mut b) = (a.clone(), b.clone());
