@@ -58,12 +58,13 @@ pub const GAMES: &[&Spec] = &[
     &algebra::abelian::SPEC,
     &algebra::groups::GROUP_GAME,
     &algebra::groups::SUBGROUP_GAME,
+    &algebra::rings::SPEC,
     &compounds::COMPOUND,
     &compounds::SELECTIVE,
 ];
 
 /// Everything that a game is played on.
-pub const NOUNS: &[Nouns] = &[graphs::NOUNS, algebra::groups::NOUNS];
+pub const NOUNS: &[Nouns] = &[graphs::NOUNS, algebra::groups::NOUNS, algebra::rings::NOUNS];
 
 /// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.
 fn searchable(size: &BigUint) -> Result<u64> {

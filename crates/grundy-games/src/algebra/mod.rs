@@ -5,6 +5,7 @@ pub mod abelian;
 mod divisors;
 mod factor;
 pub mod groups;
+pub mod rings;
 
 use std::sync::OnceLock;
 

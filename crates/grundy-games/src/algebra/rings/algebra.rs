@@ -25,6 +25,8 @@ pub struct Algebra {
     powers: Vec<Span>,
     /// How many of the monomials are letters. They follow 1.
     letters: usize,
+    /// How many elements are tried for the options of the whole ring.
+    pub breadth: usize,
 }
 
 impl Algebra {
@@ -40,7 +42,9 @@ impl Algebra {
             }
             if monomials.len() > space.capacity() {
                 let (p, most) = (field.0, space.capacity());
-                return Err(Error::budget(format!("a search takes rings of dimension up to {most} over F_{p}")));
+                return Err(Error::budget(format!(
+                    "a search takes rings of dimension up to {most} over F_{p}"
+                )));
             }
         }
         let mut product = |a: &Monomial, b: &Monomial| {
@@ -51,11 +55,14 @@ impl Algebra {
         let table = monomials.iter().map(|a| monomials.iter().map(|b| product(a, b)).collect());
         let table = table.collect::<Result<_>>()?;
         let letters = monomials.iter().filter(|monomial| monomial.degree == 1).count();
-        let mut algebra = Self { space, monomials, table, radical: Vec::new(), powers: Vec::new(), letters };
+        let mut algebra =
+            Self { space, monomials, table, radical: Vec::new(), powers: Vec::new(), letters, breadth: 0 };
         algebra.filter_by_radical();
         match algebra.picks(&[]) {
-            Some(_) => Ok(algebra),
-            None => Err(Error::budget(format!("a search takes rings with up to {MAX_PICKS} elements to try"))),
+            Some(picks) => Ok(Self { breadth: picks.len(), ..algebra }),
+            None => {
+                Err(Error::budget(format!("a search takes rings with up to {MAX_PICKS} elements to try")))
+            }
         }
     }
 
@@ -93,7 +100,8 @@ impl Algebra {
     fn generate(&self, ideal: &mut Span, elements: &mut Vec<u64>) {
         while let Some(a) = elements.pop() {
             if self.space.insert(ideal, a) {
-                elements.extend(self.table[1..=self.letters].iter().map(|letter| self.space.apply(letter, a)));
+                elements
+                    .extend(self.table[1..=self.letters].iter().map(|letter| self.space.apply(letter, a)));
             }
         }
     }

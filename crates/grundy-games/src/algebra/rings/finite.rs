@@ -1,176 +1,272 @@
-//! One factor of a finite product of rings, and the wording of moves.
+//! The theorems on a finite ring, which is a product of factors. Values are normal ones until [`shift`] turns them.
 
-use std::sync::OnceLock;
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
-use grundy_core::{Call, Data, Move, Result};
-use num_bigint::BigUint;
-use num_traits::{One, Pow, Zero};
+use grundy_core::{
+    Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Reckoning, Result, Rules, Sink, Source,
+    Temper, Theorem, Value,
+};
+use num_traits::ToPrimitive;
 
-use super::polynomial::{Monomial, Polynomial};
-use super::presented::{Presented, Shape, once};
+use super::factor::{Factor, Pick, pick, play};
+use super::polynomial::Monomial;
+use super::presented::Shape;
 use super::work::Work;
-use super::{DUAL, PRINCIPAL, SQUARE_ZERO, Theorem, position};
-use crate::algebra::factor::factors;
+use super::{PRINCIPAL, PRODUCT, SHIFT, SQUARE_ZERO, position, rules, shift, valued};
+use crate::algebra::divisors::proper_divisors;
+use crate::algebra::factor::is_prime;
 
-pub enum Factor {
-    Integers(Integers),
-    Polynomials(Box<Presented>),
+pub struct Finite {
+    pub ring: Call,
+    pub factors: Vec<Arc<Factor>>,
 }
 
-/// Z/n.
-pub struct Integers {
-    pub n: BigUint,
-    primes: OnceLock<Vec<(BigUint, u64)>>,
-}
-
-impl Integers {
-    pub fn new(n: BigUint) -> Self {
-        Self { n, primes: OnceLock::new() }
+impl Finite {
+    fn prepare(&self, work: &mut Work) -> Result<()> {
+        self.factors.iter().try_for_each(|factor| factor.prepare(work))
     }
 
-    pub fn known_primes(&self) -> Option<&[(BigUint, u64)]> {
-        self.primes.get().map(|primes| &primes[..])
+    fn factorise(&self, work: &mut Work) -> Result<()> {
+        self.factors.iter().try_for_each(|factor| work.budget.poll().and_then(|()| factor.factorise(work)))
     }
 
-    pub fn primes(&self, work: &Work) -> Result<&[(BigUint, u64)]> {
-        Ok(once(&self.primes, || factors(&self.n, &work.budget))?)
-    }
-}
-
-pub fn integers_mod(n: impl Into<BigUint>) -> Call {
-    Call::new("integers_mod", [n.into()])
-}
-
-/// An element of a factor, and the quotient by it.
-#[derive(Clone)]
-pub struct Pick {
-    pub element: String,
-    pub leaves: Call,
-}
-
-const PICK: &str = "pick ";
-
-impl Pick {
-    pub fn integer(n: BigUint) -> Self {
-        Self { element: n.to_string(), leaves: integers_mod(n) }
+    /// The factors that are not the zero ring, once all are prepared.
+    fn live(&self) -> Option<Vec<&Factor>> {
+        let live = self.factors.iter().filter(|factor| factor.is_zero() != Some(true));
+        live.map(|factor| factor.is_zero().map(|_| &**factor)).collect()
     }
 
-    /// A move in a ring of one factor, as [`play`] has worded it.
-    pub fn of(Move { text, mut to }: Move) -> Self {
-        let Data::Call(leaves) = to.0.remove(0).call.args.remove(0).data else { unreachable!("a ring") };
-        Self { element: text[PICK.len()..].into(), leaves: *leaves }
-    }
-}
-
-/// The game on a product. One factor stands for itself.
-pub fn product(mut rings: Vec<Call>) -> Call {
-    position(if rings.len() == 1 { rings.remove(0) } else { Call::new("product", rings) })
-}
-
-/// The move that picks an element in each factor.
-pub fn play(picks: Vec<Pick>) -> Move {
-    let (elements, rings): (Vec<_>, Vec<_>) = picks.into_iter().map(|pick| (pick.element, pick.leaves)).unzip();
-    let (open, close) = if elements.len() == 1 { ("", "") } else { ("(", ")") };
-    Move { text: format!("{PICK}{open}{}{close}", elements.join(",")), to: product(rings).into() }
-}
-
-impl Factor {
-    pub fn call(&self) -> Call {
-        match self {
-            Factor::Integers(ring) => integers_mod(ring.n.clone()),
-            Factor::Polynomials(ring) => ring.call(),
-        }
+    fn is_principal(&self) -> bool {
+        self.factors.iter().all(|factor| factor.is_principal())
     }
 
-    /// Finds the Gröbner basis, if there is one to find.
-    pub fn prepare(&self, work: &mut Work) -> Result<()> {
-        if let Factor::Polynomials(ring) = self { ring.basis(work).map(drop) } else { Ok(()) }
+    /// Whether a theorem may give the value once the moduli are factored.
+    fn may_have_formula(&self) -> bool {
+        self.live().is_none_or(|live| {
+            self.is_principal() || matches!(live[..], [only] if only.shape() != Some(Shape::Other))
+        })
     }
 
-    /// It is known once the factor is prepared.
-    pub fn is_zero(&self) -> Option<bool> {
-        match self {
-            Factor::Integers(ring) => Some(ring.n.is_one()),
-            Factor::Polynomials(ring) => Some(ring.shape()? == Shape::Zero),
-        }
-    }
-
-    pub fn shape(&self) -> Option<Shape> {
-        if let Factor::Polynomials(ring) = self { ring.shape() } else { None }
-    }
-
-    pub fn is_principal(&self) -> bool {
-        matches!(self, Factor::Integers(_))
-            || matches!(self.shape(), Some(Shape::Zero | Shape::Prime | Shape::Line(_)))
-    }
-
-    /// Factors the modulus.
-    pub fn factor(&self, work: &mut Work) -> Result<()> {
-        match self {
-            Factor::Integers(ring) => ring.primes(work).map(drop),
-            Factor::Polynomials(ring) => ring.factor(work),
-        }
-    }
-
-    /// The multiplicities of the primes of a principal ring, if they have been found.
-    pub fn multiplicities(&self) -> Option<Vec<u64>> {
-        match self {
-            Factor::Integers(ring) => Some(ring.known_primes()?.iter().map(|prime| prime.1).collect()),
-            Factor::Polynomials(ring) => match ring.shape()? {
-                Shape::Zero => Some(Vec::new()),
-                Shape::Prime => Some(vec![1]),
-                Shape::Line(_) => Some(ring.irreducibles()?.iter().map(|prime| prime.1).collect()),
-                _ => None,
-            },
-        }
-    }
-
-    /// The normal value, if a theorem gives it from what has been found so far.
-    pub fn value(&self) -> Option<(u128, &'static Theorem)> {
-        match (self, self.shape()) {
-            (_, Some(Shape::SquareZero { count, .. })) => Some((1 + count as u128 % 2, &SQUARE_ZERO)),
-            (Factor::Polynomials(ring), Some(Shape::Dual(_, gap))) => {
-                matches!(ring.irreducibles()?, [(f, _)] if f.len() as u64 - 1 == gap).then_some((1, &DUAL))
+    /// The value, if a theorem gives it from what has been found so far.
+    fn value(&self) -> Option<(Value, &'static Theorem)> {
+        let (value, by) = match &self.live()?[..] {
+            [] => (0, &SHIFT),
+            [only] => only.value()?,
+            all if self.is_principal() => {
+                (all.iter().map(|factor| Some(factor.value()?.0)).sum::<Option<_>>()?, &PRINCIPAL)
             }
-            _ => Some((self.multiplicities()?.into_iter().map(u128::from).sum(), &PRINCIPAL)),
-        }
-    }
-
-    /// Picks 0.
-    pub fn stay(&self, work: &mut Work) -> Result<Pick> {
-        let leaves = match self {
-            Factor::Integers(_) => self.call(),
-            Factor::Polynomials(ring) => ring.modulo(Vec::new(), work)?,
+            _ => return None,
         };
-        Ok(Pick { element: "0".into(), leaves })
+        Some((Value::new(value), by))
     }
 
-    /// Picks 1, which in the zero ring is 0.
-    pub fn unit(&self, work: &mut Work) -> Result<Pick> {
-        match self {
-            _ if self.is_zero() == Some(true) => self.stay(work),
-            Factor::Integers(_) => Ok(Pick::integer(BigUint::one())),
-            Factor::Polynomials(ring) => pick(ring, Monomial::one(ring.letters.len()).into(), work),
+    /// Whether the value is above 1, if that can be told at once.
+    fn is_firm(&self) -> Option<(bool, &'static Theorem)> {
+        match (&self.live()?[..], self.value()) {
+            ([_, _, ..], _) => Some((true, &PRODUCT)),
+            (_, Some((value, by))) => Some((value != 0 && value != 1, by)),
+            ([Factor::Integers(ring)], _) => Some((!ring.is_plainly_field()?, &PRINCIPAL)),
+            _ => None,
         }
     }
 
-    /// Picks the divisor of the modulus that has these exponents.
-    pub fn divisor(&self, exponents: &[u64], work: &mut Work) -> Result<Pick> {
-        match self {
-            _ if self.multiplicities().is_some_and(|all| all == exponents) => self.stay(work),
-            _ if exponents.iter().all(Zero::is_zero) => self.unit(work),
-            Factor::Integers(ring) => {
-                let powers = ring.primes(work)?.iter().zip(exponents).map(|((p, _), &e)| Pow::pow(p, e));
-                Ok(Pick::integer(powers.product()))
+    fn units(&self, work: &mut Work) -> Result<Vec<Pick>> {
+        self.factors.iter().map(|factor| factor.unit(work)).collect()
+    }
+
+    /// The moves to the value 1 in a product. Each leaves one factor alive, and that factor has value 1.
+    fn split(&self, all: bool, desk: &Desk, work: &mut Work, to: Sink) -> Result<Option<&'static Theorem>> {
+        let (normal, one, mut games) = (Convention::Normal, Value::new(1u8), Vec::new());
+        for (index, factor) in
+            self.factors.iter().enumerate().filter(|(_, factor)| factor.is_zero() == Some(false))
+        {
+            desk.budget.poll()?;
+            let game = Finite { ring: factor.stay(work)?.leaves, factors: vec![factor.clone()] };
+            match desk.engine.cost(&game, normal) {
+                Ok(cost) => games.push((cost, index, game)),
+                Err(_) if all => return Ok(None),
+                Err(_) => {}
             }
-            Factor::Polynomials(ring) => {
-                let (divisor, leaves) = ring.divisor(exponents, work)?;
-                Ok(Pick { element: divisor.show(&ring.letters), leaves })
+        }
+        if games.is_empty() {
+            return Ok(None);
+        } else if !all {
+            // Every live factor gives a move, so the easiest will do.
+            games.sort_by_key(|&(cost, ..)| cost);
+            games.truncate(1);
+        }
+        let (units, mut flow) = (self.units(work)?, Continue(()));
+        for (_, index, game) in games {
+            let mut give = |pick| {
+                let mut picks = units.clone();
+                picks[index] = pick;
+                flow = to(play(picks));
+                flow
+            };
+            if desk.engine.has(&game, normal, &one)? {
+                let _ = give(self.factors[index].stay(work)?);
+            } else {
+                let goal = Goal { value: &one, convention: normal, all };
+                desk.engine.moves_to(&game, goal, &mut |found| give(Pick::of(found)))?;
             }
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(Some(&PRODUCT))
+    }
+
+    /// The moves of a principal ring that leave `count` primes in all.
+    fn divisors(&self, count: u128, all: bool, work: &mut Work, to: Sink) -> Result<Flow> {
+        if let [only] = &self.factors[..]
+            && let (Factor::Integers(ring), Ok(count)) = (&**only, u64::try_from(count))
+            && ring.known_primes().is_none()
+        {
+            return proper_divisors(&ring.n, count, all, &work.budget, &mut |d| {
+                to(play(vec![Pick::integer(d)]))
+            });
+        }
+        self.factorise(work)?;
+        let each =
+            Vec::from_iter(self.factors.iter().map(|factor| factor.multiplicities().expect("its primes")));
+        let most = each.concat();
+        if count >= most.iter().map(|&most| u128::from(most)).sum() {
+            return Ok(Continue(()));
+        }
+        let mut exponents = vec![0; most.len()];
+        share(&mut exponents, &most, count);
+        loop {
+            let mut rest = &exponents[..];
+            let picks = self.factors.iter().zip(&each).map(|(factor, primes)| {
+                factor.divisor(rest.split_off(..primes.len()).expect("an exponent for each prime"), work)
+            });
+            let flow = to(play(picks.collect::<Result<_>>()?));
+            if flow.is_break() || !all || !advance(&mut exponents, &most) {
+                return Ok(flow);
+            }
+            work.budget.poll()?;
         }
     }
 }
 
-pub fn pick(ring: &Presented, element: Polynomial, work: &mut Work) -> Result<Pick> {
-    Ok(Pick { element: element.show(&ring.letters), leaves: ring.modulo(vec![element], work)? })
+/// Shares `count` among exponents with these bounds, the earliest first.
+fn share(exponents: &mut [u64], most: &[u64], mut count: u128) {
+    for (exponent, &most) in exponents.iter_mut().zip(most) {
+        *exponent = count.min(most.into()) as u64;
+        count -= u128::from(*exponent);
+    }
+}
+
+/// Steps to the next exponents with the same sum, if there are any.
+fn advance(exponents: &mut [u64], most: &[u64]) -> bool {
+    let mut before = 0;
+    for place in 0..most.len() {
+        if before > 0 && exponents[place] < most[place] {
+            exponents[place] += 1;
+            share(&mut exponents[..place], most, before - 1);
+            return true;
+        }
+        before += u128::from(exponents[place]);
+    }
+    false
+}
+
+impl Game for Finite {
+    fn call(&self) -> Call {
+        position(self.ring.clone())
+    }
+
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+        rules::rules(&self.factors, budget)
+    }
+
+    fn theorem(&self, convention: Convention) -> Option<Finding> {
+        match (self.value(), self.live()?.len(), convention) {
+            (Some((value, by)), ..) => Some(valued(&value, by, convention)),
+            (_, _, Convention::Normal) => Some(SHIFT.gives_a_win()),
+            (_, live, Convention::Misere) => (live > 1).then(|| PRODUCT.gives_a_win()),
+        }
+    }
+
+    fn rules_out(&self, value: &Value, convention: Convention) -> Option<&'static Theorem> {
+        match shift(value, convention).to_u64()? {
+            0 => (!self.live()?.is_empty()).then_some(&SHIFT),
+            1 => self.is_firm().and_then(|(firm, by)| firm.then_some(by)),
+            _ => None,
+        }
+    }
+
+    /// The misère outcome of Z/n needs only a test of primality.
+    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+        self.prepare(&mut Work::new(desk.budget))?;
+        Ok(match (self.theorem(convention), self.live().as_deref()) {
+            (None, Some([Factor::Integers(ring)])) if is_prime(&ring.n, desk.budget)? => {
+                Some(PRINCIPAL.gives(0u8))
+            }
+            (None, Some([Factor::Integers(_)])) => Some(PRINCIPAL.gives_a_win()),
+            (finding, _) => finding,
+        })
+    }
+
+    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+        let (value, work) = (shift(goal.value, goal.convention), &mut Work::new(desk.budget));
+        self.prepare(work)?;
+        let live = self.live().expect("prepared factors");
+        let count = value.finite().and_then(ToPrimitive::to_u128).unwrap_or(u128::MAX);
+        if let Some((_, by)) = self.value().filter(|(own, _)| *own == value) {
+            return Ok(Some(by));
+        } else if count == 0 {
+            let _ = to(play(self.units(work)?));
+            return Ok(Some(&SHIFT));
+        } else if count == 1 && live.len() > 1 {
+            return self.split(goal.all, desk, work, to);
+        } else if self.is_principal() {
+            return self.divisors(count, goal.all, work, to).map(|_| Some(&PRINCIPAL));
+        }
+        let [only] = &self.factors[..] else { return Ok(None) };
+        match (&**only, only.shape()) {
+            (_, Some(Shape::SquareZero { count: letters, .. })) if count != 2 - letters as u128 % 2 => {}
+            (Factor::Polynomials(ring), Some(Shape::SquareZero { last, .. })) if !goal.all => {
+                let _ =
+                    to(play(vec![pick(ring, Monomial::power(ring.letters.len(), last, 1).into(), work)?]));
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(&SQUARE_ZERO))
+    }
+
+    fn temper(&self) -> Option<Temper> {
+        Some(if self.is_firm()?.0 { Temper::Firm } else { Temper::Fickle })
+    }
+
+    fn is_decreasing(&self) -> bool {
+        self.is_principal()
+    }
+
+    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+        if self.may_have_formula() { vec![Box::new(Factoring(self, convention))] } else { Vec::new() }
+    }
+}
+
+/// The value by a theorem that needs the moduli factored. The moves are left to [`Game::deduce_moves`].
+struct Factoring<'a>(&'a Finite, Convention);
+
+impl Reckoning for Factoring<'_> {
+    fn cost(&self, _: &Desk) -> Result<u64> {
+        self.0.factors.iter().try_fold(1u64, |sum, factor| Ok(sum.saturating_add(factor.factoring_cost()?)))
+    }
+
+    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+        let (ring, work) = (self.0, &mut Work::new(desk.budget));
+        ring.prepare(work)?;
+        if ring.may_have_formula() {
+            ring.factorise(work)?;
+        }
+        Ok(ring.value().map(|(value, by)| (shift(&value, self.1), Source::Theorem(by))))
+    }
+
+    fn moves_to(&mut self, _: Goal, _: &Desk, _: Sink) -> Result<Option<Source>> {
+        Ok(None)
+    }
 }

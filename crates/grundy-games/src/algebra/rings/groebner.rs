@@ -13,7 +13,12 @@ fn bytes(monomial: &Monomial) -> usize {
 }
 
 /// The remainder on division by monic polynomials.
-pub fn remainder(mut f: Polynomial, basis: &[Polynomial], field: Field, work: &mut Work) -> Result<Polynomial> {
+pub fn remainder(
+    mut f: Polynomial,
+    basis: &[Polynomial],
+    field: Field,
+    work: &mut Work,
+) -> Result<Polynomial> {
     let (mut rest, mut lease) = (Polynomial::default(), work.budget.empty_lease());
     while let Some((monomial, coefficient)) = f.0.pop_last() {
         work.spend(1 + basis.len())?;

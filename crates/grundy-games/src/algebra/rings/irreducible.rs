@@ -41,7 +41,9 @@ impl Line<'_> {
 
     fn plus(&self, f: &[u64], scalar: u64, g: &[u64]) -> Dense {
         let at = |f: &[u64], i: usize| u128::from(f.get(i).copied().unwrap_or(0));
-        self.settle(&Vec::from_iter((0..f.len().max(g.len())).map(|i| at(f, i) + u128::from(scalar) * at(g, i))))
+        self.settle(&Vec::from_iter(
+            (0..f.len().max(g.len())).map(|i| at(f, i) + u128::from(scalar) * at(g, i)),
+        ))
     }
 
     pub fn times(&mut self, f: &[u64], g: &[u64]) -> Result<Dense> {

@@ -1,21 +1,20 @@
 //! Reads a polynomial: a sum or difference of products of integers and letters, each with an optional exponent.
 
-use grundy_core::{Arg, Data, Error, Result, Span};
+use grundy_core::{Data, Error, Result, Span};
 
 use super::polynomial::{Field, Monomial, Polynomial};
 
 /// The text of an argument that must be a polynomial.
-pub fn text(arg: &Arg) -> Result<&str> {
-    match &arg.data {
+pub fn text(data: &Data) -> Result<&str> {
+    match data {
         Data::Str(text) => Ok(text),
         other => Err(Error::input(format!("a polynomial must be a string, not {}", other.kind()))
-            .with_hint("put it in quotes, as in \"x^2+1\", and put `*` before a list of them")
-            .at(arg.span)),
+            .with_hint("put it in quotes, as in \"x^2+1\", and put `*` before a list of them")),
     }
 }
 
-pub fn polynomial(arg: &Arg, field: Field, letters: &[char]) -> Result<Polynomial> {
-    let mut reader = Reader { text: text(arg)?, at: 0, span: arg.span, field, letters };
+pub fn polynomial(text: &str, span: Span, field: Field, letters: &[char]) -> Result<Polynomial> {
+    let mut reader = Reader { text, at: 0, span, field, letters };
     let mut sum = Polynomial::default();
     let mut negative = reader.sign().unwrap_or(false);
     loop {
@@ -68,10 +67,12 @@ impl<'a> Reader<'a> {
             let (next, start) = (self.peek(), self.at);
             if let Some(digits) = self.digits() {
                 let digit = |n: u64, digit: u8| field.reduce(10 * u128::from(n) + u128::from(digit - b'0'));
-                coefficient = field.times(coefficient, field.power(digits.bytes().fold(0, digit), self.exponent()?));
+                coefficient =
+                    field.times(coefficient, field.power(digits.bytes().fold(0, digit), self.exponent()?));
             } else if let Some(letter) = next.filter(char::is_ascii_lowercase) {
                 self.at += 1;
-                let unknown = || self.fault(start, self.at, format!("`{letter}` is not a letter of the ring"));
+                let unknown =
+                    || self.fault(start, self.at, format!("`{letter}` is not a letter of the ring"));
                 let place = self.letters.iter().position(|&known| known == letter).ok_or_else(unknown)?;
                 let exponent = self.exponent()?;
                 let too_high = || self.fault(start, self.at, "a degree must be below 2**64".into());
@@ -99,15 +100,19 @@ impl<'a> Reader<'a> {
         let next = self.peek();
         let found = next.map_or("its end".into(), |symbol| format!("`{}`", symbol.escape_debug()));
         let end = self.at + next.map_or(1, char::len_utf8);
-        self.fault(self.at, end, format!("expected {what}, not {found},"))
-            .with_hint("write it out without brackets, with `*` for products and `^` for powers, as in \"2*x^2*y-1\"")
+        self.fault(self.at, end, format!("expected {what}, not {found},")).with_hint(
+            "write it out without brackets, with `*` for products and `^` for powers, as in \"2*x^2*y-1\"",
+        )
     }
 
     /// Points into the string if it was typed as it stands, between two quotes.
     fn fault(&self, start: usize, end: usize, message: String) -> Error {
         let is_literal = (self.span.end - self.span.start) as usize == self.text.len() + 2;
         let inside = |offset: usize| self.span.start + 1 + offset as u32;
-        Error::input(format!("{message} at character {} of the polynomial", start + 1))
-            .at(if is_literal { Span { start: inside(start), end: inside(end) } } else { self.span })
+        Error::input(format!("{message} at character {} of the polynomial", start + 1)).at(if is_literal {
+            Span { start: inside(start), end: inside(end) }
+        } else {
+            self.span
+        })
     }
 }

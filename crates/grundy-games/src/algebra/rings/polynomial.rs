@@ -131,11 +131,12 @@ impl Polynomial {
     pub fn show(&self, letters: &[char]) -> String {
         let term = |(monomial, &coefficient): (&Monomial, &u64)| {
             let number = (coefficient != 1 || monomial.degree == 0).then(|| coefficient.to_string());
-            let powers = letters.iter().zip(&monomial.exponents).filter_map(|(letter, exponent)| match exponent {
-                0 => None,
-                1 => Some(letter.to_string()),
-                _ => Some(format!("{letter}^{exponent}")),
-            });
+            let powers =
+                letters.iter().zip(&monomial.exponents).filter_map(|(letter, exponent)| match exponent {
+                    0 => None,
+                    1 => Some(letter.to_string()),
+                    _ => Some(format!("{letter}^{exponent}")),
+                });
             Vec::from_iter(number.into_iter().chain(powers)).join("*")
         };
         if self.0.is_empty() { "0".into() } else { Vec::from_iter(self.0.iter().rev().map(term)).join("+") }

@@ -9,6 +9,7 @@ use super::groebner;
 use super::irreducible::{Dense, Line, X};
 use super::polynomial::{Field, Monomial, Polynomial};
 use super::work::Work;
+use crate::algebra::once;
 
 /// The highest degree that is factored, apart from a power of the letter.
 const MAX_DEGREE: u64 = 1 << 16;
@@ -16,7 +17,6 @@ const MAX_DEGREE: u64 = 1 << 16;
 pub struct Presented {
     pub field: Field,
     pub letters: Vec<char>,
-    typed: Vec<String>,
     relations: Vec<Polynomial>,
     basis: OnceLock<(Vec<Polynomial>, Shape)>,
     irreducibles: OnceLock<Vec<(Dense, u64)>>,
@@ -34,7 +34,10 @@ pub enum Shape {
     /// F_p[x,y]/(x^2, g(y), x h(y)), where y is this letter, with deg g - deg h. In a Gröbner basis h divides g.
     Dual(usize, u64),
     /// Any two of `count` letters have the product 0.
-    SquareZero { count: usize, last: usize },
+    SquareZero {
+        count: usize,
+        last: usize,
+    },
     Other,
 }
 
@@ -44,7 +47,7 @@ fn bound(basis: &[Polynomial], letter: usize) -> Option<&Polynomial> {
 }
 
 /// The first letter whose powers are independent, which makes the ring infinite.
-pub fn free_letter(basis: &[Polynomial], letters: usize) -> Option<usize> {
+fn free_letter(basis: &[Polynomial], letters: usize) -> Option<usize> {
     (0..letters).find(|&letter| bound(basis, letter).is_none())
 }
 
@@ -74,26 +77,14 @@ impl Shape {
     }
 }
 
-/// Computes what a cell holds, unless that has been done.
-pub fn once<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => compute().map(|found| cell.get_or_init(|| found)),
-    }
-}
-
 impl Presented {
-    pub fn new(field: Field, letters: Vec<char>, typed: Vec<String>, relations: Vec<Polynomial>) -> Self {
+    pub fn new(field: Field, letters: Vec<char>, relations: Vec<Polynomial>) -> Self {
         let (basis, irreducibles, algebra) = Default::default();
-        Self { field, letters, typed, relations, basis, irreducibles, algebra }
+        Self { field, letters, relations, basis, irreducibles, algebra }
     }
 
     fn written(&self, relations: impl Iterator<Item = String>) -> Call {
         relations.fold(Call::new("polynomials_mod", [self.field.0]), Call::and)
-    }
-
-    pub fn call(&self) -> Call {
-        self.written(self.typed.iter().cloned())
     }
 
     /// The reduced Gröbner basis, or an input error if the ring is infinite.
@@ -102,8 +93,10 @@ impl Presented {
             let basis = groebner::basis(self.relations.clone(), self.field, work)?;
             if let Some(letter) = free_letter(&basis, self.letters.len()) {
                 let letter = self.letters[letter];
-                return Err(Error::input(format!("the ring is infinite: no relation bounds the powers of {letter}"))
-                    .with_hint(format!("add one such as \"{letter}^3\"; {}", super::infinite::HINT)));
+                return Err(Error::input(format!(
+                    "the ring is infinite: no relation bounds the powers of {letter}"
+                ))
+                .with_hint(format!("add one such as \"{letter}^3\"; {}", super::infinite::HINT)));
             }
             let shape = Shape::of(&basis, self.letters.len());
             Ok((basis, shape))
@@ -144,7 +137,7 @@ impl Presented {
         Some((*letter, bound(basis, *letter)?))
     }
 
-    /// The power of y in g, and the degree of the rest unless that is too high to factor.
+    /// The power of y in g, and the degree of the rest, unless that is too high to factor.
     pub fn factoring_size(&self) -> Result<(u64, u64)> {
         let Some((_, g)) = self.line() else { return Ok((0, 0)) };
         let low = g.0.keys().next().expect("a term").degree;
@@ -155,7 +148,7 @@ impl Presented {
     }
 
     /// Factors g, if there is one.
-    pub fn factor(&self, work: &mut Work) -> Result<()> {
+    pub fn factorise(&self, work: &mut Work) -> Result<()> {
         let Some((_, g)) = self.line() else { return Ok(()) };
         let compute = || {
             let (low, degree) = self.factoring_size()?;

@@ -3,15 +3,18 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use grundy_core::{AnyTree, Budget, Call, Error, Flow, Hooks, Lease, Result, Rooted, Rules, Ruleset, Simd, Sink};
+use grundy_core::{
+    AnyTree, Budget, Call, Error, Flow, Hooks, Lease, Result, Rooted, Rules, Ruleset, Simd, Sink,
+};
 use hashbrown::HashMap;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::algebra::{Algebra, MAX_PICKS, distinct};
-use super::finite::{Factor, Pick, integers_mod, play, product};
+use super::factor::{Factor, Pick, integers_mod, play, product};
 use super::presented::Presented;
 use super::work::Work;
+use crate::algebra::divisors::Factors;
 
 /// The most first moves of a product.
 const MAX_MOVES: usize = 1 << 20;
@@ -27,7 +30,7 @@ type Choices = Arc<Vec<(u64, Ideal)>>;
 
 /// A factor that is small enough to search.
 enum Small<'a> {
-    Integers(u64, &'a [(num_bigint::BigUint, u64)]),
+    Integers(u64, &'a Factors),
     Algebra(&'a Presented, &'a Algebra),
 }
 
@@ -35,7 +38,8 @@ impl<'a> Small<'a> {
     fn of(factor: &'a Factor, work: &mut Work) -> Result<Self> {
         Ok(match factor {
             Factor::Integers(ring) => {
-                let n = ring.n.to_u64().ok_or_else(|| Error::budget("a search takes Z/n for n below 2**64"))?;
+                let n =
+                    ring.n.to_u64().ok_or_else(|| Error::budget("a search takes Z/n for n below 2**64"))?;
                 Small::Integers(n, ring.primes(work)?)
             }
             Factor::Polynomials(ring) => Small::Algebra(ring, ring.algebra(work)?),
@@ -50,20 +54,35 @@ impl<'a> Small<'a> {
     fn order(&self, ideal: &[u64]) -> f64 {
         match self {
             Small::Integers(..) => ideal[0] as f64,
-            Small::Algebra(ring, algebra) => (ring.field.0 as f64).powi((algebra.monomials.len() - ideal.len()) as i32),
+            Small::Algebra(ring, algebra) => {
+                (ring.field.0 as f64).powi((algebra.monomials.len() - ideal.len()) as i32)
+            }
+        }
+    }
+
+    /// The most that listing the choices from one ideal takes.
+    fn bytes(&self) -> usize {
+        match self {
+            Small::Integers(_, primes) => {
+                80 * primes.values().map(|&exponent| exponent as usize + 1).product::<usize>()
+            }
+            Small::Algebra(_, algebra) => algebra.breadth * (96 + 24 * algebra.monomials.len()),
         }
     }
 
     fn choices(&self, ideal: &[u64], plain: bool) -> Choices {
         let mut choices = vec![(0, ideal.to_vec())];
         match self {
-            Small::Integers(..) if plain => choices.extend(distinct((1..ideal[0]).map(|a| (a, vec![a.gcd(&ideal[0])])))),
+            Small::Integers(..) if plain => {
+                choices.extend(distinct((1..ideal[0]).map(|a| (a, vec![a.gcd(&ideal[0])]))))
+            }
             Small::Algebra(_, algebra) if plain => choices.extend(distinct(algebra.plain_options(ideal))),
             Small::Integers(_, primes) => {
                 let (n, mut divisors) = (ideal[0], vec![1]);
-                for p in primes.iter().filter_map(|(p, _)| p.to_u64()) {
+                for p in primes.keys().filter_map(ToPrimitive::to_u64) {
                     let next = |&d: &u64| (n / d).is_multiple_of(p).then(|| d * p);
-                    divisors = divisors.into_iter().flat_map(|d| std::iter::successors(Some(d), next)).collect();
+                    divisors =
+                        divisors.into_iter().flat_map(|d| std::iter::successors(Some(d), next)).collect();
                 }
                 divisors.sort_unstable();
                 choices.extend(divisors.into_iter().filter(|&d| d < n).map(|d| (d, vec![d])));
@@ -105,14 +124,20 @@ struct Ideals {
 impl Ideals {
     fn new(factors: &[Arc<Factor>], plain: bool, budget: &Budget) -> Arc<Self> {
         let cache = Mutex::new((HashMap::new(), budget.empty_lease()));
-        Arc::new(Self { factors: factors.to_vec(), plain, cache, cache_bytes: CACHE_BYTES.min(budget.room() / 8) })
+        Arc::new(Self {
+            factors: factors.to_vec(),
+            plain,
+            cache,
+            cache_bytes: CACHE_BYTES.min(budget.room() / 8),
+        })
     }
 
     fn small(&self, index: usize) -> Small<'_> {
         match &*self.factors[index] {
-            Factor::Integers(ring) => {
-                Small::Integers(ring.n.to_u64().expect("a small ring"), ring.known_primes().expect("its primes"))
-            }
+            Factor::Integers(ring) => Small::Integers(
+                ring.n.to_u64().expect("a small ring"),
+                ring.known_primes().expect("its primes"),
+            ),
             Factor::Polynomials(ring) => Small::Algebra(ring, ring.known_algebra().expect("a small ring")),
         }
     }
@@ -122,7 +147,8 @@ impl Ideals {
     }
 
     fn choices(&self, index: usize, ideal: &Ideal) -> Choices {
-        let (cache, key) = (|| self.cache.lock().unwrap_or_else(PoisonError::into_inner), (index, ideal.clone()));
+        let (cache, key) =
+            (|| self.cache.lock().unwrap_or_else(PoisonError::into_inner), (index, ideal.clone()));
         if let Some(known) = cache().0.get(&key) {
             return known.clone();
         }
@@ -144,7 +170,8 @@ impl Ruleset for Ideals {
     type Pos = Vec<Ideal>;
 
     fn moves(&self, ideals: &Self::Pos, to: &mut impl FnMut(&[Self::Pos]) -> Flow) -> Flow {
-        let choices: Vec<Choices> = ideals.iter().enumerate().map(|(i, ideal)| self.choices(i, ideal)).collect();
+        let choices: Vec<Choices> =
+            ideals.iter().enumerate().map(|(i, ideal)| self.choices(i, ideal)).collect();
         let (mut chosen, mut option) = (vec![0; ideals.len()], [ideals.clone()]);
         while let Some(turned) = (0..ideals.len()).rfind(|&i| chosen[i] + 1 < choices[i].len()) {
             chosen[turned] += 1;
@@ -160,7 +187,8 @@ impl Ruleset for Ideals {
     }
 
     fn effort(&self, ideals: &Self::Pos) -> f32 {
-        ideals.iter().enumerate().map(|(i, ideal)| self.small(i).order(ideal)).product::<f64>().min(1e30) as f32
+        ideals.iter().enumerate().map(|(i, ideal)| self.small(i).order(ideal)).product::<f64>().min(1e30)
+            as f32
     }
 }
 
@@ -168,17 +196,23 @@ impl Ruleset for Ideals {
 struct Searched {
     factors: Vec<Arc<Factor>>,
     fast: Rooted<Ideals>,
+    /// Pays for the first moves, and for one list of choices in each thread.
+    _lease: Lease,
 }
 
 pub fn rules(factors: &[Arc<Factor>], budget: &Budget) -> Result<Box<dyn Rules>> {
     let (mut work, mut first, mut count) = (Work::new(budget), Vec::new(), 1usize);
-    let ideals = Ideals::new(factors, false, budget);
+    let (ideals, mut lease) = (Ideals::new(factors, false, budget), budget.empty_lease());
     for (index, factor) in factors.iter().enumerate() {
         budget.poll()?;
-        first.push(ideals.choices(index, &Small::of(factor, &mut work)?.zero()));
+        let small = Small::of(factor, &mut work)?;
+        lease.grow(small.bytes().saturating_mul(1 + budget.threads()))?;
+        first.push(ideals.choices(index, &small.zero()));
         count = count.saturating_mul(first[index].len());
         if count > MAX_MOVES {
-            return Err(Error::budget(format!("a search takes products with up to {MAX_MOVES} principal ideals")));
+            return Err(Error::budget(format!(
+                "a search takes products with up to {MAX_MOVES} principal ideals"
+            )));
         }
     }
     let fast = Rooted::<Ideals>::new(ideals.clone(), ideals.start()).narrated(move |number, _| {
@@ -192,7 +226,7 @@ pub fn rules(factors: &[Arc<Factor>], budget: &Budget) -> Result<Box<dyn Rules>>
         picks.reverse();
         play(picks)
     });
-    Ok(Box::new(Searched { factors: factors.to_vec(), fast }))
+    Ok(Box::new(Searched { factors: factors.to_vec(), fast, _lease: lease }))
 }
 
 impl Rules for Searched {
