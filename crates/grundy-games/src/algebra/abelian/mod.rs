@@ -1,6 +1,6 @@
 //! The game on a finitely generated abelian group: pick an element other than 0, and divide it out.
 //!
-//! Brandenburg (2018), section 2. Try `abelian_group(4,8,3)`.
+//! Brandenburg (2018). Try `abelian_group(4,8,3)`.
 
 mod invariants;
 mod rules;
@@ -36,11 +36,13 @@ pub const SPEC: Spec = Spec {
     sample,
 };
 
+/// If B = A/<a>, then for any d, dB needs as many generators as dA or one fewer, which gives the divisions. Conversely,
+/// with the element of [`Invariants::element`], the k by k minors of the relations have the gcd m1...mk.
 const OPTIONS: Theorem = Theorem {
     id: "abelian/options",
     statement: "The options of the group with invariant factors n1 | n2 | ... are the other groups whose factors \
                 satisfy m1 | n1 | m2 | n2 | ..., where 1 is allowed.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 const SQUARE: Theorem = Theorem {
@@ -61,6 +63,10 @@ const MISERE: Theorem = Theorem {
     standing: Standing::Derived,
 };
 
+/// By [`SHAPE`] and induction. The second case has values below a, in the block t, ..., t+k that belongs to its k. Its
+/// options of the first case have values a or more, and those with the same k lower a by 1 to k, so none has its value.
+/// Let v < a be below the value, and lie in the block of j. Then j <= k, and the j+1 options (c,c+j) with a-j <= c <= a
+/// include one with c = v+1 mod j+1, of value v. In the first case, (0,v) or (v-b,b) gives each v from a to a+b-1.
 const TWO_GENERATORS: Theorem = Theorem {
     id: "abelian/two-generators",
     statement: "Let gcd(m,n) and lcm(m,n) have a and b prime factors, k = b-a and t = k(k+1)/2. Then Z/m x Z/n has \
@@ -81,8 +87,8 @@ const SHAPE: Theorem = Theorem {
 /// (b',c), b' is b or an option of b, and c >= l. Those F take every value v: the shapes (b,l), ..., (b,l+v) are options
 /// of one another, so one has value v or more, and its own options are such F too. In misère play the same holds, as the
 /// elementary F come in pairs. So by induction the second kind gives all integers and no more if r is odd, and only
-/// infinite values if r is even, and the first kind then plays T. The argument also shows that (b,c) has value at least
-/// c - l, which bounds the search for a move.
+/// infinite values if r is even, and the first kind then plays T. As (b,c+1) has (b,c) and all its options
+/// as options, (b,c) has value at least c - l, which bounds the search for a move.
 const INFINITE: Theorem = Theorem {
     id: "abelian/infinite",
     statement: "If T is finite with normal value v, and r >= 1, then T x Z^r has value v for even r and the ordinal w+v \
