@@ -35,26 +35,6 @@ fn lists(choices: impl IntoIterator<Item = Vec<u64>>) -> Vec<Vec<u64>> {
 }
 
 #[test]
-fn reference_values() {
-    let rows = include_str!("data/algebra.tsv").lines().skip(1).filter(|row| !row.contains("ring_game"));
-    let mut count = 0;
-    for row in rows {
-        let [text, normal, misere, source] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        let methods = if source == "brute force" { 3 } else { 1 };
-        for (convention, expected) in CONVENTIONS.into_iter().zip([normal, misere]) {
-            for method in [Method::Auto, Method::Search, Method::Plain].into_iter().take(methods) {
-                let found = ask(text, &Query::new().convention(convention).method(method)).value.unwrap();
-                // The table writes any infinite value as N.
-                let found = if found.to_string().starts_with('w') { "N".into() } else { found.to_string() };
-                assert_eq!(found, expected, "{text} in {convention} play by {method:?}");
-            }
-        }
-        count += 1;
-    }
-    assert_eq!(count, 119);
-}
-
-#[test]
 fn every_abelian_group_to_order_200_agrees_with_the_plain_rules() {
     let (mut open, mut count) = (vec![vec![]], 0);
     while let Some(factors) = open.pop() {
@@ -144,7 +124,7 @@ fn minor(matrix: &[Vec<i128>], rows: u32, columns: u32) -> i128 {
 /// The invariant factors of a quotient. The product of the first k is the gcd of the k by k minors of the relations.
 fn quotient(orders: &[u64], element: &[i128]) -> Vec<i128> {
     let size = orders.len();
-    let axis = |i| (0..size).map(|j| if i == j { orders[i].into() } else { 0 }).collect();
+    let axis = |i: usize| (0..size).map(|j| if i == j { orders[i].into() } else { 0 }).collect();
     let matrix: Vec<Vec<i128>> = (0..size).map(axis).chain([element.to_vec()]).collect();
     let mut divisors = vec![0; size + 1];
     for (rows, columns) in (0u32..2 << size).flat_map(|rows| (0u32..1 << size).map(move |set| (rows, set))) {
@@ -202,7 +182,8 @@ fn infinite_groups_have_ordinal_values() {
 /// The quotients of a 2-group of finite rank. Each coordinate may be taken to be 0 or a power of 2, and in Z it is
 /// tried up to 2^12.
 fn quotients(orders: &[u64]) -> BTreeSet<Vec<u64>> {
-    let powers = |&order: &u64| (0..=12).map(|e| 1 << e).filter(|&a| a < order || order == 0).chain([0]).collect();
+    let powers =
+        |&order: &u64| (0..=12).map(|e| 1 << e).filter(|&a| a < order || order == 0).chain([0]).collect();
     let elements = lists(orders.iter().map(powers)).into_iter().filter(|a| a.iter().any(|&a| a != 0));
     let divide = |a: Vec<u64>| quotient(orders, &Vec::from_iter(a.into_iter().map(i128::from)));
     elements.map(|a| divide(a).into_iter().map(|n| n as u64).collect()).collect()
@@ -210,11 +191,13 @@ fn quotients(orders: &[u64]) -> BTreeSet<Vec<u64>> {
 
 #[test]
 fn a_sum_with_infinite_groups_is_won_exactly_when_an_option_is_lost() {
-    let groups: [&[u64]; 9] = [&[], &[2], &[0], &[2, 0], &[4, 0], &[0, 0], &[2, 2, 0], &[2, 0, 0], &[2, 4, 0]];
+    let groups: [&[u64]; 9] =
+        [&[], &[2], &[0], &[2, 0], &[4, 0], &[0, 0], &[2, 2, 0], &[2, 0, 0], &[2, 4, 0]];
     let options = groups.map(quotients);
     for (i, j) in (0..groups.len()).flat_map(|i| (0..=i).map(move |j| (i, j))) {
         for (heap, convention) in (0..4).flat_map(|heap| CONVENTIONS.map(|convention| (heap, convention))) {
-            let sum = |a: &[u64], b: &[u64], heap: u64| format!("{} + {} + nim({heap})", abelian(a), abelian(b));
+            let sum =
+                |a: &[u64], b: &[u64], heap: u64| format!("{} + {} + nim({heap})", abelian(a), abelian(b));
             let (a, b) = (groups[i], groups[j]);
             let all: Vec<String> = (options[i].iter().map(|a| sum(a, b, heap)))
                 .chain(options[j].iter().map(|b| sum(a, b, heap)))
@@ -294,7 +277,10 @@ fn products_agree_with_their_lattices() {
         let orders = [rng.u64(2..13), rng.u64(2..13), rng.u64(1..5)];
         let chosen = vec![orders.map(|order| rng.u64(..order)); rng.usize(..2)];
         let game = ["group", "subgroup"][rng.usize(..2)];
-        agrees_with_the_lattice(&format!("{game}_game({},chosen={chosen:?})", abelian(&orders)), rng.u64(1..5));
+        agrees_with_the_lattice(
+            &format!("{game}_game({},chosen={chosen:?})", abelian(&orders)),
+            rng.u64(1..5),
+        );
     }
     let frobenius = "permutations([[1,2,3,4,5,6,0],[0,2,4,6,1,3,5]])";
     for even in ["dihedral(2)", "dihedral(4)", "dicyclic(2),dicyclic(2)", "dihedral(5)", "symmetric(3)"] {
@@ -333,9 +319,13 @@ fn small_groups_are_as_the_catalogue_says() {
         assert_ne!(normal(&format!("subgroup_game(dicyclic({n}))")), 0, "{n}");
     }
     let misere = Query::new().convention(Convention::Misere);
-    for (group, expected) in
-        [("symmetric(3)", 1), ("alternating(4)", 1), ("symmetric(4)", 0), ("alternating(5)", 0), ("symmetric(5)", 0)]
-    {
+    for (group, expected) in [
+        ("symmetric(3)", 1),
+        ("alternating(4)", 1),
+        ("symmetric(4)", 0),
+        ("alternating(5)", 0),
+        ("symmetric(5)", 0),
+    ] {
         let text = format!("subgroup_game({group})");
         assert_eq!((normal(&text), value(&text, &misere)), (0, expected), "{group}");
     }

@@ -27,7 +27,9 @@ fn check(row: &Row, query: &Query, solver: &mut Solver) {
     for &(convention, value) in &row.values {
         let answer = solver.solve(&row.position, &query.clone().convention(convention));
         let answer = answer.unwrap_or_else(|error| panic!("{} in {convention} play: {error}", row.text));
-        assert_eq!(answer.value.unwrap().to_string(), value, "{} in {convention} play, {query:?}", row.text);
+        // The tables write any infinite value as N.
+        let found = Some(answer.value.unwrap().to_string()).filter(|found| !found.starts_with('w'));
+        assert_eq!(found.as_deref().unwrap_or("N"), value, "{} in {convention} play, {query:?}", row.text);
     }
 }
 
@@ -66,6 +68,11 @@ fn heaps() {
 #[test]
 fn graphs() {
     check_table(include_str!("data/graphs.tsv"), usize::MAX);
+}
+
+#[test]
+fn algebra() {
+    check_table(include_str!("data/algebra.tsv"), usize::MAX);
 }
 
 const HEAVY_BOARDS: &str = include_str!("data/boards-heavy.tsv");

@@ -1,0 +1,43 @@
+//! Times the program beside its peers, as whole processes from a cold start, and prints the ratios.
+//!
+//! `cargo bench --bench peers -- [--runs N] [SECTION...]`, with the names of [`SECTIONS`].
+
+mod algebra;
+mod boards;
+mod graphs;
+mod piles;
+mod run;
+
+type Section = (&'static str, fn(usize));
+
+const SECTIONS: &[Section] = &[
+    ("cram", boards::cram),
+    ("chomp", boards::chomp),
+    ("wythoff", piles::wythoff),
+    ("piles", piles::piles),
+    ("graphs", graphs::graphs),
+    ("kernels", graphs::kernels),
+    ("draws", graphs::draws),
+    ("groups", algebra::groups),
+    ("pruning", boards::pruning),
+    ("start", piles::start),
+];
+
+fn main() {
+    let (mut runs, mut chosen, mut arguments) = (1, Vec::new(), std::env::args().skip(1));
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--bench" => {}
+            "--runs" => {
+                runs = arguments
+                    .next()
+                    .and_then(|runs| runs.parse().ok())
+                    .filter(|&runs| runs > 0)
+                    .expect("a count of runs")
+            }
+            name => chosen
+                .push(*SECTIONS.iter().find(|section| section.0 == name).expect("the name of a section")),
+        }
+    }
+    if chosen.is_empty() { SECTIONS } else { &chosen[..] }.iter().for_each(|(_, section)| section(runs));
+}

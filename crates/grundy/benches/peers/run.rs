@@ -1,0 +1,130 @@
+//! Runs whole processes side by side, and prints their rows.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use grundy_core::show_bytes;
+
+/// The best of some runs of one command.
+pub struct Run {
+    pub seconds: f64,
+    pub peak_bytes: usize,
+    pub output: String,
+}
+
+impl Run {
+    /// The first number after `label` in the output.
+    pub fn number_after(&self, label: &str) -> u64 {
+        let rest =
+            self.output.split_once(label).unwrap_or_else(|| panic!("no {label:?} in {}", self.output)).1;
+        rest.trim_start()
+            .split(|c: char| !c.is_ascii_digit())
+            .next()
+            .and_then(|digits| digits.parse().ok())
+            .expect("a number")
+    }
+
+    pub fn cells(&self) -> String {
+        format!("{:.3} s | {}", self.seconds, show_bytes(self.peak_bytes))
+    }
+}
+
+/// Runs a command once, unless its program is not installed.
+pub fn run(words: &[&str]) -> Option<Run> {
+    let (mut reader, writer) = std::io::pipe().expect("a pipe");
+    let start = Instant::now();
+    let errors = writer.try_clone().expect("a pipe");
+    let child = Command::new(words[0])
+        .args(&words[1..])
+        .stdin(Stdio::null())
+        .stdout(writer)
+        .stderr(errors)
+        .spawn()
+        .ok()?;
+    let mut output = String::new();
+    reader.read_to_string(&mut output).expect("text");
+    let mut status = 0;
+    // SAFETY: zeros are a valid `rusage`, both pointers are to live locals, and nothing else waits for the child.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage);
+        usage
+    };
+    let seconds = start.elapsed().as_secs_f64();
+    assert_eq!(status, 0, "{words:?} failed: {output}");
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Some(Run { seconds, peak_bytes: usage.ru_maxrss as usize * unit, output })
+}
+
+/// Runs the commands in turn, `runs` times over, so that a noisy spell meets them all. Keeps each one's best.
+pub fn side_by_side<const N: usize>(commands: [Vec<&str>; N], runs: usize) -> [Option<Run>; N] {
+    let mut best = [const { None::<Run> }; N];
+    for (index, words) in (0..runs).flat_map(|_| commands.iter().enumerate()) {
+        best[index] =
+            best[index].take().into_iter().chain(run(words)).min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    }
+    best
+}
+
+pub fn grundy<'a>(position: &'a str, options: &[&'a str]) -> Vec<&'a str> {
+    [&[env!("CARGO_BIN_EXE_grundy"), "solve", position, "--moves", "none", "--json", "--stats"], options]
+        .concat()
+}
+
+pub const ONE_THREAD: [&str; 4] = ["--threads", "1", "--memory", "1G"];
+pub const TWO_THREADS: [&str; 4] = ["--threads", "2", "--memory", "1G"];
+pub const VALUE: &str = "\"value\":";
+pub const IGSOLVE_VALUE: &str = "Nimber of initial position:";
+
+pub fn heading(title: &str, columns: &[&str]) {
+    println!("\n{title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+pub fn peer_heading(title: &str, peer: &str) {
+    heading(
+        title,
+        &[
+            "position",
+            "value",
+            "nodes",
+            "time",
+            "memory",
+            &format!("{peer} time"),
+            "memory",
+            "ratio",
+            "two threads",
+            "gain",
+        ],
+    );
+}
+
+/// Prints a row, and gives the ratio if the peer ran. `label` comes before the peer's value.
+pub fn compare(position: &str, peer: Vec<&str>, label: &str, runs: usize) -> Option<f64> {
+    let [one, peer, two] =
+        side_by_side([grundy(position, &ONE_THREAD), peer, grundy(position, &TWO_THREADS)], runs);
+    let (one, two) = (one.expect("the program"), two.expect("the program"));
+    let value = one.number_after(VALUE);
+    assert_eq!(two.number_after(VALUE), value, "two threads disagree on {position}");
+    let ratio = peer.as_ref().map(|peer| peer.seconds / one.seconds);
+    let peer = peer.zip(ratio).map_or("skipped: not installed | |".into(), |(peer, ratio)| {
+        assert_eq!(peer.number_after(label), value, "the peer disagrees on {position}");
+        format!("{} | {ratio:.1}", peer.cells())
+    });
+    let (nodes, gain) = (one.number_after("nodes"), one.seconds / two.seconds);
+    println!(
+        "| `{position}` | {value} | {nodes} | {} | {peer} | {:.3} s | {gain:.2} |",
+        one.cells(),
+        two.seconds
+    );
+    ratio
+}
+
+/// The path of the baseline, compiled afresh. With no C++ compiler there is none, and its column says so.
+pub fn by_hand() -> &'static str {
+    let program = concat!(env!("CARGO_TARGET_TMPDIR"), "/by_hand");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines/by_hand.cpp");
+    let _ = std::fs::remove_file(program);
+    run(&["c++", "-std=c++17", "-O3", "-march=native", "-o", program, source]);
+    program
+}
