@@ -90,6 +90,8 @@ pub fn sample(rule: Rule, dice: Dice) -> Call {
     let family = |call: Call| Shape::of(&call.into(), Kind::Simple).expect("a sound sample");
     let shape = match (rule, dice(7)) {
         (Rule::Oriented | Rule::BlueRed, _) => grundy_graphs::sample_oriented(dice, most),
+        // With one colour this is Node Kayles on a cycle, which the other draws seldom give.
+        (Rule::Proper, 4) if k == 1 => family(Call::new("cycle", [4 + dice(most - 4)])),
         (_, 0) => family(Call::new("path", [dice(most)])),
         (_, 1) => family(Call::new("cycle", [3 + dice(most - 3)])),
         (Rule::Proper | Rule::Distance, 2 | 3) => {
