@@ -83,14 +83,14 @@ pub fn kernels(runs: usize) {
     }
 }
 
-/// A seeded digraph in a file, with four arcs out of each vertex but every twentieth, which has none.
-fn write_digraph(path: &str, arcs: u32) -> std::io::Result<()> {
+/// A seeded digraph in a file, with four arcs out of each vertex but every twentieth, which has none. Gives its order.
+fn write_digraph(path: &str, arcs: u32) -> std::io::Result<u32> {
     let (mut rng, mut file) = (fastrand::Rng::with_seed(1), BufWriter::new(std::fs::File::create(path)?));
     let order = arcs / 76 * 20;
     for u in (0..order).filter(|u| u % 20 != 19).flat_map(|u| [u; 4]) {
         writeln!(file, "{u} {}", rng.u32(..order))?;
     }
-    file.flush()
+    file.flush().map(|()| order)
 }
 
 pub fn draws(runs: usize) {
@@ -100,8 +100,8 @@ pub fn draws(runs: usize) {
     );
     let (path, mut before) = (concat!(env!("CARGO_TARGET_TMPDIR"), "/random.edges"), None);
     for power in [6, 7] {
-        write_digraph(path, 10u32.pow(power)).expect("room for the file");
-        let token = format!("token(read({path:?}),0)");
+        let order = write_digraph(path, 10u32.pow(power)).expect("room for the file");
+        let token = format!("token(read({path:?},vertices={order}),0)");
         // No copies of a game need no work.
         let none = format!("0*{token}");
         let options = ["--threads", "1", "--memory", "4G"];

@@ -37,9 +37,8 @@ impl Quotient {
         let mut rows: Vec<_> = (0..size).map(|i| axis(i, orders[i].clone().into())).collect();
         rows.extend(elements.iter().map(|element| element.iter().cloned().map(BigInt::from).collect()));
         let add = |rows: &mut [Vec<BigInt>], to: usize, times: &BigInt, from: usize| {
-            for column in 0..size {
-                rows[to][column] = (&rows[to][column] + times * &rows[from][column]).mod_floor(&modulus);
-            }
+            let sums = rows[to].iter().zip(&rows[from]).map(|(a, b)| (a + times * b).mod_floor(&modulus));
+            rows[to] = sums.collect();
         };
         for k in 0..size {
             // Euclid's algorithm, down the column and along the row, until both are clear.
