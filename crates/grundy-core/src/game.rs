@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Args, Budget, Call, Chart, Convention, Desk, Flow, Param, Period, Reckoning, Result, Rules, Sequence,
-    Sum, Value,
+    Args, Budget, Call, Chart, Convention, Desk, Flow, Heap, Param, Period, Reckoning, Result, Rules,
+    Sequence, Sum, Value,
 };
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
@@ -209,6 +209,16 @@ pub trait Game: Send + Sync {
 
     /// The position's kind, if it is known to be tame.
     fn temper(&self) -> Option<Temper> {
+        None
+    }
+
+    /// As [`temper`](Self::temper), where that takes work to tell.
+    fn deduce_temper(&self, _desk: &Desk) -> Result<Option<Temper>> {
+        Ok(self.temper())
+    }
+
+    /// The position as one heap of a game whose heaps are played one at a time, if it is that.
+    fn heap(&self) -> Option<&dyn Heap> {
         None
     }
 

@@ -26,6 +26,15 @@ pub enum Sequence<'a> {
 }
 
 impl Period {
+    /// No period is believed on fewer terms than this.
+    pub const MIN_TERMS: usize = 16;
+
+    /// Whether a period that holds on the last `seen` of `len` terms is worth reporting: it holds on more than half of them,
+    /// and four times over. By Fine and Wilf's theorem any other such period is a multiple of the least, and begins no earlier.
+    pub fn is_believable(period: usize, seen: usize, len: usize) -> bool {
+        seen >= (4 * period).max(Self::MIN_TERMS) && 2 * seen > len
+    }
+
     /// The least period of terms that begin at the index `first`, and are known to repeat after `period` from
     /// `start` on. `term` is asked below `start + period` only, and must leave out the `slope` that each index adds.
     pub fn least<T: PartialEq>(

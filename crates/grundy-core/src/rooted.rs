@@ -18,17 +18,23 @@ pub struct Rooted<R: Ruleset> {
     kernel: Option<Arc<dyn Kernel>>,
     narrator: Option<Box<Narrator<R>>>,
     theorem: Option<&'static Theorem>,
+    family: Option<String>,
 }
 
 impl<R: Ruleset> Rooted<R> {
     /// The game that starts at `start`.
     pub fn new(ruleset: impl Into<Arc<R>>, start: R::Pos) -> Self {
-        Self { ruleset: ruleset.into(), start, kernel: None, narrator: None, theorem: None }
+        Self { ruleset: ruleset.into(), start, kernel: None, narrator: None, theorem: None, family: None }
     }
 
     /// Names the theorem that the ruleset's hooks rest on.
     pub fn citing(self, theorem: &'static Theorem) -> Self {
         Self { theorem: Some(theorem), ..self }
+    }
+
+    /// Names the ruleset's parameters, so that a sum of games with the same ones can share their positions.
+    pub fn of_family(self, name: String) -> Self {
+        Self { family: Some(name), ..self }
     }
 
     /// Expands positions with the game's own vector code.
@@ -86,8 +92,9 @@ impl<R: Ruleset> Rules for Rooted<R> {
     }
 
     /// A ruleset of no size has no parameters.
-    fn family(&self) -> Option<TypeId> {
-        (size_of::<R>() == 0 && Packed::<R>::INLINE).then(TypeId::of::<R>)
+    fn family(&self) -> Option<(TypeId, String)> {
+        let name = self.family.clone().or((size_of::<R>() == 0).then(String::new));
+        name.filter(|_| Packed::<R>::INLINE).map(|name| (TypeId::of::<R>(), name))
     }
 
     fn breadth(&self, cap: usize) -> usize {

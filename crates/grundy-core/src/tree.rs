@@ -94,7 +94,7 @@ pub trait Rules: Send + Sync {
     fn breadth(&self, cap: usize) -> usize;
 
     /// The same for any two rules whose keys mean the same positions, if that is known.
-    fn family(&self) -> Option<TypeId> {
+    fn family(&self) -> Option<(TypeId, String)> {
         None
     }
 

@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Data, Desk, Error, Game, Limits, Result, Rules, Shelf, Summand, Whole,
+    Budget, Call, Convention, Data, Desk, Error, Game, Limits, Result, Rules, Shelf, Summand, Temper, Whole,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::sum::{Law, Work};
 
-use crate::{Answer, Failure, How, Method, Query, Tuning, brief, loopy};
+use crate::{Answer, Failure, How, Method, Query, Tuning, brief, loopy, misere};
 
 /// What every part of one query needs.
 pub(crate) struct Context<'a> {
@@ -26,6 +26,26 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     pub fn desk(&self) -> Desk<'_> {
         Desk { budget: self.budget, simd: self.tuning.simd, shelf: self.shelf, engine: self }
+    }
+
+    /// Does some work that is worth a try, on one thread and in about so many bytes.
+    pub fn within<T>(&self, bytes: usize, work: impl FnOnce(&Context) -> T) -> T {
+        let budget = &self.budget.share((self.budget.room() / bytes).max(1));
+        work(&Context { budget, shelf: &Shelf::default(), unproved: Cell::default(), ..*self })
+    }
+
+    /// The kind of each summand that has a copy, if all those are tame.
+    pub fn tempers(&self, summands: &[Summand]) -> Result<Option<Vec<Option<Temper>>>> {
+        let mut tempers = vec![None; summands.len()];
+        for (temper, summand) in
+            tempers.iter_mut().zip(summands).filter(|(_, summand)| !summand.copies.is_zero())
+        {
+            *temper = summand.game.deduce_temper(&self.desk())?;
+            if temper.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(tempers))
     }
 }
 
@@ -57,7 +77,7 @@ impl Engine {
         work(&self.context(&Query::new()).desk())
     }
 
-    fn context<'a>(&'a self, query: &'a Query) -> Context<'a> {
+    pub(crate) fn context<'a>(&'a self, query: &'a Query) -> Context<'a> {
         Context {
             query,
             budget: &self.budget,
@@ -86,7 +106,7 @@ impl Engine {
         }
         let context = self.context(query);
         let present = || summands.iter().filter(|summand| !summand.copies.is_zero());
-        let auto = query.method == Method::Auto;
+
         let repeats = present().any(|summand| summand.game.may_repeat());
         let cycles = || present().find(|summand| summand.game.may_repeat() && !summand.game.is_short());
         if let Some(summand) = (repeats && query.convention == Convention::Misere).then(cycles).flatten() {
@@ -96,23 +116,36 @@ impl Engine {
             );
             return Err(Error::input(message).into());
         }
-        match (query.convention, summands) {
-            (Convention::Normal, _) if repeats && (query.method != Method::Plain || cycles().is_some()) => {
+        match query.convention {
+            Convention::Normal if repeats && (query.method != Method::Plain || cycles().is_some()) => {
                 loopy::answer(summands, &context)
             }
-            (Convention::Normal, _) => Work::answer(summands, Law::Xor, &context),
-            (Convention::Misere, [only]) if only.copies.is_one() => {
-                Work::answer(summands, Law::Alone, &context)
-            }
-            _ if auto && present().all(|summand| summand.game.temper().is_some()) => {
-                Work::answer(summands, Law::Tame, &context)
-            }
-            _ => {
-                let whole = Summand { copies: BigUint::one(), game: Arc::new(MisereSum(summands.to_vec())) };
-                Work::answer(&[whole], Law::Xor, &context)
-            }
+            Convention::Normal => Work::answer(summands, Law::Xor, &context),
+            Convention::Misere => misere_answer(summands, &context),
         }
     }
+}
+
+fn misere_answer(summands: &[Summand], context: &Context) -> Result<Answer, Box<Failure>> {
+    let is_alone = matches!(summands, [only] if only.copies.is_one());
+    // Alone, only a heap has any use for its kind: a wild one needs a quotient.
+    if context.query.method == Method::Auto && (!is_alone || summands[0].game.heap().is_some()) {
+        match context.tempers(summands)? {
+            Some(_) if is_alone => {}
+            Some(tempers) => return Work::answer(summands, Law::Tame(&tempers), context),
+            None => return misere::sums::answer(summands, context),
+        }
+    }
+    misere_whole(summands, context)
+}
+
+/// Takes a misère sum as one game.
+pub(crate) fn misere_whole(summands: &[Summand], context: &Context) -> Result<Answer, Box<Failure>> {
+    if matches!(summands, [only] if only.copies.is_one()) {
+        return Work::answer(summands, Law::Alone, context);
+    }
+    let whole = Summand { copies: BigUint::one(), game: Arc::new(MisereSum(summands.to_vec())) };
+    Work::answer(&[whole], Law::Xor, context)
 }
 
 /// The one game whose normal values are the misère values of a sum.

@@ -10,7 +10,7 @@ mod engine;
 mod explore;
 mod facts;
 mod loopy;
-
+mod misere;
 mod moves;
 mod oracle;
 mod period;
@@ -20,13 +20,13 @@ mod route;
 mod search;
 mod sum;
 mod sweep;
-mod team;
 mod zeroed;
 
 pub use answer::{Answer, Failure, How, HowKind, Part, WinningMove};
 pub use classify::{Class, Classes, Verdict, Witness};
 pub use engine::Engine;
 pub use grundy_core::Summand;
+pub use misere::{Genus, QuotientReport};
 pub use moves::brief;
 pub use period::Terms;
 pub use query::{Method, Moves, Pruning, Query, Tuning};

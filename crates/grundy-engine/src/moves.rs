@@ -3,11 +3,13 @@
 use std::fmt::Display;
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Convention, Error, Lease, Move, Nimber, Outcome, Result, Temper, Value, in_whole};
+use grundy_core::{
+    Budget, Convention, Error, Lease, Move, Nimber, Outcome, Result, Source, Temper, Value, in_whole,
+};
 use num_traits::One;
 
-use crate::sum::{Law, Work};
-use crate::{Moves, WinningMove};
+use crate::sum::{Entry, Law, Work};
+use crate::{How, Moves, WinningMove};
 
 /// No more winning moves than this are listed.
 pub const MAX_MOVES: usize = 100_000;
@@ -21,9 +23,30 @@ pub fn brief(position: &impl Display) -> String {
     }
 }
 
-struct Found {
-    moves: Vec<WinningMove>,
+/// The winning moves so far.
+pub struct Found {
+    pub moves: Vec<WinningMove>,
+    budget: Budget,
     lease: Lease,
+}
+
+impl Found {
+    pub fn new(budget: &Budget) -> Self {
+        Self { moves: Vec::new(), budget: budget.clone(), lease: budget.empty_lease() }
+    }
+
+    /// The first is always kept.
+    pub fn add(&mut self, Move { text, to }: Move, how: &How) -> Result<()> {
+        let to = to.to_string();
+        if self.moves.len() == MAX_MOVES {
+            return Err(Error::budget(format!("there are more than {MAX_MOVES} winning moves")));
+        } else if !self.moves.is_empty() {
+            self.budget.poll()?;
+            self.lease.grow(text.len() + to.len() + 2 * size_of::<WinningMove>())?;
+        }
+        self.moves.push(WinningMove { text, to, how: how.clone() });
+        Ok(())
+    }
 }
 
 impl Work<'_> {
@@ -37,7 +60,7 @@ impl Work<'_> {
         if query.moves == Moves::None || outcome == Outcome::P {
             return (query.moves != Moves::None).then(Vec::new);
         }
-        let mut found = Found { moves: Vec::new(), lease: self.context.budget.empty_lease() };
+        let mut found = Found::new(self.context.budget);
         let may_compute = stopped.is_none() && self.note.is_none();
         match self.find(query.moves == Moves::All, may_compute, &mut found) {
             Ok(true) => return Some(found.moves),
@@ -60,9 +83,9 @@ impl Work<'_> {
 
     /// Says whether the moves found are all that were asked for.
     fn find(&mut self, all: bool, may_compute: bool, found: &mut Found) -> Result<bool> {
-        let fickle = |index: usize| self.entries[index].piece.game.temper() == Some(Temper::Fickle);
+        let is_firm = |entry: &Entry| matches!(self.law, Law::Tame(tempers) if tempers[entry.summand] == Some(Temper::Firm));
         let firm: Vec<usize> =
-            (0..self.entries.len()).filter(|&index| self.law == Law::Tame && !fickle(index)).collect();
+            (0..self.entries.len()).filter(|&index| is_firm(&self.entries[index])).collect();
         let open = self.needed.last().copied().filter(|&hardest| self.entries[hardest].piece.value.is_none());
         if let Some(hardest) = open.filter(|_| !all || self.entries.len() == 1) {
             // Only the rest is solved. The hardest piece has an option that balances it, or has a smaller value.
@@ -113,29 +136,19 @@ impl Work<'_> {
         may_compute: bool,
         found: &mut Found,
     ) -> Result<bool> {
-        let (summands, budget, entry) = (self.summands, self.context.budget, &mut self.entries[index]);
+        let (summands, entry) = (self.summands, &mut self.entries[index]);
         if balance.finite().is_none() && entry.piece.game.is_short() {
             return Ok(true);
         }
         // Beside fickle games alone, a tame option wins when its misère value is their normal value.
-        let rest_is_fickle = self.law == Law::Tame
+        let rest_is_fickle = matches!(self.law, Law::Tame(_))
             && (firm.is_empty() || firm == [index] && summands[entry.summand].copies.is_one());
         let mut in_misere = rest_is_fickle.then(|| entry.piece.in_convention(Convention::Misere));
         let piece = in_misere.as_mut().unwrap_or(&mut entry.piece);
-        let (mut texts, mut stopped) = (Vec::new(), Ok(()));
+        // How they are known is told only after the last of them.
+        let (before, untold, mut stopped) = (found.moves.len(), How::source(Source::Table), Ok(()));
         let mut keep = |local: Move| {
-            let Move { text, to } = in_whole(summands, entry.summand, local);
-            let to = to.to_string();
-            if found.moves.len() + texts.len() == MAX_MOVES {
-                stopped = Err(Error::budget(format!("there are more than {MAX_MOVES} winning moves")));
-                return Break(());
-            }
-            if all {
-                stopped = budget
-                    .poll()
-                    .and_then(|()| found.lease.grow(text.len() + to.len() + 2 * size_of::<WinningMove>()));
-            }
-            texts.push((text, to));
+            stopped = found.add(in_whole(summands, entry.summand, local), &untold);
             if all && stopped.is_ok() { Continue(()) } else { Break(()) }
         };
         let (how, result) = match piece.moves_by_theorem(balance, all, &mut keep) {
@@ -147,7 +160,7 @@ impl Work<'_> {
             None => return Ok(false),
         };
         piece.forget();
-        found.moves.extend(texts.into_iter().map(|(text, to)| WinningMove { text, to, how: how.clone() }));
+        found.moves[before..].iter_mut().for_each(|found| found.how = how.clone());
         result.and(stopped).map(|()| true)
     }
 }

@@ -3,12 +3,6 @@
 use grundy_core::{Budget, Lease, Period, Result, Value};
 use num_bigint::BigInt;
 
-/// A period must be seen this many times over.
-const REPETITIONS: usize = 4;
-
-/// And on at least this many terms.
-const MIN_TERMS: usize = 16;
-
 /// Consecutive terms of a sequence.
 pub struct Terms {
     last: BigInt,
@@ -43,17 +37,16 @@ impl Terms {
 
     /// Whether there are too few terms for any period to be believed.
     pub fn are_too_few(&self) -> bool {
-        self.steps.len() + 1 < MIN_TERMS
+        self.steps.len() + 1 < Period::MIN_TERMS
     }
 
-    /// The least period that holds on more than half of the terms, up to the last, and is repeated often enough.
-    /// By Fine and Wilf's theorem any other such period is a multiple of it, and begins no earlier.
+    /// The least period that is believable.
     pub fn period(&self) -> Option<Period> {
         let len = self.steps.len();
         let back = |place: usize| &self.steps[len - 1 - place];
         // The Z algorithm: `agree[p]` is how many steps from the end equal those p places before them.
         let (mut agree, mut left, mut right) = (vec![0], 0, 0);
-        for period in 1..=(len + 1) / REPETITIONS {
+        for period in 1..len {
             let mut run =
                 if period < right { agree[period - left] } else { 0 }.min(right.saturating_sub(period));
             while period + run < len && back(run) == back(period + run) {
@@ -64,7 +57,7 @@ impl Terms {
             }
             agree.push(run);
             let terms = period + run + 1;
-            if terms >= (REPETITIONS * period).max(MIN_TERMS) && 2 * terms > len + 1 {
+            if Period::is_believable(period, terms, len + 1) {
                 let (preperiod, saltus) =
                     (self.first + (len + 1 - terms) as u64, self.steps[len - period..].iter().sum());
                 // No value is negative, so a fall cannot last.

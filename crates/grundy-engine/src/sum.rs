@@ -30,11 +30,11 @@ pub const TAME: Theorem = Theorem {
 
 /// How the values of the pieces give that of the whole.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Law {
+pub enum Law<'a> {
     /// By [`XOR`].
     Xor,
-    /// By [`TAME`], from their normal values.
-    Tame,
+    /// By [`TAME`], from their normal values and the kind of each summand that is there.
+    Tame(&'a [Option<Temper>]),
     /// There is one piece, and its misère value is computed.
     Alone,
 }
@@ -52,7 +52,7 @@ pub struct Entry<'a> {
 
 pub struct Work<'a> {
     pub summands: &'a [Summand],
-    pub law: Law,
+    pub law: Law<'a>,
     pub context: &'a Context<'a>,
     pub entries: Vec<Entry<'a>>,
     /// The entries whose values are needed, easiest first.
@@ -97,7 +97,7 @@ impl<'a> Work<'a> {
 
     fn new(
         summands: &'a [Summand],
-        law: Law,
+        law: Law<'a>,
         pieces: Vec<(usize, Piece<'a>)>,
         context: &'a Context<'a>,
     ) -> Result<Self> {
@@ -123,8 +123,7 @@ impl<'a> Work<'a> {
             ranked.sort_unstable();
             needed = ranked.into_iter().map(|(_, _, index)| index).collect();
         }
-        let fickle =
-            law == Law::Tame && entries.iter().all(|entry| entry.piece.game.temper() == Some(Temper::Fickle));
+        let fickle = matches!(law, Law::Tame(tempers) if !tempers.contains(&Some(Temper::Firm)));
         Ok(Self {
             summands,
             law,
@@ -219,7 +218,7 @@ impl<'a> Work<'a> {
     }
 
     fn how(&self) -> How {
-        let rule = if self.law == Law::Tame { &TAME } else { &XOR };
+        let rule = if matches!(self.law, Law::Tame(_)) { &TAME } else { &XOR };
         match (self.summands, &self.entries[..]) {
             ([summand], [entry]) if summand.copies.is_one() => entry.piece.how.clone().expect("a reason"),
             ([summand], entries) if summand.copies.is_one() => How::sum(rule, self.pieces(entries)),

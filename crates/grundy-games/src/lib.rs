@@ -2,6 +2,7 @@
 
 mod algebra;
 mod boards;
+mod coins;
 mod compounds;
 pub mod contest;
 mod graphs;
@@ -35,8 +36,18 @@ pub const GAMES: &[&Spec] = &[
     &piles::imark::SPEC,
     &piles::star::nim::SPEC,
     &piles::star::silver_dollar::SPEC,
-    &heaps::kayles::SPEC,
+    &heaps::octal::SPEC,
+    &heaps::octal::KAYLES,
+    &heaps::octal::DAWSONS_KAYLES,
+    &heaps::subtraction::SPEC,
+    &heaps::all_but::SPEC,
+    &heaps::grundys_game::SPEC,
+    &heaps::laskers_nim::SPEC,
     &heaps::bit_tennis::SPEC,
+    &coins::rows::TURNING_TURTLES,
+    &coins::rows::MOCK_TURTLES,
+    &coins::rows::RULER,
+    &coins::corners::SPEC,
     &boards::cram::SPEC,
     &boards::chomp::SPEC,
     &graphs::node_kayles::SPEC,
@@ -54,6 +65,7 @@ pub const GAMES: &[&Spec] = &[
     &graphs::coloring::BLUE_RED,
     &graphs::coloring::WEAK,
     &graphs::coloring::SEQUENTIAL,
+    &graphs::hackenbush::SPEC,
     &graphs::token::SPEC,
     &algebra::abelian::SPEC,
     &algebra::groups::GROUP_GAME,

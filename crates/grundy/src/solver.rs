@@ -91,11 +91,8 @@ impl Solver {
 
 /// The best vector code that the processor has, unless the environment asks for none.
 pub(crate) fn simd() -> Simd {
-    if std::env::var_os("GRUNDY_SIMD").is_some_and(|level| level == "portable") {
-        Simd::PORTABLE
-    } else {
-        Simd::detect()
-    }
+    let asked = std::env::var_os("GRUNDY_SIMD").unwrap_or_default();
+    Simd::all().into_iter().find(|level| asked == level.name()).unwrap_or_else(Simd::detect)
 }
 
 /// Answers one query with the default budget.

@@ -25,7 +25,7 @@ use self::table::Table;
 use self::worker::Worker;
 use crate::Tuning;
 use crate::facts::{Facts, Solver, Want};
-use crate::team::{StopOthers, together};
+use grundy_core::{StopOthers, together};
 
 pub struct Search<K, S> {
     tree: Arc<dyn Tree<K>>,

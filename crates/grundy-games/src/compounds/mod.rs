@@ -204,7 +204,7 @@ impl Game for Compound {
         let values: Vec<_> = self.components.iter().map(Component::known_heap).collect::<Option<_>>()?;
         match self.edges {
             Some(_) => reduce::heaps(self, values).temper(),
-            None => Some(crate::heaps::subtraction::NimSum::of([values.into_iter().sum()]).temper()),
+            None => Some(crate::heaps::nim_like::NimSum::of([values.into_iter().sum()]).temper()),
         }
     }
 

@@ -9,7 +9,7 @@ use num_traits::CheckedSub;
 use super::component::Component;
 use super::extended::Extended;
 use super::{Compound, reduce};
-use crate::heaps::subtraction::NimSum;
+use crate::heaps::nim_like::NimSum;
 
 pub const SUM: Theorem = Theorem {
     id: "selective/sum",

@@ -4,6 +4,7 @@ mod alike;
 pub mod arc_kayles;
 pub mod coloring;
 pub mod convexity;
+pub mod hackenbush;
 pub mod node_kayles;
 pub mod token;
 

@@ -6,7 +6,7 @@ use grundy_core::{Call, Param, Spec, Standing, Theorem};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::subtraction::{Heaps, Subtraction};
+use super::nim_like::{Heaps, Subtraction};
 
 pub const SPEC: Spec = Spec {
     name: BitTennis::NAME,
@@ -21,7 +21,7 @@ pub const SPEC: Spec = Spec {
     sample: |dice| Call::new(BitTennis::NAME, (0..dice(3)).map(|_| dice(10)).collect::<Vec<_>>()),
 };
 
-struct BitTennis;
+pub struct BitTennis;
 
 impl Subtraction for BitTennis {
     const NAME: &'static str = "bit_tennis";

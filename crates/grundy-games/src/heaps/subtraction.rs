@@ -1,165 +1,180 @@
-//! Several heaps of a subtraction game whose values have a closed form.
+//! Subtraction games: take a member of a set from a heap.
 //!
-//! In either convention such a heap equals the Nim heap of its normal value: by Ferguson's pairing, every heap
-//! with a move has an option of value 0 or 1, and that is the proviso of Conway's misère mex rule.
+//! Winning Ways, chapter 4. Try `subtraction(10**18,S=[2,5,7])` or `subtraction(1000,S="squares")`.
 
-use std::marker::PhantomData;
+use std::iter::successors;
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
+use grundy_core::Param::Required;
 use grundy_core::{
-    Args, Budget, Call, Convention, Finding, Flow, Game, Goal, Move, Result, Rooted, Rules, Ruleset, Sink,
-    Temper, Theorem,
+    Args, Budget, Call, Data, Dice, Error, Flow, Game, Period, Reach, Result, Spec, Standing, Theorem,
 };
+use grundy_heaps::{Code, Table};
 use num_bigint::BigUint;
+use num_traits::Zero;
 
-use crate::searchable;
+use super::bit_tennis::BitTennis;
+use super::nim_like::Subtraction;
+use super::one_heap::{FiniteSet, Formula, Law, OneHeap, Parts, Tabled, Values, any_take};
 
-/// A rule for what may be taken from a heap.
-pub trait Subtraction: Send + Sync + 'static {
-    const NAME: &'static str;
-    const VALUE: &'static Theorem;
-    const MISERE: &'static Theorem;
+pub const SPEC: Spec = Spec {
+    name: "subtraction",
+    forms: &["subtraction(n,S=[1,3,4])", "subtraction(n,S=\"squares\")"],
+    params: &[Required("n"), Required("S")],
+    summary: "take a member of a set from a heap",
+    rules: "There is a heap of n tokens. A move takes s of them, for any s in S. S is a list of positive numbers, or \
+            \"squares\", \"primes\", \"powers_of_two\" (from 1) or \"fibonacci\".",
+    example: "subtraction(10**18,S=[2,5,7])",
+    theorems: &[&PERIOD, BitTennis::VALUE, &MISERE],
+    remarks: &[],
+    build,
+    sample,
+};
 
-    /// The numbers that may be taken.
-    fn takes(heap: u64) -> impl Iterator<Item = u64>;
+const PERIOD: Theorem = Theorem {
+    id: "subtraction/period",
+    statement: "If S is finite and g(n+p) = g(n) for max S heaps in a row, then so it is from there on.",
+    standing: Standing::Period,
+};
 
-    /// The normal value of a heap.
-    fn value(heap: &BigUint) -> BigUint;
+pub const MISERE: Theorem = Theorem {
+    id: "subtraction/misere",
+    statement: "In misère play too, a heap of a subtraction game equals the Nim heap of its normal value (Ferguson).",
+    standing: Standing::Proved,
+};
 
-    /// The numbers whose taking leaves a heap of this value.
-    fn takes_to(heap: &BigUint, value: &BigUint) -> impl Iterator<Item = BigUint>;
+#[derive(Clone, Copy)]
+enum Named {
+    Squares,
+    Primes,
+    PowersOfTwo,
+    Fibonacci,
 }
 
-fn words<T: std::fmt::Display + PartialEq>(take: T, heaps: &[T], index: usize) -> String {
-    let (heap, repeated) = (&heaps[index], heaps.iter().filter(|heap| **heap == heaps[index]).count() > 1);
-    if repeated {
-        format!("take {take} from the heap of {heap} in place {}", index + 1)
-    } else {
-        format!("take {take} from the heap of {heap}")
+const NAMES: [(&str, Named); 4] = [
+    ("squares", Named::Squares),
+    ("primes", Named::Primes),
+    ("powers_of_two", Named::PowersOfTwo),
+    ("fibonacci", Named::Fibonacci),
+];
+
+fn build(args: &Args) -> Result<Arc<dyn Game>> {
+    let heap = args.natural("n")?;
+    args.required("S")?.read(|set| match set {
+        Data::Str(name) => match NAMES.iter().find(|known| known.0 == name) {
+            Some(&(_, named)) => Ok(OneHeap::game(named, heap)),
+            None => Err(Error::input(format!("no set is called {set}"))
+                .with_hint("S is a list, or \"squares\", \"primes\", \"powers_of_two\" or \"fibonacci\"")),
+        },
+        _ => Ok(OneHeap::game(Finite(FiniteSet::read(set, &heap)?), heap)),
+    })
+}
+
+fn sample(dice: Dice) -> Call {
+    let set = if dice(2) == 0 { NAMES[dice(3) as usize].0.into() } else { FiniteSet::sample(dice) };
+    Call::new(SPEC.name, [dice(30)]).with("S", set)
+}
+
+struct Finite(FiniteSet);
+
+impl Law for Finite {
+    fn call(&self, heap: BigUint) -> Call {
+        Call::new(SPEC.name, [heap]).with("S", self.0.members.clone())
+    }
+
+    fn cuts(&self, heap: u64) -> impl Iterator<Item = (u64, usize)> {
+        any_take(self.0.active.iter().map(|&take| take as u64), heap)
+    }
+
+    fn values(&self) -> Values<'_> {
+        Values::Table(self)
+    }
+
+    fn name(&self) -> String {
+        format!("subtraction {:?}", self.0.active)
+    }
+
+    fn reach(&self) -> Option<Reach> {
+        self.0.is_whole().then(|| Reach { taken: self.0.largest(), parts: 1 })
+    }
+
+    fn tame(&self) -> Option<&'static Theorem> {
+        Some(&MISERE)
     }
 }
 
-struct HeapRules<S>(PhantomData<S>);
+impl Tabled for Finite {
+    fn table(&self, budget: &Budget) -> Table {
+        Table::of_code(&Code::subtraction(self.0.active.iter().copied()), budget)
+    }
 
-impl<S: Subtraction> Ruleset for HeapRules<S> {
-    type Pos = Vec<u64>;
+    fn test(&self) -> Option<(&'static Theorem, usize)> {
+        Some((&PERIOD, self.0.largest()))
+    }
 
-    fn moves(&self, heaps: &Vec<u64>, to: &mut impl FnMut(&[Vec<u64>]) -> Flow) -> Flow {
-        let mut option = [heaps.clone()];
-        for (index, &heap) in heaps.iter().enumerate() {
-            for take in S::takes(heap) {
-                option[0][index] = heap - take;
-                to(&option)?;
-            }
-            option[0][index] = heap;
+    fn is_whole(&self) -> bool {
+        self.0.is_whole()
+    }
+}
+
+impl Named {
+    fn members(self) -> Box<dyn Iterator<Item = u64> + Send> {
+        match self {
+            Named::Squares => Box::new((1u64..).map_while(|root| root.checked_mul(root))),
+            Named::Primes => Box::new((2..).filter(|&n| num_prime::nt_funcs::is_prime64(n))),
+            Named::PowersOfTwo => Box::new(BitTennis::takes(u64::MAX)),
+            Named::Fibonacci => Box::new(
+                successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|pair| pair.0),
+            ),
+        }
+    }
+}
+
+impl Law for Named {
+    fn call(&self, heap: BigUint) -> Call {
+        Call::new(SPEC.name, [heap]).with("S", NAMES[*self as usize].0)
+    }
+
+    fn cuts(&self, heap: u64) -> impl Iterator<Item = (u64, usize)> {
+        any_take(self.members(), heap)
+    }
+
+    fn values(&self) -> Values<'_> {
+        if let Named::PowersOfTwo = self { Values::Formula(&BitTennis) } else { Values::Table(self) }
+    }
+
+    fn tame(&self) -> Option<&'static Theorem> {
+        Some(&MISERE)
+    }
+}
+
+impl Tabled for Named {
+    fn table(&self, budget: &Budget) -> Table {
+        match self {
+            Named::Primes => Table::of_primes(budget),
+            _ => Table::of_sparse_set(self.members().map_while(|take| take.try_into().ok()), budget),
+        }
+    }
+}
+
+impl Formula for BitTennis {
+    fn theorem(&self) -> &'static Theorem {
+        Self::VALUE
+    }
+
+    fn value(&self, heap: &BigUint) -> BigUint {
+        <Self as Subtraction>::value(heap)
+    }
+
+    fn options(&self, heap: &BigUint, value: &BigUint, to: Parts) -> Flow {
+        for left in Self::takes_to(heap, value).map(|take| heap - take) {
+            if left.is_zero() { to(&[]) } else { to(&[left]) }?;
         }
         Continue(())
     }
 
-    fn show(&self, heaps: &Vec<u64>) -> Call {
-        Call::new(S::NAME, heaps.iter().copied())
-    }
-
-    fn describe(&self, heaps: &Vec<u64>, option: &[Vec<u64>]) -> String {
-        let index =
-            heaps.iter().zip(&option[0]).position(|(heap, left)| heap != left).expect("a changed heap");
-        words(heaps[index] - option[0][index], heaps, index)
-    }
-
-    fn split(&self, heaps: Vec<u64>, part: &mut impl FnMut(Vec<u64>)) {
-        heaps.into_iter().filter(|&heap| heap > 0).for_each(|heap| part(vec![heap]));
-    }
-
-    fn effort(&self, heaps: &Vec<u64>) -> f32 {
-        heaps.iter().sum::<u64>() as f32
-    }
-}
-
-/// Nim heaps, as far as their values in both conventions go.
-pub struct NimSum {
-    xor: BigUint,
-    /// How many are larger than 1.
-    large: usize,
-}
-
-impl NimSum {
-    pub fn of(heaps: impl IntoIterator<Item = BigUint>) -> Self {
-        let add = |sum: Self, heap: BigUint| Self {
-            large: sum.large + usize::from(heap.bits() > 1),
-            xor: sum.xor ^ heap,
-        };
-        heaps.into_iter().fold(Self { xor: BigUint::ZERO, large: 0 }, add)
-    }
-
-    pub fn temper(&self) -> Temper {
-        if self.large == 0 { Temper::Fickle } else { Temper::Firm }
-    }
-
-    pub fn value(&self, convention: Convention) -> BigUint {
-        &self.xor ^ BigUint::from(convention == Convention::Misere && self.large == 0)
-    }
-
-    /// The size that one of the heaps must change to, for the sum to meet the goal.
-    pub fn replacement(&self, heap: &BigUint, goal: Goal) -> BigUint {
-        let others_small = self.large == usize::from(heap.bits() > 1);
-        let flip = goal.convention == Convention::Misere && others_small && goal.value.integer().bits() <= 1;
-        &self.xor ^ heap ^ goal.value.integer() ^ BigUint::from(flip)
-    }
-}
-
-pub struct Heaps<S> {
-    heaps: Vec<BigUint>,
-    rule: PhantomData<S>,
-}
-
-impl<S: Subtraction> Heaps<S> {
-    pub fn build(args: &Args) -> Result<Arc<dyn Game>> {
-        Ok(Arc::new(Self { heaps: args.naturals("a heap")?, rule: PhantomData }))
-    }
-
-    fn as_nim(&self) -> NimSum {
-        NimSum::of(self.heaps.iter().map(S::value))
-    }
-
-    fn theorem_for(convention: Convention) -> &'static Theorem {
-        if convention == Convention::Normal { S::VALUE } else { S::MISERE }
-    }
-}
-
-impl<S: Subtraction> Game for Heaps<S> {
-    fn call(&self) -> Call {
-        Call::new(S::NAME, self.heaps.iter().cloned())
-    }
-
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        let start = self.heaps.iter().map(searchable).collect::<Result<_>>()?;
-        Ok(Box::new(Rooted::new(HeapRules::<S>(PhantomData), start)))
-    }
-
-    fn theorem(&self, convention: Convention) -> Option<Finding> {
-        Some(Self::theorem_for(convention).gives(self.as_nim().value(convention)))
-    }
-
-    fn moves_to(&self, goal: Goal, to: Sink) -> Option<&'static Theorem> {
-        let nim = self.as_nim();
-        let _ = self.heaps.iter().enumerate().try_for_each(|(index, heap)| {
-            S::takes_to(heap, &nim.replacement(&S::value(heap), goal)).try_for_each(|take| {
-                let mut left = self.heaps.clone();
-                left[index] -= &take;
-                to(Move { text: words(take, &self.heaps, index), to: Call::new(S::NAME, left).into() })
-            })
-        });
-        Some(Self::theorem_for(goal.convention))
-    }
-
-    fn is_decreasing(&self) -> bool {
-        // A heap whose value is its size is a Nim heap.
-        let mut heaps = self.heaps.iter().filter(|heap| heap.bits() > 0);
-        heaps.next().is_none_or(|heap| S::value(heap) == *heap) && heaps.next().is_none()
-    }
-
-    fn temper(&self) -> Option<Temper> {
-        Some(self.as_nim().temper())
+    fn period(&self) -> Period {
+        Period::least(|heap| Formula::value(self, &heap.into()), 0, 0, 3, 0)
     }
 }

@@ -5,7 +5,7 @@
 use grundy_core::{Call, Param, Spec, Standing, Theorem};
 use num_bigint::BigUint;
 
-use crate::heaps::subtraction::{Heaps, Subtraction};
+use crate::heaps::nim_like::{Heaps, Subtraction};
 
 pub const SPEC: Spec = Spec {
     name: Nim::NAME,

@@ -11,7 +11,7 @@ use grundy_core::{
 use num_bigint::BigUint;
 
 use super::strip::{CoinRule, Strip, gaps};
-use crate::heaps::subtraction::NimSum;
+use crate::heaps::nim_like::NimSum;
 
 pub const SPEC: Spec = Spec {
     name: SilverDollar::NAME,

@@ -5,6 +5,7 @@
 mod algebra;
 mod boards;
 mod graphs;
+mod heaps;
 mod piles;
 mod run;
 
@@ -15,6 +16,9 @@ const SECTIONS: &[Section] = &[
     ("chomp", boards::chomp),
     ("wythoff", piles::wythoff),
     ("piles", piles::piles),
+    ("octal", heaps::octal),
+    ("growth", heaps::growth),
+    ("misere", heaps::misere),
     ("graphs", graphs::graphs),
     ("kernels", graphs::kernels),
     ("draws", graphs::draws),

@@ -44,6 +44,8 @@ pub enum Command {
     Kernels(super::kernels::Kernels),
     /// The pre-period, period and saltus of a family, and whether they are proved
     Period(Period),
+    /// The misère quotient of a heap game: its presentation, its P-portion and the element of each heap
+    Quotient(super::quotient::Quotient),
     /// The catalogue, or one game's rules and theorems
     Games {
         /// A game or a graph constructor
@@ -67,6 +69,10 @@ pub struct Solve {
     /// Solve one position a line; - is standard input
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "position")]
     pub batch: Option<PathBuf>,
+
+    /// Add the genus, and the canonical form of misère play if it is short
+    #[arg(long)]
+    pub genus: bool,
 
     #[command(flatten)]
     pub ask: Ask,
@@ -103,7 +109,7 @@ pub struct Period {
     /// A position with one free name, such as 'f_wythoff(5,b)'
     pub family: String,
 
-    /// The indices to look at, such as b=0..500 [default: from 0, for a few seconds at most]
+    /// The indices to look at, such as b=0..500 [default: from 0, for a few seconds, or a minute where a proof may come]
     #[arg(value_name = "RANGE")]
     pub ranges: Vec<String>,
 
@@ -228,6 +234,10 @@ pub struct Spend {
 }
 
 impl Spend {
+    pub fn has_timeout(&self) -> bool {
+        self.timeout.is_some()
+    }
+
     pub fn budget(&self) -> Budget {
         let budget = self.threads.into_iter().fold(Budget::new(), Budget::threads);
         self.timeout.into_iter().fold(self.memory.into_iter().fold(budget, Budget::memory), Budget::timeout)

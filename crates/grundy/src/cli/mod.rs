@@ -4,12 +4,14 @@ mod args;
 mod classify;
 mod console;
 mod contest;
+mod family;
 mod games;
 mod hypergraph;
 mod input;
 mod json;
 mod kernels;
 mod period;
+mod quotient;
 mod solve;
 mod table;
 mod text;
@@ -65,6 +67,9 @@ pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             Command::Period(args) => {
                 spending(&args.spend, console, |solver| period::run(args, program.json, solver, console))
+            }
+            Command::Quotient(args) => {
+                spending(&args.spend, console, |solver| quotient::run(args, program.json, solver, console))
             }
             Command::Games { name } => games::run(name.as_deref(), program.json, console),
             Command::Contest(args) => contest::run(args, program.json, console),

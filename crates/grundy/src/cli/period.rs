@@ -2,22 +2,25 @@
 
 use std::time::Duration;
 
-use grundy_core::{Budget, Data, Game, Period, Sequence, Theorem};
+use grundy_core::{Budget, Data, Period, Rare, Sequence, Standing, Theorem};
 use grundy_engine::Terms;
 use grundy_lang::{Expr, Family};
-use num_traits::ToPrimitive;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use super::args;
 use super::console::Console;
+use super::family::{interval, marked, position};
 use super::json::integer;
 use super::table::{Condition, misuse};
-use crate::{Convention, Error, ErrorKind, Moves, Position, Query, Solver, Value};
+use super::{args, exit_code};
+use crate::{Convention, Error, ErrorKind, Moves, Query, Solver, Value};
 
 const NOT_FOUND: u8 = 1;
 
 /// With no range and no time limit, values are gathered for this long at most.
 const PATIENCE: Duration = Duration::from_secs(4);
+
+/// Or for this long, where a table may prove a period.
+const PROOF_PATIENCE: Duration = Duration::from_secs(60);
 
 /// With no range, a period is looked for after this many indices, and again at each doubling up to the last.
 const FIRST_LOOK: u64 = 1 << 10;
@@ -26,10 +29,72 @@ const LAST_LOOK: u64 = 1 << 20;
 /// Invalid positions are skipped among this many indices at the start.
 const LEAD: u64 = 256;
 
-enum Verdict {
-    Proved(Period, &'static Theorem),
-    /// With the first and the last index that were seen.
-    Observed(Option<Period>, (u64, u64)),
+/// What is known of the period of a sequence.
+#[derive(Default)]
+struct Verdict {
+    /// With the theorem that it rests on, unless it is only observed.
+    period: Option<(Period, Option<&'static Theorem>)>,
+    /// The first and the last index that were seen, if any were needed.
+    range: Option<(u64, u64)>,
+    /// For a heap game, its largest value with the first heap that has it, and its rare heaps.
+    largest: Option<(u64, u64)>,
+    rare: Option<Rare>,
+    stopped: Option<Error>,
+}
+
+impl Verdict {
+    fn proved((period, by): (Period, &'static Theorem)) -> Self {
+        Self { period: Some((period, Some(by))), ..Self::default() }
+    }
+
+    fn by(&self) -> Option<&'static Theorem> {
+        self.period.as_ref()?.1
+    }
+
+    fn json(&self) -> Json {
+        let (period, by) = (self.period.as_ref().map(|found| &found.0), self.by());
+        let mut object = json!({
+            "preperiod": period.map(|found| integer(&found.preperiod)),
+            "period": period.map(|found| integer(&found.period)),
+            "saltus": period.map(|found| integer(&found.saltus)),
+            "proved": by.is_some_and(|by| !matches!(by.standing, Standing::Checked(_))),
+            "by": by.map(|by| by.id),
+            "range": self.range.map(|(first, last)| [integer(&first), integer(&last)]),
+        });
+        if let Some((value, heap)) = self.largest {
+            object["largest"] = json!({"value": value, "heap": heap});
+        }
+        if let Some(Rare { mask, parity, count, last }) = self.rare {
+            object["rare"] = json!({"mask": mask, "parity": parity, "count": count, "last": last});
+        }
+        self.stopped.iter().for_each(|error| object["error"] = super::json::error(error));
+        object
+    }
+
+    fn text(&self) -> String {
+        let (mut lines, (first, last)) = (Vec::new(), self.range.unwrap_or_default());
+        if let Some((Period { preperiod, period, saltus }, _)) = &self.period {
+            lines.push(format!("pre-period  {preperiod}\nperiod      {period}\nsaltus      {saltus}"));
+        }
+        lines.push(match self.by().map(|by| (by.id, by.standing)) {
+            Some((id, Standing::Period)) => format!("proved      by the finite test of {id}"),
+            Some((id, Standing::Checked(range))) => {
+                format!("not proved  it passes the test of {id}, which was checked on {range}")
+            }
+            Some((id, _)) => format!("proved      by theorem {id}"),
+            None if self.period.is_some() => format!("observed    from {first} to {last}, and not proved"),
+            None => format!("no period is seen from {first} to {last}"),
+        });
+        lines.extend(self.largest.map(|(value, heap)| format!("largest     {value}, first at heap {heap}")));
+        lines.extend(self.rare.map(|Rare { mask, parity, count, last }| {
+            let last = last.map(|last| format!(", the last at {last}")).unwrap_or_default();
+            format!(
+                "rare heaps  {count}{last}, with the mask {mask:#x}{}",
+                if parity { " and parity" } else { "" }
+            )
+        }));
+        lines.join("\n")
+    }
 }
 
 pub fn run(args: &args::Period, as_json: bool, solver: &mut Solver, console: &Console) -> Result<u8, Error> {
@@ -48,59 +113,11 @@ pub fn run(args: &args::Period, as_json: bool, solver: &mut Solver, console: &Co
             return Err(misuse("a period needs a family with one free name", hint));
         }
     };
-    let (period, by, range) = match &verdict {
-        Verdict::Proved(period, by) => (Some(period), Some(by.id), None),
-        Verdict::Observed(period, range) => (period.as_ref(), None, Some(range)),
-    };
-    if as_json {
-        console.line(json!({
-            "preperiod": period.map(|found| integer(&found.preperiod)),
-            "period": period.map(|found| integer(&found.period)),
-            "saltus": period.map(|found| integer(&found.saltus)),
-            "proved": by.is_some(),
-            "by": by,
-            "range": range.map(|(first, last)| [integer(first), integer(last)]),
-        }));
-    } else {
-        if let Some(Period { preperiod, period, saltus }) = period {
-            console.line(format_args!("pre-period  {preperiod}\nperiod      {period}\nsaltus      {saltus}"));
-        }
-        console.line(match &verdict {
-            Verdict::Proved(_, by) => format!("proved      by the finite test of {}", by.id),
-            Verdict::Observed(Some(_), (first, last)) => {
-                format!("observed    from {first} to {last}, and not proved")
-            }
-            Verdict::Observed(None, (first, last)) => format!("no period is seen from {first} to {last}"),
-        });
-    }
-    Ok(if period.is_some() { 0 } else { NOT_FOUND })
-}
-
-fn position(expr: &Expr, point: &[(&str, Data)], budget: &Budget) -> Result<Position, Error> {
-    Position::resolve(expr.position(point, budget)?, expr.text(), budget)
-}
-
-/// Asks the game for a proof, if the family is one call in which each name stands once, and by itself. Then the game
-/// can tell what varies from one position whose names are given sizes that occur nowhere else in it.
-fn prove<const N: usize>(
-    expr: &Expr,
-    names: [&str; N],
-    solver: &Solver,
-    ask: impl FnOnce(&dyn Game, [Value; N]) -> grundy_core::Result<Option<(Period, &'static Theorem)>>,
-) -> Result<Option<(Period, &'static Theorem)>, Error> {
-    let marks: [Value; N] = std::array::from_fn(|place| Value::new(3u128.pow(80) + place as u128));
-    let point: Vec<_> =
-        names.into_iter().zip(marks.iter().map(|mark| mark.integer().clone().into())).collect();
-    if !names.iter().all(|name| expr.is_call_on(name)) {
-        return Ok(None);
-    }
-    let Ok(position) = position(expr, &point, solver.engine.budget()) else { return Ok(None) };
-    let text = position.to_string();
-    match &position.summands[..] {
-        [only] if marks.iter().all(|mark| text.matches(&mark.to_string()).count() == 1) => {
-            Ok(ask(&*only.game, marks)?)
-        }
-        _ => Ok(None),
+    console.line(if as_json { verdict.json().to_string() } else { verdict.text() });
+    match &verdict.stopped {
+        Some(error) if as_json => Ok(exit_code(error)),
+        Some(error) => Err(error.clone()),
+        None => Ok(if verdict.period.is_some() { 0 } else { NOT_FOUND }),
     }
 }
 
@@ -118,11 +135,11 @@ fn of_positions(
     let value = value.ok_or_else(|| {
         misuse("with two names, the condition must name one value", "write it as in --where 'value == 3'")
     })?;
-    let proof = prove(expr, names, solver, |game, [first, second]| {
+    let proof = marked(expr, names, solver).map(|(game, [first, second])| {
         let sequence = Sequence::Positions([first.integer(), second.integer()], &value);
         solver.engine.with_desk(|desk| game.period(sequence, convention, desk))
-    })?;
-    proof.map(|(period, by)| Verdict::Proved(period, by)).ok_or_else(|| {
+    });
+    proof.transpose()?.flatten().map(Verdict::proved).ok_or_else(|| {
         misuse(
             "no test is known for a period of the positions of one value in this family",
             "fix one of the names, or list the positions with `grundy table`",
@@ -140,25 +157,48 @@ fn of_values(
     let (open, widest) = (args.ranges.is_empty(), [format!("{name}=0..{}", LAST_LOOK - 1)]);
     let ranges: Vec<_> = if open { &widest[..] } else { &args.ranges }.iter().map(String::as_str).collect();
     let family = Family::parse(&args.family, &ranges)?;
-    let index = |end: Data| if let Data::Int(end) = end { end.to_i64()?.to_u64() } else { None };
-    let ends = family.interval(solver.engine.budget())?.and_then(|[low, high]| index(low).zip(index(high)));
-    let Some((low, high)) = ends.filter(|(low, high)| low <= high) else {
-        let hint = format!("write it as in `{name}=0..500`, and put any step or offset in the family");
-        return Err(misuse("a period needs one range LO..HI with 0 <= LO <= HI < 2**63", &hint));
-    };
+    let (low, high) = interval(&family, name, "a period", solver)?;
     let condition = args.condition.as_ref().map(|text| Condition::parse(text, &family, false)).transpose()?;
-    if condition.is_none() {
-        let proof = prove(family.expr(), [name], solver, |game, [mark]| {
-            solver.engine.with_desk(|desk| game.period(Sequence::Values(mark.integer()), convention, desk))
-        })?;
+    // The end of our own patience is no failure.
+    let patient = open && !args.spend.has_timeout();
+    let failure = |error: Error| (!patient || error.kind() != ErrorKind::Budget).then_some(error);
+    if let Some((game, [mark])) = marked(family.expr(), [name], solver).filter(|_| condition.is_none()) {
+        let from_low = |period: Period| Period { preperiod: period.preperiod.max(low), ..period };
+        let proof = solver
+            .engine
+            .with_desk(|desk| game.period(Sequence::Values(mark.integer()), convention, desk))?;
         if let Some((period, by)) = proof {
-            return Ok(Verdict::Proved(Period { preperiod: period.preperiod.max(low), ..period }, by));
+            return Ok(Verdict::proved((from_low(period), by)));
+        }
+        if let Some(heap) =
+            game.heap().filter(|heap| convention == Convention::Normal && heap.size() == mark.integer())
+        {
+            if open {
+                solver.engine.limit_time(if heap.may_prove_a_period() { PROOF_PATIENCE } else { PATIENCE });
+            }
+            if let Some(survey) = solver.engine.with_desk(|desk| heap.survey((!open).then_some(high), desk)) {
+                let (period, stopped) =
+                    (survey.period.map(|(period, by)| (from_low(period), by)), survey.stopped);
+                let verdict = Verdict {
+                    period,
+                    stopped: stopped.and_then(|error| failure(error.into())),
+                    ..Verdict::default()
+                };
+                let (range, largest) = (Some((0, survey.last)), Some(survey.largest));
+                return Ok(if verdict.by().is_some() {
+                    verdict
+                } else {
+                    Verdict { range, largest, rare: survey.rare, ..verdict }
+                });
+            }
         }
     }
     if open {
         solver.engine.limit_time(PATIENCE);
     }
-    let (query, budget) = (Query::new().convention(convention).moves(Moves::None), solver.engine.budget());
+    let outcome_only = condition.as_ref().is_some_and(|condition| !condition.uses_value);
+    let query = Query::new().convention(convention).outcome_only(outcome_only).moves(Moves::None);
+    let budget = solver.engine.budget();
     let term = |index: u64| {
         let point = [(name, Data::from(index))];
         let answer = solver.solve_on(&position(family.expr(), &point, budget)?, &query)?;
@@ -175,19 +215,20 @@ fn of_values(
             (_, None) => Err(grundy_core::Error::budget(answer.note.unwrap_or_default()).into()),
         }
     };
-    let terms = gather(low, high, open, budget, term)?;
-    Ok(Verdict::Observed(terms.period(), terms.range()))
+    let (terms, stopped) = gather(low, high, open, budget, term)?;
+    let (period, stopped) = (terms.period().map(|period| (period, None)), stopped.and_then(failure));
+    Ok(Verdict { period, range: Some(terms.range()), stopped, ..Verdict::default() })
 }
 
-/// The terms from `low` to `high`. An `open` range ends with the budget, or once a period has held for long.
+/// The terms from `low` to `high`, and what stopped them short. An `open` range ends once a period has held for long.
 fn gather(
     low: u64,
     high: u64,
     open: bool,
     budget: &Budget,
     term: impl Fn(u64) -> Result<Value, Error>,
-) -> Result<Terms, Error> {
-    let (mut terms, mut invalid) = (None::<Terms>, None);
+) -> Result<(Terms, Option<Error>), Error> {
+    let (mut terms, mut invalid, mut stopped) = (None::<Terms>, None, None);
     for index in low..=high {
         let added = term(index).and_then(|term| match &mut terms {
             Some(terms) => Ok(terms.push(&term)?),
@@ -202,7 +243,10 @@ fn gather(
                     (terms, invalid) = (None, invalid.or(Some(error)));
                 }
                 ErrorKind::Input if terms.is_none() => return Err(invalid.unwrap_or(error)),
-                ErrorKind::Budget if open && terms.as_ref().is_some_and(|terms| !terms.are_too_few()) => {
+                ErrorKind::Budget | ErrorKind::Interrupted
+                    if terms.as_ref().is_some_and(|terms| !terms.are_too_few()) =>
+                {
+                    stopped = Some(error);
                     break;
                 }
                 _ => return Err(error),
@@ -213,5 +257,5 @@ fn gather(
             break;
         }
     }
-    terms.ok_or_else(|| invalid.expect("a reason why there is no term"))
+    Ok((terms.ok_or_else(|| invalid.expect("a reason why there is no term"))?, stopped))
 }

@@ -45,21 +45,32 @@ fn solve(
         }
     };
     let convention = args.ask.convention();
-    let result =
-        solver.solve_on(&position, &args.ask.query(if line.is_some() { Moves::None } else { Moves::One }));
+    let query = args.ask.query(if line.is_some() { Moves::None } else { Moves::One });
+    let result = solver.solve_on(&position, &query);
+    let genus = (args.genus && result.is_ok()).then(|| solver.engine.genus(&position.summands, &query));
+    let (genus, no_genus) =
+        genus.transpose().map_or_else(|error| (None, Some(Error::from(error))), |genus| (genus, None));
+    let error = result.as_ref().err().or(no_genus.as_ref());
     if as_json {
-        console.line(json::result(&position.to_string(), convention, &result));
+        let mut object = json::result(&position.to_string(), convention, &result);
+        if args.genus {
+            object["genus"] = genus.as_ref().map(ToString::to_string).into();
+            object["form"] = genus.and_then(|genus| genus.form).into();
+            no_genus.iter().for_each(|error| object["error"] = json::error(error));
+        }
+        console.line(object);
     } else {
         match (line, result.as_ref().map_or_else(Error::partial_answer, Some)) {
-            (None, _) => console.line(text::report(&position, convention, args.ask.outcome, &result)),
-            (Some(_), Some(answer)) => console.line(text::summary(&position, answer)),
+            (None, _) => {
+                console.line(text::report(&position, convention, args.ask.outcome, &result, genus.as_ref()))
+            }
+            (Some(_), Some(answer)) => {
+                let genus = genus.map(|genus| format!(", genus {genus}")).unwrap_or_default();
+                console.line(text::summary(&position, answer) + &genus)
+            }
             (Some(_), None) => console.line(format_args!("{position}: unknown")),
         }
-        result
-            .as_ref()
-            .err()
-            .iter()
-            .for_each(|error| console.complain(&text::error(error, line.map(text::Place::Line))));
+        error.iter().for_each(|error| console.complain(&text::error(error, line.map(text::Place::Line))));
     }
-    result.as_ref().map_or_else(exit_code, |_| 0)
+    error.map_or(0, exit_code)
 }

@@ -137,6 +137,7 @@ pub fn report(
     convention: Convention,
     outcome_only: bool,
     result: &Result<Answer, Error>,
+    genus: Option<&grundy_engine::Genus>,
 ) -> String {
     let mut sheet = Sheet::default();
     sheet.add("position", position);
@@ -190,6 +191,11 @@ pub fn report(
             sheet.add("move", "none: there is no move, which wins in misère play")
         }
         moves => sheet.moves(moves.unwrap_or_default(), &boards),
+    }
+    if let Some(genus) = genus {
+        sheet.add("genus", genus);
+        sheet.add("  by", how(&genus.how));
+        genus.form.iter().for_each(|form| sheet.add("form", form));
     }
     answer.note.iter().for_each(|note| sheet.add("note", note));
     sheet.0.join("\n")

@@ -17,6 +17,9 @@ const BEYOND_THE_ORACLE: &[(&str, &str)] = &[
     ("abelian_group", "abelian/infinite"),
     ("arc_kayles", "wak/depth-2"),
     ("arc_kayles", "wak/periodic"),
+    ("dawsons_kayles", "octal/period"),
+    ("kayles", "octal/period"),
+    ("octal", "octal/austin"),
     ("rooks", "wak/depth-2"),
     ("rooks", "wak/periodic"),
 ];
@@ -84,7 +87,8 @@ fn check(
 ) {
     let text = game.call().to_string();
     let both = CONVENTIONS.map(|convention| truth.value(&text, convention));
-    match game.temper() {
+    assert!(game.temper().is_none() || game.deduce_temper(desk).unwrap() == game.temper());
+    match game.deduce_temper(desk).unwrap() {
         Some(Temper::Fickle) => assert!(both == [0, 1] || both == [1, 0], "{text} is not fickle"),
         Some(Temper::Firm) => assert_eq!(both[0], both[1], "{text} is not firm"),
         None => {}

@@ -2,6 +2,7 @@
 
 mod classify;
 mod graphs;
+mod heaps;
 mod input;
 mod kernels;
 mod manual;

@@ -32,7 +32,7 @@ fn moves_are_null_when_not_sought_and_empty_when_there_is_none() {
 
 #[test]
 fn each_part_of_a_sum_says_how_it_is_known() {
-    let (_, answer) = json(&["solve", "cram(3,3) + wythoff(3,4) + kayles(9) + nim(1)"]);
+    let (_, answer) = json(&["solve", "cram(3,3) + wythoff(3,4) + kayles(900) + nim(1)"]);
     assert_eq!(answer["how"]["kind"], "sum");
     let kinds: Vec<_> = answer["how"]["parts"]
         .as_array()

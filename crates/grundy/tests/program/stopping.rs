@@ -38,11 +38,11 @@ fn a_closed_pipe_ends_the_program_quietly() {
     assert_eq!((ran.code, ran.err.as_str()), (0, ""));
 }
 
-#[test]
-fn long_work_shows_progress_on_a_terminal_and_ctrl_c_prints_what_is_known() {
+/// Our end of a new terminal, and the program's.
+fn terminal() -> (std::fs::File, std::fs::File) {
     let (mut ours, mut theirs) = (0, 0);
     // SAFETY: `openpty` fills in two new descriptors, each of which then gets one owner.
-    let (mut terminal, screen) = unsafe {
+    unsafe {
         assert_eq!(
             libc::openpty(
                 &mut ours,
@@ -54,7 +54,12 @@ fn long_work_shows_progress_on_a_terminal_and_ctrl_c_prints_what_is_known() {
             0
         );
         (std::fs::File::from_raw_fd(ours), std::fs::File::from_raw_fd(theirs))
-    };
+    }
+}
+
+#[test]
+fn long_work_shows_progress_on_a_terminal_and_ctrl_c_prints_what_is_known() {
+    let (mut terminal, screen) = terminal();
     let child = command(&["solve", "cram(8,9)", "--json", "--memory", "64M"]).stderr(screen).spawn().unwrap();
     let mut shown = Vec::new();
     while !shown.ends_with(b" nodes") {
@@ -68,6 +73,28 @@ fn long_work_shows_progress_on_a_terminal_and_ctrl_c_prints_what_is_known() {
         (ran.code, object["outcome"].as_str(), object["error"]["kind"].as_str()),
         (130, Some("N"), Some("interrupted"))
     );
+}
+
+#[test]
+fn a_period_or_a_quotient_that_is_stopped_prints_what_was_found() {
+    let cases = [
+        ("period", r#"octal(n,code="0.6")"#, "largest"),
+        ("period", "wythoff(n,n)", "range"),
+        ("quotient", "dawsons_kayles(n)", "order"),
+    ];
+    for (name, family, field) in cases {
+        let (mut terminal, screen) = terminal();
+        let child = command(&[name, family, "n=0..10**12", "--json"]).stderr(screen).spawn().unwrap();
+        // Progress is shown once work has lasted a second.
+        terminal.read_exact(&mut [0]).unwrap();
+        press_ctrl_c(&child);
+        let ran = finish(child);
+        let object = &ran.objects()[0];
+        assert!(
+            ran.code == 130 && object["error"]["kind"] == "interrupted" && !object[field].is_null(),
+            "{object}"
+        );
+    }
 }
 
 #[test]

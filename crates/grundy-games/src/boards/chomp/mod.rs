@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::PICTURE;
-use crate::heaps::subtraction::NimSum;
+use crate::heaps::nim_like::NimSum;
 
 pub const SPEC: Spec = Spec {
     name: "chomp",

@@ -4,11 +4,12 @@
 //! one is covered. A run of m at an end of a path has the options of a heap of m + 1, with its last vertex counted twice.
 //! Whether Officers is periodic is an open problem, so its values come from a table.
 
-use grundy_core::{Budget, Convention, Desk, Error, Lease, Result, Standing, Theorem};
+use grundy_core::{Convention, Desk, Error, Result, Standing, Theorem};
 use grundy_graphs::Family;
 
 use super::ledger::{Ledger, Method, mex};
 use super::{Convexity, Position};
+use crate::heaps::octal::with_values;
 use crate::searchable;
 
 pub const P3_PATH: Theorem = Theorem {
@@ -18,58 +19,6 @@ pub const P3_PATH: Theorem = Theorem {
                 p3* is an exception.",
     standing: Standing::Derived,
 };
-
-/// The values of the heaps, by the sparse-space method of Winning Ways.
-struct Officers {
-    values: Vec<u32>,
-    /// The heaps whose values are rare.
-    rare: Vec<usize>,
-    /// A power of two above every value.
-    bound: usize,
-    lease: Lease,
-}
-
-/// Any mask is sound. Few heaps are rare under this one.
-fn is_rare(value: usize) -> bool {
-    (value & !0b1_0001).count_ones().is_multiple_of(2)
-}
-
-impl Officers {
-    fn new(budget: &Budget) -> Self {
-        Self { values: vec![0, 0], rare: vec![0, 1], bound: 1, lease: budget.empty_lease() }
-    }
-
-    /// An option with a common value has a rare heap, so those are listed first. The others are tried only while the
-    /// least missing value is rare.
-    fn extend(&mut self, heaps: usize, budget: &Budget) -> Result<()> {
-        let (Self { values, rare, bound, lease }, mut seen) = (self, Vec::new());
-        lease.reserve(values, heaps.saturating_sub(values.len()))?;
-        while values.len() < heaps {
-            budget.poll()?;
-            let rest = values.len() - 1;
-            let option = |left: usize| (values[left] ^ values[rest - left]) as usize;
-            seen.clear();
-            seen.resize(*bound + 1, false);
-            rare.iter().for_each(|&left| seen[option(left)] = true);
-            let (mut value, mut lefts) = (0, 0..=rest / 2);
-            while seen[value] || is_rare(value) && lefts.any(|left| mark(&mut seen, option(left)) == value) {
-                value += 1;
-            }
-            if is_rare(value) {
-                lease.reserve(rare, 1)?;
-                rare.push(values.len());
-            }
-            *bound = (*bound).max((value + 1).next_power_of_two());
-            values.push(value as u32);
-        }
-        Ok(())
-    }
-}
-
-fn mark(seen: &mut [bool], value: usize) -> usize {
-    seen[value] = true;
-    value
-}
 
 pub struct Row<'a> {
     position: &'a Position,
@@ -86,13 +35,13 @@ impl<'a> Row<'a> {
     }
 
     /// Fills in the options, and gives the value.
-    fn fill(&self, heaps: &[u32], options: &mut [Option<u32>]) -> u32 {
+    fn fill(&self, heaps: &dyn Fn(usize) -> u32, options: &mut [Option<u32>]) -> u32 {
         let order = options.len();
         // Vertex v is at v + 2. A path has posts at 0 and order + 3, which makes its end runs longer by one.
         let mut posts: Vec<usize> = self.position.chosen_listed().map(|vertex| vertex + 2).collect();
         if posts.is_empty() {
             let first =
-                |v: usize| if self.round { heaps[order - 1] } else { heaps[v + 1] ^ heaps[order - v] };
+                |v: usize| if self.round { heaps(order - 1) } else { heaps(v + 1) ^ heaps(order - v) };
             options.iter_mut().enumerate().for_each(|(vertex, option)| *option = Some(first(vertex)));
             return mex((0..order).map(first));
         }
@@ -101,7 +50,7 @@ impl<'a> Row<'a> {
         } else {
             posts = [&[0], &posts[..], &[order + 3]].concat();
         }
-        let heap = |from: usize, to: usize| heaps[to - from - 1];
+        let heap = |from: usize, to: usize| heaps(to - from - 1);
         let total = posts.windows(2).fold(0, |total, pair| total ^ heap(pair[0], pair[1]));
         for (from, to) in posts.windows(2).map(|pair| (pair[0], pair[1])).filter(|(from, to)| to - from > 2) {
             for place in (from + 1..to).filter(|place| self.round || (2..order + 2).contains(place)) {
@@ -130,10 +79,7 @@ impl Method for Row<'_> {
         let order = self.cost()? as usize;
         let mut lease = desk.budget.lease(order)?;
         let mut options = lease.filled(None, order)?;
-        desk.with_kept("officers", |kept: &mut Option<Officers>| {
-            let table = kept.get_or_insert_with(|| Officers::new(desk.budget));
-            table.extend(order + 1, desk.budget)?;
-            Ok(Ledger { value: self.fill(&table.values, &mut options), options, _lease: lease })
-        })
+        let value = with_values("0.6", order, desk, |heaps| self.fill(heaps, &mut options))?;
+        Ok(Ledger { value, options, _lease: lease })
     }
 }

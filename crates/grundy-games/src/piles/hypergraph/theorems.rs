@@ -2,7 +2,7 @@
 
 use grundy_core::{Standing, Theorem};
 
-use crate::heaps::subtraction::Subtraction;
+use crate::heaps::nim_like::Subtraction;
 use crate::piles::nim::Nim;
 
 pub const NIM: &Theorem = Nim::VALUE;

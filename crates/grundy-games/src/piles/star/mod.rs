@@ -18,7 +18,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::silver_dollar::Heap;
-use crate::heaps::subtraction::NimSum;
+use crate::heaps::nim_like::NimSum;
 use crate::searchable;
 
 // Square 0 is the only one that the strips share, and its coin never leaves. In misère play `silver/misere` holds for

@@ -15,7 +15,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::heads::Heads;
 use super::two_period::{Cycle, TWO_PERIOD, low_value};
 use super::{BLOCKED, Heaps, Names, Strips, TWO_TOKENS};
-use crate::heaps::subtraction::{NimSum, Subtraction};
+use crate::heaps::nim_like::{NimSum, Subtraction};
 use crate::piles::nim::Nim;
 use crate::piles::two_piles::{Pair, ROW_PERIOD, Row, is_in_a_row};
 

@@ -1,0 +1,11 @@
+//! Misère theory: canonical forms, the genus, and the quotients of heap games.
+
+mod effort;
+mod forms;
+mod genus;
+mod quotient;
+mod report;
+pub(crate) mod sums;
+
+pub use genus::Genus;
+pub use report::QuotientReport;

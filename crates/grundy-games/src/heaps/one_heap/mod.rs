@@ -1,0 +1,290 @@
+//! One heap of a take-and-break game. A game's own file gives its [`Law`], and the rest is the same for all.
+
+mod cuts;
+mod set;
+mod tabled;
+
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+
+use grundy_core::{
+    Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Heap, Labels, Move, Period, Reach, Reckoning,
+    Result, Rooted, Rules, Ruleset, Sequence, Sink, Survey, Temper, Theorem,
+};
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+pub use self::cuts::options_among;
+pub use self::set::FiniteSet;
+pub use self::tabled::{Tabled, kept};
+use crate::searchable;
+
+/// Receives options, each as the heaps that it leaves, smallest first.
+pub type Parts<'a> = &'a mut dyn FnMut(&[BigUint]) -> Flow;
+
+pub trait Law: Send + Sync + 'static {
+    /// Whether the two heaps of a split must differ.
+    const UNEQUAL: bool = false;
+
+    fn call(&self, heap: BigUint) -> Call;
+
+    /// Each kind of move from a heap: the tokens that it takes, at most all, and how many heaps it makes of the rest.
+    fn cuts(&self, heap: u64) -> impl Iterator<Item = (u64, usize)>;
+
+    /// Where the normal values come from.
+    fn values(&self) -> Values<'_>;
+
+    /// Two laws may share it only if they have the same moves.
+    fn name(&self) -> String {
+        self.call(BigUint::ZERO).to_string()
+    }
+
+    fn reach(&self) -> Option<Reach> {
+        None
+    }
+
+    /// A theorem by which every heap is tame, is fickle just if its value is 0 or 1, and splits into fickle heaps only as 1
+    /// and 1.
+    fn tame(&self) -> Option<&'static Theorem> {
+        None
+    }
+
+    fn words(&self, take: &BigUint, parts: &[BigUint]) -> String {
+        take_and_split(take, parts)
+    }
+}
+
+/// A move in words.
+pub fn take_and_split(take: &BigUint, parts: &[BigUint]) -> String {
+    let Some((last, others @ [_, ..])) = parts.split_last() else {
+        return if parts.is_empty() {
+            format!("take {take}, the whole heap")
+        } else {
+            format!("take {take}")
+        };
+    };
+    let others = others.iter().map(BigUint::to_string).collect::<Vec<_>>().join(", ");
+    match take.is_zero() {
+        true => format!("split the heap into {others} and {last}"),
+        false => format!("take {take} and split the rest into {others} and {last}"),
+    }
+}
+
+/// The cuts that take one of these numbers, which increase, and split nothing.
+pub fn any_take(takes: impl Iterator<Item = u64>, heap: u64) -> impl Iterator<Item = (u64, usize)> {
+    takes.take_while(move |&take| take <= heap).map(move |take| (take, usize::from(take < heap)))
+}
+
+pub enum Values<'a> {
+    Formula(&'a dyn Formula),
+    Table(&'a dyn Tabled),
+}
+
+pub trait Formula {
+    fn theorem(&self) -> &'static Theorem;
+
+    fn value(&self, heap: &BigUint) -> BigUint;
+
+    /// Gives the options of this normal value.
+    fn options(&self, heap: &BigUint, value: &BigUint, to: Parts) -> Flow;
+
+    fn period(&self) -> Period;
+}
+
+struct Moves<L>(L);
+
+impl<L: Law> Ruleset for Moves<L> {
+    type Pos = u64;
+
+    fn moves(&self, &heap: &u64, to: &mut impl FnMut(&[u64]) -> Flow) -> Flow {
+        self.0.cuts(heap).try_for_each(|(take, parts)| match (parts, heap - take) {
+            (0, 0) => to(&[]),
+            (1, rest @ 1..) => to(&[rest]),
+            (2, rest) => {
+                (1..=rest / 2).filter(|a| !L::UNEQUAL || 2 * a < rest).try_for_each(|a| to(&[a, rest - a]))
+            }
+            (3, rest) => (1..=rest / 3)
+                .try_for_each(|a| (a..=(rest - a) / 2).try_for_each(|b| to(&[a, b, rest - a - b]))),
+            _ => Continue(()),
+        })
+    }
+
+    fn show(&self, &heap: &u64) -> Call {
+        self.0.call(heap.into())
+    }
+
+    fn effort(&self, &heap: &u64) -> f32 {
+        (heap * heap) as f32
+    }
+}
+
+pub struct OneHeap<L> {
+    moves: Arc<Moves<L>>,
+    size: BigUint,
+}
+
+impl<L: Law> OneHeap<L> {
+    pub fn game(law: L, size: BigUint) -> Arc<dyn Game> {
+        Arc::new(Self { moves: Arc::new(Moves(law)), size })
+    }
+
+    fn own_law(&self) -> &L {
+        &self.moves.0
+    }
+
+    fn move_to(&self, parts: &[BigUint]) -> Move {
+        let (law, take) = (self.own_law(), &self.size - parts.iter().sum::<BigUint>());
+        let heaps = parts.iter().cloned().chain(parts.is_empty().then_some(BigUint::ZERO));
+        Move { text: law.words(&take, parts), to: heaps.map(|heap| law.call(heap)).collect() }
+    }
+
+    /// Whether the values in a convention follow from the normal ones, and if a theorem is needed, by which.
+    fn follows(&self, convention: Convention) -> Option<Option<&'static Theorem>> {
+        if convention == Convention::Normal { Some(None) } else { self.own_law().tame().map(Some) }
+    }
+
+    /// Gives the wanted moves, where `options` gives those of one normal value.
+    fn moves_by(
+        &self,
+        goal: Goal,
+        to: Sink,
+        mut options: impl FnMut(&BigUint, Parts) -> Result<()>,
+    ) -> Result<()> {
+        let value = goal.value.integer();
+        if goal.convention == Convention::Normal || value.bits() > 1 {
+            return options(value, &mut |parts| to(self.move_to(parts)));
+        }
+        // The misère value is 0 or 1 for a fickle option of the other normal value, and for a firm one of the same.
+        let mut flow = Continue(());
+        for (value, fickle) in [(value ^ BigUint::one(), true), (value.clone(), false)] {
+            if flow.is_continue() && (fickle || self.own_law().cuts(2).any(|cut| cut.1 > 1)) {
+                options(&value, &mut |parts| {
+                    if fickle == (parts.len() < 2 || parts.iter().all(One::is_one)) {
+                        flow = to(self.move_to(parts));
+                    }
+                    flow
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The value of a tame heap, from its normal value.
+fn in_convention(value: BigUint, convention: Convention) -> BigUint {
+    BigUint::from(convention == Convention::Misere && value.bits() <= 1) ^ value
+}
+
+fn temper(value: &BigUint) -> Temper {
+    if value.bits() <= 1 { Temper::Fickle } else { Temper::Firm }
+}
+
+impl<L: Law> Game for OneHeap<L> {
+    fn call(&self) -> Call {
+        self.own_law().call(self.size.clone())
+    }
+
+    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+        let rooted = Rooted::<Moves<L>>::new(self.moves.clone(), searchable(&self.size)?);
+        let game = Self { moves: self.moves.clone(), size: self.size.clone() };
+        let narrate =
+            move |_, parts: &[u64]| game.move_to(&parts.iter().map(|&part| part.into()).collect::<Vec<_>>());
+        Ok(Box::new(rooted.of_family(self.own_law().name()).narrated(narrate)))
+    }
+
+    fn theorem(&self, convention: Convention) -> Option<Finding> {
+        let Values::Formula(formula) = self.own_law().values() else { return None };
+        let by = self.follows(convention)?.unwrap_or(formula.theorem());
+        Some(by.gives(in_convention(formula.value(&self.size), convention)))
+    }
+
+    fn moves_to(&self, goal: Goal, to: Sink) -> Option<&'static Theorem> {
+        let Values::Formula(formula) = self.own_law().values() else { return None };
+        let by = self.follows(goal.convention)?.unwrap_or(formula.theorem());
+        let options = |value: &BigUint, to: Parts| {
+            let _ = formula.options(&self.size, value, to);
+            Ok(())
+        };
+        self.moves_by(goal, to, options).ok().map(|()| by)
+    }
+
+    fn temper(&self) -> Option<Temper> {
+        let Values::Formula(formula) = self.own_law().values() else { return None };
+        self.own_law().tame().map(|_| temper(&formula.value(&self.size)))
+    }
+
+    fn deduce_temper(&self, desk: &Desk) -> Result<Option<Temper>> {
+        match (self.own_law().tame(), tabled::Lookup::of(self, Convention::Normal)) {
+            (Some(_), Some(mut lookup)) => {
+                lookup.cost(desk)?;
+                Ok(lookup.value(desk)?.map(|(value, _)| temper(value.integer())))
+            }
+            _ => Ok(self.temper()),
+        }
+    }
+
+    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+        tabled::Lookup::of(self, convention).into_iter().map(|lookup| Box::new(lookup) as _).collect()
+    }
+
+    fn period(
+        &self,
+        of: Sequence,
+        convention: Convention,
+        _: &Desk,
+    ) -> Result<Option<(Period, &'static Theorem)>> {
+        let applies =
+            convention == Convention::Normal && matches!(of, Sequence::Values(heap) if *heap == self.size);
+        Ok(match self.own_law().values() {
+            Values::Formula(formula) if applies => Some((formula.period(), formula.theorem())),
+            _ => None,
+        })
+    }
+
+    fn heap(&self) -> Option<&dyn Heap> {
+        Some(self)
+    }
+}
+
+impl<L: Law> Heap for OneHeap<L> {
+    fn size(&self) -> &BigUint {
+        &self.size
+    }
+
+    fn law(&self) -> String {
+        self.own_law().name()
+    }
+
+    fn options(&self, heap: u64, mut to: &mut dyn FnMut(&[u64]) -> Flow) -> Flow {
+        self.moves.moves(&heap, &mut to)
+    }
+
+    fn reach(&self) -> Option<Reach> {
+        self.own_law().reach()
+    }
+
+    fn moves_among(
+        &self,
+        labels: &Labels,
+        wanted: &dyn Fn(&[u32]) -> bool,
+        budget: &Budget,
+        to: Sink,
+    ) -> Result<()> {
+        options_among(
+            self.own_law(),
+            &self.size,
+            labels,
+            wanted,
+            budget,
+            &mut |parts| to(self.move_to(parts)),
+        )
+    }
+
+    fn may_prove_a_period(&self) -> bool {
+        matches!(self.own_law().values(), Values::Table(tabled) if tabled.test().is_some())
+    }
+
+    fn survey(&self, last: Option<u64>, desk: &Desk) -> Option<Survey> {
+        tabled::Lookup::of(self, Convention::Normal)?.survey(last, desk)
+    }
+}
