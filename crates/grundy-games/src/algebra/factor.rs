@@ -31,6 +31,11 @@ pub fn omega(n: &BigUint, budget: &Budget) -> Result<u64> {
 
 /// The primes that divide `n >= 1`, with their exponents.
 pub fn factors(n: &BigUint, budget: &Budget) -> Result<BTreeMap<BigUint, u64>> {
+    factors_beside(n, &[], budget)
+}
+
+/// As [`factors`], where `n` was made from these numbers, so that they may split it at no cost.
+pub fn factors_beside(n: &BigUint, sources: &[BigUint], budget: &Budget) -> Result<BTreeMap<BigUint, u64>> {
     assert!(!n.is_zero(), "0 has no factorisation");
     let (mut found, mut rest) = (BTreeMap::new(), n.clone());
     for &prime in SMALL_PRIMES.iter() {
@@ -53,7 +58,10 @@ pub fn factors(n: &BigUint, budget: &Budget) -> Result<BTreeMap<BigUint, u64>> {
         } else if is_prime(&n, budget)? {
             *found.entry(n).or_default() += times;
         } else {
-            let divisor = rho(&n, budget)?;
+            let mut shared = sources.iter().map(|source| gcd(&n, source, budget));
+            let known =
+                shared.find(|shared| !shared.as_ref().is_ok_and(|shared| shared.is_one() || *shared == n));
+            let divisor = known.unwrap_or_else(|| rho(&n, budget))?;
             let exponent = divide_out(&mut n, &divisor, budget)?;
             open.extend([(n, times), (divisor, times * exponent)]);
         }

@@ -9,7 +9,7 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::{INFINITE, Invariants, MISERE, SQUARE, shapes};
 use crate::algebra::divisors::{Divisor, Factors, proper_divisors};
-use crate::algebra::factor::{factors, is_plainly_prime, is_prime};
+use crate::algebra::factor::{factors_beside, is_plainly_prime, is_prime};
 use crate::algebra::once;
 
 /// The notation reads no integer of more bits.
@@ -52,7 +52,11 @@ impl Abelian {
     fn ratios(&self, budget: &Budget) -> Result<&Vec<Factors>> {
         let (torsion, one) = (self.invariants(budget)?.torsion(), [BigUint::one()]);
         once(&self.ratios, || {
-            one.iter().chain(torsion).zip(torsion).map(|(low, high)| factors(&(high / low), budget)).collect()
+            one.iter()
+                .chain(torsion)
+                .zip(torsion)
+                .map(|(low, high)| factors_beside(&(high / low), &self.orders, budget))
+                .collect()
         })
     }
 
