@@ -161,7 +161,10 @@ fn of_values(
     let condition = args.condition.as_ref().map(|text| Condition::parse(text, &family, false)).transpose()?;
     // The end of our own patience is no failure.
     let patient = open && !args.spend.has_timeout();
-    let failure = |error: Error| (!patient || error.kind() != ErrorKind::Budget).then_some(error);
+    let failure = |error: Error, solver: &Solver| {
+        let is_late = solver.engine.budget().poll().is_err_and(|why| why.kind() == ErrorKind::Budget);
+        (!patient || !is_late).then_some(error)
+    };
     if let Some((game, [mark])) = marked(family.expr(), [name], solver).filter(|_| condition.is_none()) {
         let from_low = |period: Period| Period { preperiod: period.preperiod.max(low), ..period };
         let proof = solver
@@ -181,7 +184,7 @@ fn of_values(
                     (survey.period.map(|(period, by)| (from_low(period), by)), survey.stopped);
                 let verdict = Verdict {
                     period,
-                    stopped: stopped.and_then(|error| failure(error.into())),
+                    stopped: stopped.and_then(|error| failure(error.into(), solver)),
                     ..Verdict::default()
                 };
                 let (range, largest) = (Some((0, survey.last)), Some(survey.largest));
@@ -216,7 +219,8 @@ fn of_values(
         }
     };
     let (terms, stopped) = gather(low, high, open, budget, term)?;
-    let (period, stopped) = (terms.period().map(|period| (period, None)), stopped.and_then(failure));
+    let (period, stopped) =
+        (terms.period().map(|period| (period, None)), stopped.and_then(|error| failure(error, solver)));
     Ok(Verdict { period, range: Some(terms.range()), stopped, ..Verdict::default() })
 }
 
