@@ -60,7 +60,12 @@ fn check_octal(new: impl Fn(&Budget) -> Octal, expected: &[u32], rng: &mut Rng, 
     for (simd, (pace, threads)) in Simd::all().into_iter().flat_map(|simd| paces.map(|pace| (simd, pace))) {
         let budget = budget(threads);
         let mut solver = new(&budget);
-        solver.pace = pace.map_or(solver.pace, |(gap, share, threaded)| Pace { gap, share, threaded });
+        solver.pace = pace.map_or(solver.pace, |(gap, share, threaded)| Pace {
+            gap,
+            share,
+            crowd: usize::MAX,
+            threaded,
+        });
         while solver.terms().len() < expected.len() {
             let len = solver.terms().len() + rng.usize(1..expected.len() / 2);
             solver.extend(len.min(expected.len()), simd, &budget).unwrap();

@@ -77,6 +77,8 @@ pub struct Pace {
     pub gap: usize,
     /// Otherwise every pair is scanned if one heap in this many is rare.
     pub share: usize,
+    /// So it is if the rare heaps, times the bound on the values, are this many times the heaps: guessing then costs more.
+    pub crowd: usize,
     /// Threads are started for this many guesses, or for scans of heaps this large.
     pub threaded: usize,
 }
@@ -113,7 +115,7 @@ impl Octal {
     fn new(moves: Moves, budget: &Budget) -> Self {
         Self {
             moves,
-            pace: Pace { gap: 24, share: 12, threaded: 8192 },
+            pace: Pace { gap: 24, share: 12, crowd: 48, threaded: 8192 },
             values: Vec::new(),
             bound: 32,
             census: Census::default(),
@@ -279,13 +281,14 @@ impl Source for Octal {
             budget.poll()?;
             self.review()?;
             let (heap, gap) = (self.values.len(), self.gap());
-            if gap >= self.pace.gap && heap > self.moves.most() + 2 && self.bound <= MAX_BOUND {
+            let crowded = self.rare.len() * self.bound / self.pace.crowd > heap;
+            if !crowded && gap >= self.pace.gap && heap > self.moves.most() + 2 && self.bound <= MAX_BOUND {
                 let batch = (gap / 2).next_multiple_of(64).clamp(64, MAX_BATCH);
                 let end = (heap + gap.max(batch)).min(self.review_at.0).min(len);
                 if !self.speculate(end, batch, simd, budget)? {
                     self.step(simd, budget)?;
                 }
-            } else if self.rare.len() * self.pace.share > heap {
+            } else if crowded || self.rare.len() * self.pace.share > heap {
                 self.scan((heap / 64 + 1).min(128).min(len - heap), simd, budget)?;
             } else {
                 self.step(simd, budget)?;
