@@ -20,7 +20,7 @@ const NOT_FOUND: u8 = 1;
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// Or for this long, where a table may prove a period.
-const PROOF_PATIENCE: Duration = Duration::from_secs(60);
+const PROOF_PATIENCE: Duration = Duration::from_secs(120);
 
 /// With no range, a period is looked for after this many indices, and again at each doubling up to the last.
 const FIRST_LOOK: u64 = 1 << 10;
@@ -114,6 +114,9 @@ pub fn run(args: &args::Period, as_json: bool, solver: &mut Solver, console: &Co
         }
     };
     console.line(if as_json { verdict.json().to_string() } else { verdict.text() });
+    if !as_json && verdict.period.is_none() && args.ranges.is_empty() && verdict.stopped.is_none() {
+        console.line("to look further, give a range or --timeout");
+    }
     match &verdict.stopped {
         Some(error) if as_json => Ok(exit_code(error)),
         Some(error) => Err(error.clone()),
