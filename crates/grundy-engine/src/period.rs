@@ -46,7 +46,8 @@ impl Terms {
         let back = |place: usize| &self.steps[len - 1 - place];
         // The Z algorithm: `agree[p]` is how many steps from the end equal those p places before them.
         let (mut agree, mut left, mut right) = (vec![0], 0, 0);
-        for period in 1..len {
+        // No longer period would be believed, even if it held on every term.
+        for period in (1..).take_while(|&period| Period::is_believable(period, len + 1, len + 1)) {
             let mut run =
                 if period < right { agree[period - left] } else { 0 }.min(right.saturating_sub(period));
             while period + run < len && back(run) == back(period + run) {
