@@ -58,7 +58,7 @@ pub fn terms(sum: &[Summand], convention: Convention) -> Result<Vec<Term<'_>>> {
         Summand::need_values(sum, "in a sum")?;
     }
     let terms = present().map(|summands| Term { summands, counts: summands[0].copies.bit(0), convention });
-    Ok(terms.filter(|term| term.counts || !term.summands[0].game.is_named()).collect())
+    Ok(terms.filter(|term| term.counts || !term.summands[0].game.is_built_in()).collect())
 }
 
 /// What the claims say of a sum.

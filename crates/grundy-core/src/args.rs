@@ -1,8 +1,10 @@
 //! Binds the arguments of a call to parameters, and checks their types.
 
+use std::cell::Cell;
+
 use num_bigint::BigUint;
 
-use crate::{Arg, Call, Data, Error, Result, Summand};
+use crate::{Arg, Call, Contents, Data, Error, Origin, Result, Summand};
 
 /// A parameter of a game or a constructor. It may be given by position or by keyword.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +26,20 @@ impl Param {
     }
 }
 
-/// Gives the position of a call to one of the user's own games, and nothing for any other call.
-pub type Scope<'a> = &'a dyn Fn(&Call) -> Option<Result<Vec<Summand>>>;
+/// What an argument may refer to outside the notation.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// Gives the position of a call to one of the user's own games, and nothing for any other call.
+    pub own_game: &'a dyn Fn(&Call) -> Option<Result<Vec<Summand>>>,
+    /// Gives the file of this name.
+    pub file: &'a dyn Fn(&str) -> Result<Contents>,
+}
+
+impl Scope<'_> {
+    /// It has no game and no file.
+    pub const EMPTY: Scope<'static> =
+        Scope { own_game: &|_| None, file: &|_| Err(Error::input("no file can be read here")) };
+}
 
 /// A call whose arguments fit its parameters.
 pub struct Args<'a> {
@@ -36,8 +50,10 @@ pub struct Args<'a> {
     named: usize,
     /// How many arguments have no keyword.
     positional: usize,
-    /// For an argument that is a position.
+    /// For an argument that is a position or names a file.
     pub scope: Scope<'a>,
+    /// What the arguments that have been read so far depend on.
+    origin: Cell<Origin>,
 }
 
 impl<'a> Args<'a> {
@@ -45,7 +61,8 @@ impl<'a> Args<'a> {
     pub fn bind(call: &'a Call, params: &'static [Param], forms: &'static [&'static str]) -> Result<Self> {
         let named = params.iter().take_while(|param| param.keyword().is_some()).count();
         let positional = call.args.iter().take_while(|arg| arg.keyword.is_none()).count();
-        let args = Self { call, params, forms, named, positional, scope: &|_| None };
+        let args =
+            Self { call, params, forms, named, positional, scope: Scope::EMPTY, origin: Cell::default() };
         let name = &call.name;
         if named == params.len() && positional > named {
             let plural = if named == 1 { "" } else { "s" };
@@ -69,9 +86,19 @@ impl<'a> Args<'a> {
         Ok(args)
     }
 
-    /// The same arguments, which may name the user's own games.
+    /// The same arguments, which may name files and the user's own games.
     pub fn within(self, scope: Scope<'a>) -> Self {
         Self { scope, ..self }
+    }
+
+    /// Notes that the meaning of the call depends on this too.
+    pub fn depend_on(&self, origin: Origin) {
+        self.origin.set(self.origin.get().and(origin));
+    }
+
+    /// All that has been noted so.
+    pub fn origin(&self) -> Origin {
+        self.origin.get()
     }
 
     /// The call.

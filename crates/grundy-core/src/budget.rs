@@ -1,10 +1,11 @@
 //! Time, memory and threads, and the means to stop and watch work from outside.
 
+use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::{Error, Log, Result, Saver};
+use crate::{Error, Identity, Log, Result, Saver};
 
 /// A switch that stops work from another thread or a signal handler. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]
@@ -106,13 +107,20 @@ pub struct Budget {
     limits: Limits,
     deadline: Option<Instant>,
     meter: Arc<Meter>,
+    /// The steps of work that are left, if those are limited.
+    steps: Option<Arc<AtomicI64>>,
     is_for_proof: bool,
 }
+
+/// The steps that stand for the work between two polls, and for a node, where a loop does not say.
+const POLL_STEPS: u64 = 100;
+const NODE_STEPS: u64 = 8;
 
 impl Budget {
     /// Starts the clock.
     pub fn new(limits: Limits) -> Self {
-        let mut budget = Self { limits, deadline: None, meter: Arc::default(), is_for_proof: false };
+        let mut budget =
+            Self { limits, deadline: None, meter: Arc::default(), steps: None, is_for_proof: false };
         budget.restart();
         budget
     }
@@ -121,7 +129,7 @@ impl Budget {
     pub fn share(&self, parts: usize) -> Self {
         let limits = Limits { threads: 1, memory: self.room() / parts, ..self.limits.clone() };
         let meter = Arc::new(Meter { whole: Some(self.meter.clone()), ..Meter::default() });
-        Self { limits, meter, ..*self }
+        Self { limits, meter, steps: self.steps.clone(), ..*self }
     }
 
     /// Starts the clock again for the next question. Memory that is still leased stays counted.
@@ -158,6 +166,31 @@ impl Budget {
         }
     }
 
+    /// The same budget on one thread, for so many steps of work. A step is about a nanosecond. Steps are counted and not
+    /// timed, so the work ends at the same point however slow or busy the machine is.
+    pub fn for_steps(&self, steps: u64) -> Self {
+        let limits = Limits { threads: 1, ..self.limits.clone() };
+        let budget = Self { limits, steps: Some(Arc::default()), ..self.clone() };
+        budget.allow_steps(steps);
+        budget
+    }
+
+    /// Sets the steps that are left to a budget from [`for_steps`](Self::for_steps).
+    pub fn allow_steps(&self, steps: u64) {
+        self.steps.iter().for_each(|left| left.store(steps.min(1 << 62) as i64, Relaxed));
+    }
+
+    /// Counts steps of work.
+    #[inline]
+    pub fn spend(&self, steps: u64) {
+        self.steps.iter().for_each(|left| _ = left.fetch_sub(steps.min(1 << 50) as i64, Relaxed));
+    }
+
+    /// Whether its steps have run out.
+    pub fn is_out_of_steps(&self) -> bool {
+        self.steps.as_ref().is_some_and(|left| left.load(Relaxed) < 0)
+    }
+
     /// The same budget, with a log.
     pub fn saving_to(&self, log: Arc<dyn Log>) -> Self {
         Self { limits: Limits { log: Some(log), ..self.limits.clone() }, ..self.clone() }
@@ -174,16 +207,24 @@ impl Budget {
         self.is_for_proof
     }
 
-    /// Fails once the time is up or the user has asked to stop.
+    /// Fails once the time or the steps are up, or the user has asked to stop.
     #[inline]
     pub fn poll(&self) -> Result<()> {
+        self.poll_after(POLL_STEPS)
+    }
+
+    /// As [`poll`](Self::poll), for a loop that has done about so many steps since it last polled.
+    #[inline]
+    pub fn poll_after(&self, steps: u64) -> Result<()> {
         if self.limits.interrupt.is_triggered() {
             return Err(Error::interrupted());
         }
+        self.spend(steps);
         match (self.deadline, self.limits.timeout) {
             (Some(deadline), Some(timeout)) if Instant::now() >= deadline => {
                 Err(Error::budget(format!("the time budget of {timeout:?} ran out")))
             }
+            _ if self.is_out_of_steps() => Err(Error::budget("it takes more work than is set aside for it")),
             _ => Ok(()),
         }
     }
@@ -193,9 +234,9 @@ impl Budget {
         self.limits.log.as_deref()
     }
 
-    /// A stream of the log, if there is one. The name must hold all that the records depend on.
-    pub fn saver(&self, name: impl FnOnce() -> String) -> Option<Saver> {
-        self.limits.log.clone().map(|log| Saver::new(log, name()))
+    /// The stream of the log for records of some kind, if there is a log and their subject has an identity.
+    pub fn saver(&self, kind: fmt::Arguments, subject: impl FnOnce() -> Option<Identity>) -> Option<Saver> {
+        Some(Saver::new(self.limits.log.clone()?, format!("{kind} {}", subject()?)))
     }
 
     /// The number of threads that may work at once.
@@ -220,6 +261,7 @@ impl Budget {
 
     /// Records positions expanded or swept, and table entries filled.
     pub fn count(&self, nodes: u64, stored: u64) {
+        self.spend(nodes.saturating_mul(NODE_STEPS));
         for meter in std::iter::once(&*self.meter).chain(self.meter.wholes()) {
             meter.nodes.fetch_add(nodes, Relaxed);
             meter.stored.fetch_add(stored, Relaxed);
@@ -347,6 +389,16 @@ mod tests {
         assert_eq!(budget.poll().unwrap_err().kind(), ErrorKind::Budget);
         limits.interrupt.trigger();
         assert_eq!(budget.poll().unwrap_err().kind(), ErrorKind::Interrupted);
+    }
+
+    #[test]
+    fn steps_run_out_by_count_and_leave_the_whole_budget_alone() {
+        let whole = Budget::new(Limits { threads: 4, ..Limits::with_memory(0) });
+        let budget = whole.for_steps(1000);
+        assert_eq!((0..).find(|_| budget.share(2).poll_after(300).is_err()), Some(3));
+        assert!(budget.is_out_of_steps() && budget.threads() == 1 && whole.poll().is_ok());
+        budget.allow_steps(POLL_STEPS);
+        assert!(budget.poll().is_ok() && budget.poll().is_err());
     }
 
     #[test]

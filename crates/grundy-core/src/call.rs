@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use crate::Span;
+use crate::{Origin, Span};
 
 /// What an expression of the notation evaluates to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,9 +82,12 @@ pub struct Call {
     /// Where the whole call was typed. It starts with the name.
     #[doc(hidden)]
     pub span: Span,
+    /// What it means beyond its text.
+    #[doc(hidden)]
+    pub origin: Origin,
 }
 
-/// Where it was typed plays no part.
+/// Two calls are equal if they print alike.
 impl PartialEq for Call {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, &self.args) == (&other.name, &other.args)
@@ -95,7 +98,19 @@ impl Call {
     /// A call with positional arguments.
     pub fn new<T: Into<Data>>(name: &'static str, args: impl IntoIterator<Item = T>) -> Self {
         let arg = |data: T| Arg { keyword: None, data: data.into(), span: Span::default() };
-        Self { name: name.into(), args: args.into_iter().map(arg).collect(), span: Span::default() }
+        Self::typed(name.into(), args.into_iter().map(arg).collect(), Span::default())
+    }
+
+    /// A call as it was typed.
+    #[doc(hidden)]
+    pub fn typed(name: Cow<'static, str>, args: Vec<Arg>, span: Span) -> Self {
+        Self { name, args, span, origin: Origin::Notation }
+    }
+
+    /// The same call, whose meaning comes from there.
+    #[doc(hidden)]
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
     }
 
     /// The same call with one more positional argument, which may be of another type than the others.
@@ -186,6 +201,12 @@ impl From<&str> for Data {
 impl From<Call> for Data {
     fn from(call: Call) -> Self {
         Data::Call(Box::new(call))
+    }
+}
+
+impl From<Sum> for Data {
+    fn from(sum: Sum) -> Self {
+        Data::Sum(sum)
     }
 }
 

@@ -148,12 +148,13 @@ pub struct Goal<'a> {
 
 /// One position. Only [`call`](Self::call) and [`rules`](Self::rules) are needed.
 pub trait Game: Send + Sync {
-    /// The position in the notation.
+    /// The position in the notation. Saved facts are filed under its [`Identity`](crate::Identity), so it must hold all
+    /// that the game depends on, even if the game is only a step in another's theorem.
     fn call(&self) -> Call;
 
-    /// Whether the call says everything, so that equal calls are equal games. A user's ruleset may print two
-    /// different games alike.
-    fn is_named(&self) -> bool {
+    /// Whether its rules are ours. Of a user's rules it is not even known that play ends, so two such positions are not
+    /// taken to cancel.
+    fn is_built_in(&self) -> bool {
         true
     }
 

@@ -37,8 +37,8 @@ pub trait Heap {
         false
     }
 
-    /// What the normal values show up to the heap `last`, if they come from a table.
-    fn survey(&self, _last: Option<u64>, _desk: &Desk) -> Option<Survey> {
+    /// What the normal values show as far as this, if they come from a table.
+    fn survey(&self, _extent: Extent, _desk: &Desk) -> Option<Survey> {
         None
     }
 }
@@ -50,6 +50,15 @@ pub struct Reach {
     pub taken: usize,
     /// The most heaps that it leaves, but at least 1.
     pub parts: usize,
+}
+
+/// How far a table of values is taken, unless a period is proved first.
+#[derive(Clone, Copy, Debug)]
+pub enum Extent {
+    /// Up to this heap.
+    Last(u64),
+    /// For about so many steps of work, while there is hope of a period.
+    Steps(u64),
 }
 
 /// What a table of values has shown.

@@ -14,8 +14,8 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::{
-    AnyTree, Budget, Convention, Error, Height, Hooks, Interner, Key, Move, Options, Result, Rules, Simd,
-    Sink, Summand, Theorem, Tree, counted, in_whole, no_position, take_counted,
+    AnyTree, Budget, Convention, Error, Height, Hooks, Identity, Interner, Key, Move, Options, Result, Rules,
+    Simd, Sink, Summand, Theorem, Tree, counted, in_whole, no_position, take_counted,
 };
 
 /// Every position holds all the parts, so a search of more than this could never be finished.
@@ -65,8 +65,8 @@ impl Whole {
             let Summand { copies, game } = &summands[index];
             budget.poll()?;
             let rules = game.rules(budget)?;
-            let twin =
-                if game.is_named() { *calls.entry(game.call().to_string()).or_insert(place) } else { place };
+            let identity = game.is_built_in().then(|| Identity::of(game.call())).flatten();
+            let twin = identity.map_or(place, |identity| *calls.entry(identity).or_insert(place));
             let label = rules.family().map_or(twin, |family| *families.entry(family).or_insert(place));
             Ok(Member { rules, share: Share { copies: copies.to_usize().expect("few copies"), twin, label } })
         };

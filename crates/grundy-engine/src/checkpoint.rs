@@ -1,13 +1,16 @@
 //! A log in a file that is only ever appended to.
 //!
 //! ```text
-//! the file   the line `grundy checkpoint 1`, a frame with the stamp, and more frames
+//! the file   the line `grundy checkpoint 2`, a frame with the stamp, and more frames
 //! a frame    "GRND", the length of its body (4 bytes), its stream (8), the CRC-32 of its body (4), that of these 20 bytes (4), its body
 //! a stream   0 for the stamp; 1 for a name, whose body is a stream (8) and then its name; else one that has been named
 //! ```
 //!
 //! Numbers are little-endian. A stream is made from its name, so that no damage can give its records to another.
 //! A frame that fails its checks is passed over, and cut off if no good one follows.
+//!
+//! A name is stored after `2 `, which no name of version 1 begins with. A file of version 1 keeps its frames, and only
+//! its first line changes when something is added. Its records come before those of the same stream in version 2.
 
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
@@ -16,10 +19,12 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, Log, Result, fingerprint};
+use grundy_core::{Budget, Error, Identity, Log, Result, fingerprint};
 
 const MAGIC: &str = "grundy checkpoint ";
-const FIRST_LINE: &[u8] = b"grundy checkpoint 1\n";
+const FIRST_LINE: &[u8] = b"grundy checkpoint 2\n";
+const FIRST_LINE_1: &[u8] = b"grundy checkpoint 1\n";
+const NAME_PREFIX: &str = "2 ";
 const MARK: &[u8; 4] = b"GRND";
 const HEAD: usize = 24;
 const STAMP: u64 = 0;
@@ -27,6 +32,10 @@ const NAME: u64 = 1;
 
 /// Smaller records wait for company, or for a [`flush`](Checkpoint::flush).
 const BUFFER: usize = 1 << 16;
+
+/// Is shown each record of version 1 in turn, with the name of its stream, and gives the end of the record that is a
+/// true one of version 2. The name is missing where some of the file has been lost.
+pub type Migration<'a> = &'a mut dyn for<'r> FnMut(Option<&str>, &'r [u8]) -> Option<&'r [u8]>;
 
 /// An open checkpoint, which no other process can open until it is closed.
 #[derive(Debug)]
@@ -36,6 +45,10 @@ pub struct Checkpoint {
     state: Mutex<State>,
     /// The bytes before its last good frame that were passed over.
     pub damaged: u64,
+    /// The records of a file of version 1 that its migration has refused.
+    pub doubted: u64,
+    /// Why the file is not locked against other processes, if it is not.
+    pub unlocked: Option<io::Error>,
     is_resumed: bool,
 }
 
@@ -46,9 +59,27 @@ struct State {
     failure: Option<Error>,
     written: u64,
     waiting: Vec<u8>,
+    is_version_1: bool,
+    /// The stream of each name, as that is stored.
     ids: HashMap<String, u64>,
-    /// The offset and the length of each body.
-    records: HashMap<u64, Vec<(u64, u32)>>,
+    records: HashMap<u64, Vec<Place>>,
+}
+
+/// Where a record lies.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    /// The offset of its frame.
+    frame: u64,
+    /// The length of the frame's body, and the bytes at the start of that which are no part of the record.
+    len: u32,
+    skip: u32,
+}
+
+/// What a scan has passed over.
+#[derive(Default)]
+struct Losses {
+    damaged: u64,
+    doubted: u64,
 }
 
 fn frame(stream: u64, body: &[u8], out: &mut Vec<u8>) {
@@ -88,6 +119,7 @@ impl Checkpoint {
         path: &Path,
         stamp: &[u8],
         refusal: impl FnOnce(&[u8]) -> String,
+        migration: Migration,
         pace: Duration,
         budget: &Budget,
     ) -> Result<Self> {
@@ -100,22 +132,35 @@ impl Checkpoint {
         if path.metadata().is_ok_and(|about| !about.is_file()) {
             return Err(unusable(io::Error::other("it is not a regular file")));
         }
-        let mut file = File::options().read(true).append(true).create(true).open(path).map_err(unusable)?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => {
-                Error::input(format!("the checkpoint {name} is in use by another run"))
+        // Windows does not let a file that is opened to append be cut short.
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(unusable)?;
+        let unlocked = match file.try_lock() {
+            Ok(()) => None,
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::input(format!("the checkpoint {name} is in use by another run")));
             }
-            TryLockError::Error(error) => unusable(error),
-        })?;
+            // Many network file systems have no locks.
+            Err(TryLockError::Error(error)) => Some(error),
+        };
         let (mut opening, mut found, len) =
             (FIRST_LINE.to_vec(), Vec::new(), file.metadata().map_err(unusable)?.len());
         frame(STAMP, stamp, &mut opening);
         (&file).take(opening.len() as u64).read_to_end(&mut found).map_err(unusable)?;
+        let is_version_1 = found.starts_with(&FIRST_LINE_1[..FIRST_LINE_1.len() - 1]);
+        if is_version_1 {
+            opening[..FIRST_LINE_1.len()].copy_from_slice(FIRST_LINE_1);
+        }
         if !opening.starts_with(&found) {
             let first_line =
                 String::from_utf8_lossy(found.split(|&byte| byte == b'\n').next().unwrap_or_default());
             return Err(refused(match first_line.strip_prefix(MAGIC).map(str::parse::<u32>) {
-                Some(Ok(1)) => {
+                Some(Ok(1 | 2)) => {
                     file.seek(SeekFrom::Start(FIRST_LINE.len() as u64)).map_err(unusable)?;
                     match read_frame(&mut file, len.saturating_sub(FIRST_LINE.len() as u64), &mut found)
                         .map_err(unusable)?
@@ -124,21 +169,31 @@ impl Checkpoint {
                         _ => "is a checkpoint whose stamp is damaged".into(),
                     }
                 }
-                Some(Ok(version)) => format!("has format version {version}, and this release reads 1"),
+                Some(Ok(version)) => format!("has format version {version}, and this release reads 1 and 2"),
                 _ => "is no checkpoint".into(),
             }));
         }
         let mut state = State {
             written: found.len() as u64,
             waiting: opening[found.len()..].to_vec(),
+            is_version_1,
             ..State::default()
         };
-        let damaged =
-            state.scan(&file, len, budget).map_err(|error| budget.poll().err().unwrap_or(unusable(error)))?;
+        let Losses { damaged, doubted } = state
+            .scan(&file, len, migration, budget)
+            .map_err(|error| budget.poll().err().unwrap_or(unusable(error)))?;
         file.set_len(state.written).map_err(unusable)?;
         state.file = Some(file);
-        let opened =
-            Self { pace, damaged, is_resumed: !state.records.is_empty(), state: Mutex::new(state), name };
+        let opened = Self {
+            pace,
+            damaged,
+            // A later run has been told already.
+            doubted: if is_version_1 { doubted } else { 0 },
+            unlocked,
+            is_resumed: !state.records.is_empty(),
+            state: Mutex::new(state),
+            name,
+        };
         opened.flush().map(|_| opened)
     }
 
@@ -189,10 +244,10 @@ impl State {
         self.file.as_ref().ok_or_else(|| io::Error::other("it is closed"))
     }
 
-    /// Lists the good frames from `written` on, and moves that past the last. Gives the bytes that it passed over.
-    fn scan(&mut self, file: &File, len: u64, budget: &Budget) -> io::Result<u64> {
-        let (mut reader, mut body, mut offset, mut damaged) =
-            (BufReader::new(file), Vec::new(), self.written, 0);
+    /// Lists the good frames from `written` on, and moves that past the last.
+    fn scan(&mut self, file: &File, len: u64, migration: Migration, budget: &Budget) -> io::Result<Losses> {
+        let (mut reader, mut body, mut offset) = (BufReader::new(file), Vec::new(), self.written);
+        let (mut names, mut losses) = (HashMap::<u64, String>::new(), Losses::default());
         while offset + HEAD as u64 <= len {
             budget.poll().map_err(io::Error::other)?;
             let Some(stream) = read_frame(&mut reader, len - offset, &mut body)? else {
@@ -201,23 +256,50 @@ impl State {
                 reader.seek(SeekFrom::Start(offset))?;
                 continue;
             };
+            if offset > self.written {
+                losses.damaged += offset - self.written;
+                migration(None, &[]);
+            }
             match stream {
                 STAMP => return Err(io::Error::other("another checkpoint has been joined to it")),
                 NAME if let Some((&id, name)) = body.split_first_chunk() => {
-                    self.ids.insert(String::from_utf8_lossy(name).into(), u64::from_le_bytes(id));
+                    names.insert(u64::from_le_bytes(id), String::from_utf8_lossy(name).into());
                     self.records.entry(u64::from_le_bytes(id)).or_default();
                 }
-                _ => self.records.entry(stream).or_default().push((offset + HEAD as u64, body.len() as u32)),
+                _ => {
+                    let (name, places) = (names.get(&stream), self.records.entry(stream).or_default());
+                    let record = match name {
+                        Some(name) if !name.starts_with(NAME_PREFIX) => migration(Some(name), &body),
+                        _ => Some(&body[..]),
+                    };
+                    let (len, skip) =
+                        (body.len() as u32, record.map(|record| (body.len() - record.len()) as u32));
+                    places.extend(skip.map(|skip| Place { frame: offset, len, skip }));
+                    losses.doubted += u64::from(record.is_none());
+                }
             }
-            damaged += offset - self.written;
             offset += (HEAD + body.len()) as u64;
             self.written = offset;
         }
-        Ok(damaged)
+        self.ids.extend(names.into_iter().map(|(id, name)| (name, id)));
+        Ok(losses)
+    }
+
+    /// The records of a stream with this stored name, and its number.
+    fn stream(&self, name: &str) -> (u64, &[Place]) {
+        self.ids.get(name).map_or((0, &[]), |id| (*id, &self.records[id]))
+    }
+
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.file()?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file()?.write_all(&self.waiting)?;
+        if !self.waiting.is_empty() {
+            self.write_at(self.written, &self.waiting)?;
+        }
         self.written += self.waiting.len() as u64;
         self.waiting.clear();
         Ok(())
@@ -234,30 +316,45 @@ impl State {
 impl Log for Checkpoint {
     fn record(&self, stream: &str, index: usize) -> Result<Option<Vec<u8>>> {
         self.with_file(|state| {
-            let place = state.ids.get(stream).and_then(|id| state.records.get(id)?.get(index));
-            let Some(&(offset, len)) = place else { return Ok(None) };
+            let (old, earlier) = state.stream(Identity::strip_digest(stream));
+            let (id, place) = match index.checked_sub(earlier.len()) {
+                None => (old, Some(earlier[index])),
+                Some(index) => {
+                    let (id, places) = state.stream(&format!("{NAME_PREFIX}{stream}"));
+                    (id, places.get(index).copied())
+                }
+            };
+            let Some(Place { frame, len, skip }) = place else { return Ok(None) };
             state.flush()?;
             let (mut file, mut body) = (state.file()?, Vec::with_capacity(len as usize));
-            file.seek(SeekFrom::Start(offset - HEAD as u64))?;
-            match read_frame(&mut file, HEAD as u64 + u64::from(len), &mut body)? {
-                Some(_) => Ok(Some(body)),
-                None => Err(io::Error::other("something else has changed it")),
+            file.seek(SeekFrom::Start(frame))?;
+            if read_frame(&mut file, HEAD as u64 + u64::from(len), &mut body)? != Some(id)
+                || body.len() != len as usize
+            {
+                return Err(io::Error::other("something else has changed it"));
             }
+            body.drain(..skip as usize);
+            Ok(Some(body))
         })
     }
 
     fn append(&self, stream: &str, record: &[u8]) -> Result<()> {
         self.with_file(|state| {
             let len = u32::try_from(record.len()).map_err(|_| io::Error::other("a record is too large"))?;
-            let id = state.ids.get(stream).copied().unwrap_or_else(|| {
+            if std::mem::take(&mut state.is_version_1) {
+                state.flush()?;
+                state.write_at(0, FIRST_LINE)?;
+            }
+            let stream = format!("{NAME_PREFIX}{stream}");
+            let id = state.ids.get(&stream).copied().unwrap_or_else(|| {
                 let first = fingerprint(stream.bytes().map(u64::from)) >> 1;
                 let id = (first + 2..).find(|id| !state.records.contains_key(id)).expect("a free number");
                 state.add(NAME, &[&id.to_le_bytes(), stream.as_bytes()].concat());
-                state.ids.insert(stream.into(), id);
+                state.ids.insert(stream, id);
                 id
             });
-            let offset = state.add(id, record);
-            state.records.entry(id).or_default().push((offset + HEAD as u64, len));
+            let frame = state.add(id, record);
+            state.records.entry(id).or_default().push(Place { frame, len, skip: 0 });
             if state.waiting.len() >= BUFFER { state.flush() } else { Ok(()) }
         })
     }

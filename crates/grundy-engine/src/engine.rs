@@ -15,6 +15,9 @@ use crate::sum::{Law, Work};
 
 use crate::{Answer, Failure, How, Method, Query, Tuning, loopy, misere};
 
+/// About what it takes to read a position and to word its answer.
+const QUERY_STEPS: u64 = 2000;
+
 /// What every part of one query needs.
 pub(crate) struct Context<'a> {
     pub query: &'a Query,
@@ -76,14 +79,14 @@ impl Engine {
         Self { budget: self.budget.hurried(time), tuning: self.tuning, shelf: Shelf::default() }
     }
 
+    /// An engine with no tables yet, which spends this one's budget for so many steps.
+    pub fn for_steps(&self, steps: u64) -> Self {
+        Self { budget: self.budget.for_steps(steps), tuning: self.tuning, shelf: Shelf::default() }
+    }
+
     /// An engine with no tables yet, which spends this one's budget and saves its work in a log.
     pub fn saving_to(&self, log: Arc<dyn Log>) -> Self {
         Self { budget: self.budget.saving_to(log), tuning: self.tuning, shelf: Shelf::default() }
-    }
-
-    /// The same engine, with the tables of another that spent the same memory.
-    pub fn with_tables_of(self, other: Self) -> Self {
-        Self { shelf: other.shelf, ..self }
     }
 
     /// Its budget, with the counters of all its work.
@@ -137,7 +140,7 @@ impl Engine {
         query: &Query,
         aid: Option<Aid>,
     ) -> Result<Answer, Box<Failure>> {
-        self.budget.poll()?;
+        self.budget.poll_after(QUERY_STEPS)?;
         // Kept tables must not starve the next question.
         if self.budget.room() < self.budget.memory() / 4 {
             self.shelf.clear();

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyTree, Budget, Call, Convention, Game, Hooks, Key, Options, Result, Rules, Saver, Sink, Tree, Whole,
+    AnyTree, Budget, Call, Convention, Game, Hooks, Identity, Key, Options, Result, Rules, Saver, Sink, Tree,
+    Whole,
 };
 
 use crate::engine::Context;
@@ -27,7 +28,9 @@ pub fn saver(
     call: impl FnOnce() -> Call,
     budget: &Budget,
 ) -> Option<Saver> {
-    budget.saver(|| format!("{} {convention} {}", if is_plain { "plain" } else { "search" }, call()))
+    budget.saver(format_args!("{} {convention}", if is_plain { "plain" } else { "search" }), || {
+        Identity::of(call())
+    })
 }
 
 /// The route that `context` asks for through the tree of `rules`. It takes the context's help if it has a subject.

@@ -1,9 +1,9 @@
-//! The facts of a search in a checkpoint. A record is the fingerprint of a tree, and then findings, as words.
+//! The facts of a search in a checkpoint. A record is findings, as words.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Key, Options, Result, Saver, Tree, fingerprint};
+use grundy_core::{Budget, Key, Result, Saver, Tree};
 
 use crate::facts::Facts;
 use crate::farm::Findings;
@@ -12,7 +12,6 @@ pub struct Ledger<K: Key> {
     tree: Arc<dyn Tree<K>>,
     saver: Saver,
     budget: Budget,
-    print: Option<u64>,
     unsaved: Findings,
     /// A fact that took fewer nodes than this is not saved.
     pub least: u64,
@@ -31,7 +30,6 @@ impl<K: Key> Ledger<K> {
             tree,
             saver,
             budget: budget.clone(),
-            print: None,
             unsaved: Findings::default(),
             least,
             last,
@@ -40,35 +38,12 @@ impl<K: Key> Ledger<K> {
         }
     }
 
-    /// Two games can print alike and number their positions differently. Their starts or their first moves then differ.
-    fn print(&mut self) -> Result<u64> {
-        if self.print.is_none() {
-            let (mut start, mut options) = (Options::new(&self.budget), Options::new(&self.budget));
-            let (mut print, mut words) = (0u64, Vec::new());
-            self.tree.start(false, &mut start)?;
-            for &part in start.keys() {
-                options.clear();
-                self.tree.expand(part, &mut options)?;
-                for &key in options.keys().iter().chain([&part]) {
-                    words.clear();
-                    self.tree.export(key, &mut words);
-                    print = print.wrapping_add(fingerprint(words.iter().copied()));
-                }
-            }
-            self.print = Some(print);
-        }
-        Ok(self.print.expect("a fingerprint"))
-    }
-
     /// Gives the facts that were saved.
     pub fn replay(&mut self, mut each: impl FnMut(Findings) -> Result<()>) -> Result<()> {
         while let Some(record) = self.saver.next_record()? {
             self.budget.poll()?;
-            let mut words = record.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
-            if words.next() == Some(self.print()?) {
-                self.bytes += record.len();
-                each(Findings(words.collect()))?;
-            }
+            self.bytes += record.len();
+            each(Findings(record.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect()))?;
         }
         self.last = (Instant::now(), self.budget.meter().nodes());
         Ok(())
@@ -102,11 +77,8 @@ impl<K: Key> Ledger<K> {
         if self.unsaved.bytes() == 0 {
             return Ok(());
         }
-        let print = self.print()?;
         self.bytes += self.unsaved.bytes();
-        self.saver
-            .bytes
-            .extend([print].into_iter().chain(self.unsaved.0.drain(..)).flat_map(u64::to_le_bytes));
+        self.saver.bytes.extend(self.unsaved.0.drain(..).flat_map(u64::to_le_bytes));
         self.saver.save()
     }
 }

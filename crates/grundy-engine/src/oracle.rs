@@ -67,6 +67,7 @@ impl<K: Key> Oracle<K> {
             self.budget.poll()?;
             options.clear();
             self.tree.expand(key, &mut options)?;
+            self.budget.spend(40 * options.keys().len() as u64);
             if parts_solved {
                 let mut values = options.nimbers().to_vec();
                 for (option, part) in options.parts() {

@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyTree, Budget, Call, Convention, Error, Hooks, Key, Lease, Options, REFUSED, Result, Rules, Saver, Tree,
+    AnyTree, Budget, Call, Convention, Error, Hooks, Identity, Key, Lease, Options, REFUSED, Result, Rules,
+    Saver, Tree,
 };
 use hashbrown::HashMap;
 
@@ -42,7 +43,7 @@ impl Engine {
             return Err(Error::budget("a certificate answers every move, and this position has too many"));
         }
         let saver = name.and_then(|(call, convention)| match hooks {
-            Hooks::None => budget.saver(|| format!("bare {convention} {call}")),
+            Hooks::None => budget.saver(format_args!("bare {convention}"), || Identity::of(call)),
             _ => crate::explore::saver(false, convention, || call, budget),
         });
         // The claims cannot be forgotten, so they keep half of the memory.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use grundy_core::{Result, Saver, Summand};
+use grundy_core::{Identity, Result, Saver, Summand};
 
 use crate::wire::Wire;
 use crate::{Answer, Engine, Failure, Method, Moves, Query};
@@ -10,7 +10,7 @@ use crate::{Answer, Engine, Failure, Method, Moves, Query};
 /// A longer answer is found again, from the saved work behind it.
 const MAX_BYTES: usize = 2048;
 
-fn name(summands: &[Summand], query: &Query) -> String {
+fn name(summands: &[Summand], query: &Query) -> Option<String> {
     let Query { convention, outcome_only, moves, method, pruning: _, tested } = query;
     let moves = match moves {
         Moves::None => "none",
@@ -22,11 +22,12 @@ fn name(summands: &[Summand], query: &Query) -> String {
         Method::Search => "search",
         Method::Plain => "plain",
     };
-    format!("answer {convention} {outcome_only} {moves} {method} {tested} {}", Summand::sum(summands))
+    let sum = Identity::of(Summand::sum(summands))?;
+    Some(format!("answer {convention} {outcome_only} {moves} {method} {tested} {sum}"))
 }
 
 impl Engine {
-    /// The saved answer, or else that of `solve`, which is saved if it took any time. The sum must print as no other does.
+    /// The saved answer, or else that of `solve`, which is saved if it took any time.
     pub fn remembering(
         &self,
         summands: &[Summand],
@@ -35,7 +36,8 @@ impl Engine {
     ) -> Result<Answer, Box<Failure>> {
         let Some(log) = self.budget().log() else { return solve() };
         if log.is_resumed()
-            && let Some(record) = log.record(&name(summands, query), 0)?
+            && let Some(name) = name(summands, query)
+            && let Some(record) = log.record(&name, 0)?
         {
             self.budget().poll()?;
             let form = (record.len() <= MAX_BYTES).then(|| postcard::from_bytes(&record).ok()).flatten();
@@ -47,8 +49,9 @@ impl Engine {
             && answer.note.is_none()
             && let Ok(record) = postcard::to_stdvec(&answer.clone().pack())
             && record.len() <= MAX_BYTES
+            && let Some(name) = name(summands, query)
         {
-            log.append(&name(summands, query), &record)?;
+            log.append(&name, &record)?;
         }
         Ok(answer)
     }

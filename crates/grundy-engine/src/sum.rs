@@ -1,7 +1,7 @@
 //! The value and the outcome of a sum, from those of its pieces.
 
 use grundy_core::{
-    Convention, Error, Game, Nimber, Outcome, Result, Standing, Summand, Temper, Theorem, Value,
+    Convention, Error, Game, Identity, Nimber, Outcome, Result, Standing, Summand, Temper, Theorem, Value,
 };
 use hashbrown::HashMap;
 use num_traits::{One, Zero};
@@ -107,9 +107,9 @@ impl<'a> Work<'a> {
         let (mut entries, mut firsts, several) =
             (Vec::<Entry>::with_capacity(pieces.len()), HashMap::new(), pieces.len() > 1);
         for (index, (summand, piece)) in pieces.into_iter().enumerate() {
-            let shared = several && piece.value.is_none() && piece.game.is_named();
-            let first =
-                if shared { *firsts.entry(piece.game.call().to_string()).or_insert(index) } else { index };
+            let shared = several && piece.value.is_none() && piece.game.is_built_in();
+            let identity = shared.then(|| Identity::of(piece.game.call())).flatten();
+            let first = identity.map_or(index, |identity| *firsts.entry(identity).or_insert(index));
             entries.push(Entry { piece, summand, first, counts: false });
             entries[first].counts ^= summands[summand].copies.bit(0);
         }

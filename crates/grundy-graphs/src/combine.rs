@@ -7,7 +7,7 @@ use num_traits::{CheckedSub, ToPrimitive, Zero};
 use crate::{Direction, Kind, Shape};
 
 fn operands(args: &Args, kind: Kind) -> Result<Vec<Shape>> {
-    args.call().args.iter().map(|arg| Shape::read(arg, kind)).collect()
+    args.call().args.iter().map(|arg| Shape::read(args, arg, kind)).collect()
 }
 
 pub fn union(args: &Args, kind: Kind) -> Result<Shape> {
@@ -41,7 +41,8 @@ pub fn side_by_side(call: &Call, shapes: Vec<Shape>, direction: Direction, joine
 }
 
 pub fn cartesian(args: &Args, kind: Kind) -> Result<Shape> {
-    let (g, h) = (Shape::read(args.required("G")?, kind)?, Shape::read(args.required("H")?, kind)?);
+    let (g, h) =
+        (Shape::read(args, args.required("G")?, kind)?, Shape::read(args, args.required("H")?, kind)?);
     let sizes = (g.order() * h.order(), g.size() * h.order() + g.order() * h.size());
     Ok(Shape::built(args.call(), sizes, kind.direction(), move || {
         if g.order().is_zero() || h.order().is_zero() {
@@ -56,7 +57,7 @@ pub fn cartesian(args: &Args, kind: Kind) -> Result<Shape> {
 }
 
 pub fn complement(args: &Args, _: Kind) -> Result<Shape> {
-    Ok(complement_of(args.call(), Shape::read(args.required("G")?, Kind::Simple)?))
+    Ok(complement_of(args.call(), Shape::read(args, args.required("G")?, Kind::Simple)?))
 }
 
 pub fn complement_of(call: &Call, shape: Shape) -> Shape {
@@ -71,7 +72,7 @@ pub fn complement_of(call: &Call, shape: Shape) -> Shape {
 }
 
 pub fn line_graph(args: &Args, _: Kind) -> Result<Shape> {
-    let shape = Shape::read(args.required("G")?, Kind::Simple)?;
+    let shape = Shape::read(args, args.required("G")?, Kind::Simple)?;
     let stars = move || {
         let neighbours = shape.neighbours()?;
         let mut stars = vec![Vec::new(); neighbours.order()];

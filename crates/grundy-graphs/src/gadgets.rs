@@ -48,7 +48,7 @@ pub fn looped_tree(args: &Args, _: Kind) -> Result<Shape> {
 /// Each vertex becomes as many twins as its weight, which is 1 by default. Each twin of a looped vertex gets a leaf.
 /// The twins are numbered in the order of their vertices, and the leaves after them.
 pub fn expanded(args: &Args, _: Kind) -> Result<Shape> {
-    let shape = Shape::read(args.required("G")?, Kind::Looped)?;
+    let shape = Shape::read(args, args.required("G")?, Kind::Looped)?;
     let graph = shape.graph()?;
     let weights = match args.get("weights") {
         Some(arg) => arg.read(|weights| shape.weights(weights))?,
@@ -82,7 +82,7 @@ pub fn expanded(args: &Args, _: Kind) -> Result<Shape> {
 /// one is M(G) with an isolated vertex and then a universal one, where each isolated vertex of G first becomes an edge.
 pub fn hull_gadget(args: &Args, _: Kind) -> Result<Shape> {
     let (call, arg) = (args.call(), args.required("G")?);
-    let given = Shape::read(arg, Kind::Simple)?;
+    let given = Shape::read(args, arg, Kind::Simple)?;
     let misere = args.get("misere").map_or(Ok(false), |arg| {
         arg.read(|data| match data {
             Data::Bool(truth) => Ok(*truth),
@@ -110,7 +110,7 @@ pub fn hull_gadget(args: &Args, _: Kind) -> Result<Shape> {
 
 /// Once the new vertices have the colours 2 to k, those of G can take only the colour 1.
 pub fn coloring_gadget(args: &Args, _: Kind) -> Result<Shape> {
-    let given = Shape::read(args.required("G")?, Kind::Simple)?;
+    let given = Shape::read(args, args.required("G")?, Kind::Simple)?;
     let k = checked(args, "k", "there is at least one colour", |k| !k.is_zero())?;
     let clique = Shape::of_family(args.call(), Family::Complete(k - 1u32));
     Ok(side_by_side(args.call(), vec![given, clique], Direction::Edges, true))
@@ -118,7 +118,7 @@ pub fn coloring_gadget(args: &Args, _: Kind) -> Result<Shape> {
 
 /// Once the new vertex is blue, those of D can only be red.
 pub fn blue_red_gadget(args: &Args, _: Kind) -> Result<Shape> {
-    let given = Shape::read(args.required("D")?, Kind::Oriented)?;
+    let given = Shape::read(args, args.required("D")?, Kind::Oriented)?;
     let vertex = Shape::of_family(args.call(), Family::DirectedPath(1u32.into()));
     Ok(side_by_side(args.call(), vec![given, vertex], Direction::Arcs, true))
 }

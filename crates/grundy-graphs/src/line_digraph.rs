@@ -24,7 +24,7 @@ struct Base {
 impl Base {
     fn read(args: &Args, kind: Kind) -> Result<Self> {
         let kind = if kind == Kind::Oriented { kind } else { Kind::Directed };
-        let shape = Shape::read(args.required("D")?, kind)?;
+        let shape = Shape::read(args, args.required("D")?, kind)?;
         let (graph, mut known) = (shape.graph()?, HashSet::new());
         let arcs = graph.edges.iter().copied().filter(|&arc| known.insert(arc)).collect();
         Ok(Self { shape, order: graph.order, arcs, known })

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use grundy_core::{Arg, Args, Budget, Call, Data, Error, Result};
+use grundy_core::{Arg, Args, Budget, Call, Data, Error, Result, Scope};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
@@ -101,13 +101,19 @@ impl Shape {
         Self::of_list(call, graph, direction)
     }
 
-    /// The graph that an argument names, if it is of the kind that is needed.
-    pub fn read(arg: &Arg, kind: Kind) -> Result<Self> {
-        arg.read(|data| Self::of(data, kind))
+    /// The graph that one of these arguments names, if it is of the kind that is needed.
+    pub fn read(args: &Args, arg: &Arg, kind: Kind) -> Result<Self> {
+        arg.read(|data| Self::within(args.scope, data, kind))
+            .inspect(|shape| args.depend_on(shape.call.origin))
     }
 
-    /// As [`read`](Self::read), for a value that was not typed.
+    /// As [`read`](Self::read), for a value that was not typed and names no file.
     pub fn of(data: &Data, kind: Kind) -> Result<Self> {
+        Self::within(Scope::EMPTY, data, kind)
+    }
+
+    /// As [`of`](Self::of), with the files of a scope.
+    pub fn within(scope: Scope, data: &Data, kind: Kind) -> Result<Self> {
         let arcs = kind.direction() == Direction::Arcs;
         let (needed, other) = if arcs { ("a digraph", "a graph") } else { ("a graph", "a digraph") };
         let refuse = |found: &str| {
@@ -120,7 +126,11 @@ impl Shape {
         let Data::Call(call) = data else { return Err(refuse(data.kind())) };
         let constructor = CONSTRUCTORS.iter().find(|constructor| constructor.name == call.name);
         let constructor = constructor.ok_or_else(|| refuse(&format!("`{}`", call.name)))?;
-        let shape = (constructor.build)(&Args::bind(call, constructor.params, constructor.forms)?, kind)?;
+        let args = Args::bind(call, constructor.params, constructor.forms)?.within(scope);
+        let mut shape = (constructor.build)(&args, kind)?;
+        if args.origin() != shape.call.origin {
+            Arc::make_mut(&mut shape.call).origin = args.origin();
+        }
         if shape.direction != kind.direction() {
             return Err(refuse(other));
         }

@@ -1,21 +1,18 @@
 //! Files as people save them: each gives its graph, or a message that says what to do.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use grundy_core::{Call, Data, Result};
+use grundy_core::{Budget, Call, Contents, Data, Limits, Result, Scope};
 use grundy_graphs::Kind::{self, Directed, Looped, Simple};
 use grundy_graphs::Shape;
 
 fn read(bytes: &[u8], options: &[(&'static str, Data)], kind: Kind) -> Result<Shape> {
-    static FILES: AtomicUsize = AtomicUsize::new(0);
-    let path =
-        format!("{}/{}-{}.txt", env!("CARGO_TARGET_TMPDIR"), std::process::id(), FILES.fetch_add(1, Relaxed));
-    std::fs::write(&path, bytes).unwrap();
-    let call =
-        options.iter().fold(Call::new("read", [&*path]), |call, (name, data)| call.with(name, data.clone()));
-    let shape = Shape::of(&call.into(), kind);
-    std::fs::remove_file(path).unwrap();
-    shape
+    let budget = Budget::new(Limits::with_memory(1 << 32));
+    let file = &|_: &str| {
+        Ok(Contents { bytes: bytes.to_vec(), lease: budget.empty_lease(), budget: budget.clone() })
+    };
+    let call = options
+        .iter()
+        .fold(Call::new("read", ["file.txt"]), |call, (name, data)| call.with(name, data.clone()));
+    Shape::within(Scope { file, ..Scope::EMPTY }, &call.into(), kind)
 }
 
 /// The vertices in their order and the edges as listed, by name; or the error.
@@ -158,8 +155,6 @@ fn faults_are_named_with_their_lines() {
         let message = shown(text, &[], Simple);
         assert!(message.contains(words), "{text:.40}: {message}");
     }
-    let error = Shape::of(&Call::new("read", ["."]).into(), Simple).err().unwrap();
-    assert!(error.message().contains("directory"));
 }
 
 #[test]

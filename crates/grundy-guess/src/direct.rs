@@ -85,9 +85,9 @@ pub fn of_one_term(bank: &Bank, sample: &[Row], trial: &mut Trial, budget: &Budg
             break;
         }
         budget.poll()?;
-        let before = trial.best.as_ref().map(String::len);
+        let before = trial.best.as_ref().map(|best| best.text.len());
         wrap(term, values, sample, trial);
-        if trial.best.as_ref().map(String::len) != before || before.is_some() && *cost >= 4 {
+        if trial.best.as_ref().map(|best| best.text.len()) != before || before.is_some() && *cost >= 4 {
             found_at = found_at.min(*cost);
         }
     }

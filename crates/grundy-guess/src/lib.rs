@@ -9,17 +9,18 @@ mod direct;
 mod recurrence;
 mod relations;
 mod sequence;
+mod support;
 mod term;
 #[cfg(test)]
 mod tests;
 mod text;
 mod trial;
 
-use grundy_core::{Budget, ErrorKind, Result};
+use grundy_core::{Budget, Result};
 
 use self::bank::Bank;
-pub use self::trial::Row;
 use self::trial::Trial;
+pub use self::trial::{Formula, Row};
 
 /// The points on which small terms are told apart.
 const SAMPLE: usize = 60;
@@ -30,20 +31,30 @@ const MAX_COST: usize = 9;
 /// The most names that a formula can have.
 pub const MAX_NAMES: usize = 8;
 
-/// A Python expression for the values of the rows, or with `outcomes` one that gives `'P'` where a row has 1 and
-/// `'N'` where it has 0. The rows come smallest first, and some are fitted.
+/// What the search has come to.
+pub enum Guess {
+    /// The shortest formula that is right on every row.
+    Found(Formula),
+    /// Some formula is right on every row, but only a handful of them put it to the test. Rows from further out may tell.
+    Unsupported,
+    /// No formula fits.
+    Nothing,
+}
+
+/// Looks for the values of the rows, or with `outcomes` for `'P'` where a row has 1 and `'N'` where it has 0. The rows
+/// come smallest first, and some are fitted. The search is finite, and its result depends on the rows alone.
 pub fn guess(
     names: &[&str],
     fitted: &[Row],
     unseen: &[Row],
     outcomes: bool,
     budget: &Budget,
-) -> Result<Option<String>> {
+) -> Result<Guess> {
     let mut trial = Trial::new(names, fitted, unseen, outcomes);
-    match search(&mut trial, budget) {
-        Err(error) if trial.best.is_none() || error.kind() != ErrorKind::Budget => Err(error),
-        _ => Ok(trial.best),
-    }
+    search(&mut trial, budget)?;
+    Ok(trial
+        .best
+        .map_or(if trial.lacked_support { Guess::Unsupported } else { Guess::Nothing }, Guess::Found))
 }
 
 fn search(trial: &mut Trial, budget: &Budget) -> Result<()> {

@@ -192,6 +192,16 @@ impl Term {
         }
     }
 
+    /// The terms in the names that it is made of.
+    pub fn operands(&self) -> Vec<&Term> {
+        match self {
+            Term::Binary(_, a, b) => vec![a, b],
+            Term::Apply(_, of) | Term::Table(_, of) | Term::Among(of, _) | Term::Except(_, of) => vec![of],
+            Term::If(test, yes, no) => vec![test, yes, no],
+            Term::Name(_) | Term::Number(_) | Term::Digitwise(..) | Term::Recurrence { .. } => Vec::new(),
+        }
+    }
+
     /// About how long its text is, if it is of operators and functions.
     pub fn length(&self) -> usize {
         match self {

@@ -66,8 +66,12 @@ fn python_gives_the_text_of_a_term_the_same_value() {
 fn sequence(value: impl Fn(i64) -> i64) -> Option<String> {
     let points = Vec::from_iter((1..=4000).map(|n| [n]));
     let rows = Vec::from_iter(points.iter().map(|point| (&point[..], value(point[0]))));
-    crate::guess(&["n"], &rows[..300], &rows[300..], false, &Budget::new(Limits::with_memory(1 << 30)))
+    match crate::guess(&["n"], &rows[..300], &rows[300..], false, &Budget::new(Limits::with_memory(1 << 30)))
         .unwrap()
+    {
+        crate::Guess::Found(formula) => Some(formula.text),
+        _ => None,
+    }
 }
 
 #[test]
@@ -101,4 +105,18 @@ fn a_self_similar_sequence_gets_a_recurrence_that_python_runs() {
     let far = Vec::from_iter((1..50).chain(1 << 60..(1 << 60) + 50).map(|n| [n, third(n)]));
     let script = format!("assert all(({formula}) == value for n, value in {far:?})");
     assert!(Command::new("python3").args(["-c", &script]).status().unwrap().success(), "{formula}");
+}
+
+#[test]
+fn a_formula_that_rests_on_a_handful_of_changes_is_dropped() {
+    let guess = |indices: Vec<[i64; 1]>| {
+        let rows = Vec::from_iter(indices.iter().map(|n| (&n[..], i64::from(n[0].ilog10() % 2))));
+        let (fitted, unseen) = rows.split_at(120);
+        crate::guess(&["n"], fitted, unseen, true, &Budget::new(Limits::with_memory(1 << 30))).unwrap()
+    };
+    assert!(matches!(guess((1..1400).map(|n| [n]).collect()), crate::Guess::Unsupported));
+    assert!(matches!(
+        guess((1..1400).chain((1..4000).map(|n| 1400 + 997 * n)).map(|n| [n]).collect()),
+        crate::Guess::Found(_)
+    ));
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::support::is_supported;
 use crate::term::{Node, Term};
 use crate::text::Writer;
 
@@ -11,6 +12,20 @@ const MAX_EXCEPTIONS: usize = 40;
 /// A point and its value. For outcomes that is 1 at a P-position, and otherwise 0.
 pub type Row<'a> = (&'a [i64], i64);
 
+/// A formula that has passed.
+pub struct Formula {
+    /// As an expression of Python.
+    pub text: String,
+    term: Node,
+}
+
+impl Formula {
+    /// Whether it is right on one more row.
+    pub fn holds(&self, row: &Row) -> bool {
+        self.term.at(row.0) == Some(row.1)
+    }
+}
+
 pub struct Trial<'a> {
     pub fitted: &'a [Row<'a>],
     unseen: &'a [Row<'a>],
@@ -19,13 +34,15 @@ pub struct Trial<'a> {
     pub lead: usize,
     writer: Writer<'a>,
     /// The shortest formula that has passed.
-    pub best: Option<String>,
+    pub best: Option<Formula>,
+    /// Whether one has been dropped only for lack of support.
+    pub lacked_support: bool,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(names: &'a [&'a str], fitted: &'a [Row<'a>], unseen: &'a [Row<'a>], outcomes: bool) -> Self {
         let lead = if names.len() == 1 { fitted.len() / 2 } else { 0 };
-        Self { fitted, unseen, outcomes, lead, writer: Writer::new(names), best: None }
+        Self { fitted, unseen, outcomes, lead, writer: Writer::new(names), best: None, lacked_support: false }
     }
 
     pub fn names(&self) -> usize {
@@ -34,7 +51,7 @@ impl<'a> Trial<'a> {
 
     /// Whether no formula has passed, or only a long one.
     pub fn wants_better(&self) -> bool {
-        self.best.as_ref().is_none_or(|best| best.len() > 50)
+        self.best.as_ref().is_none_or(|best| best.text.len() > 50)
     }
 
     /// About so many of the fitted rows, past any likely exceptions: some of each value, some small ones, and a spread of all.
@@ -83,11 +100,14 @@ impl<'a> Trial<'a> {
             _ => return listed.last().map(|row| **row),
         };
         let text = if self.outcomes { self.writer.outcome(&whole) } else { self.writer.value(&whole) };
-        if self.best.as_ref().is_none_or(|best| text.len() < best.len()) {
+        if self.best.as_ref().is_none_or(|best| text.len() < best.text.len()) {
             if self.unseen.iter().any(|row| is_wrong(&row)) {
                 return listed.last().map(|row| **row);
             }
-            self.best = Some(text);
+            match is_supported(term, self.fitted.iter().chain(self.unseen)) {
+                true => self.best = Some(Formula { text, term: whole }),
+                false => self.lacked_support = true,
+            }
         }
         None
     }

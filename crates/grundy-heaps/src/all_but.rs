@@ -57,6 +57,10 @@ impl Source for AllBut {
         Ok(())
     }
 
+    fn steps_per_heap(&self) -> usize {
+        20 + 2 * self.barred.len()
+    }
+
     fn terms(&self) -> Terms<'_> {
         Terms::Wide(&self.values)
     }

@@ -111,6 +111,10 @@ impl Source for Hexadecimal {
         Ok(())
     }
 
+    fn steps_per_heap(&self) -> usize {
+        100 + self.values.len() * (1 + self.words / 8)
+    }
+
     fn terms(&self) -> Terms<'_> {
         Terms::Wide(&self.values)
     }

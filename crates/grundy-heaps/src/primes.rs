@@ -68,6 +68,10 @@ impl Source for Primes {
         read_narrow(most, tape)?.try_for_each(|value| self.push(value))
     }
 
+    fn steps_per_heap(&self) -> usize {
+        100 + self.values.len().isqrt()
+    }
+
     fn terms(&self) -> Terms<'_> {
         Terms::Narrow(&self.values)
     }

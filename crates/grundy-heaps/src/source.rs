@@ -41,6 +41,9 @@ pub trait Source: Send {
 
     fn terms(&self) -> Terms<'_>;
 
+    /// About how many steps of work the next heap takes.
+    fn steps_per_heap(&self) -> usize;
+
     /// Writes the heaps from `first` on.
     fn save(&self, first: usize, tape: &mut Tape) {
         match self.terms() {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use grundy_core::{Budget, Error, Labels, Period, Reach, Result, Saver, Simd, Survey, Tape};
+use grundy_core::{Budget, Error, Extent, Labels, Period, Reach, Result, Saver, Simd, Survey, Tape};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -139,6 +139,7 @@ impl Table {
         let (start, result) = (Instant::now(), source.extend(len, simd, budget));
         let more = source.terms().len() - before;
         budget.count(more as u64, more as u64);
+        budget.spend((more as u64).saturating_mul(source.steps_per_heap() as u64));
         let Some((tape, stride)) = &mut self.tape else { return result };
         source.save(before, tape);
         if start.elapsed() > tape.pace() {
@@ -161,12 +162,14 @@ impl Table {
         Ok(())
     }
 
-    /// Computes for as long as a period may yet be settled.
-    fn seek(&mut self, simd: Simd, budget: &Budget) -> Result<()> {
+    /// Computes for as long as a period may yet be settled, or until the table has taken about so many steps.
+    fn seek(&mut self, steps: u64, simd: Simd, budget: &Budget) -> Result<()> {
         while self.settled.is_none() {
             let (len, terms) = (self.computed(), self.source.terms());
             let hexadecimal = matches!(self.test, Some(Test::Code(_, Reach { parts: 3, .. })));
-            if hexadecimal && len >= HEXADECIMAL_HOPE && largest(terms).1 as usize > len / 2 {
+            if (len as u64).saturating_mul(self.source.steps_per_heap() as u64) > steps
+                || hexadecimal && len >= HEXADECIMAL_HOPE && largest(terms).1 as usize > len / 2
+            {
                 break;
             }
             self.extend(self.next_look, simd, budget)?;
@@ -180,7 +183,7 @@ impl Table {
             Some(heap) if heap < self.computed() => return Ok(()),
             // A family asks for one heap after another, and the fast methods work on many at once.
             Some(heap) => self.extend((heap + 1).max(self.computed() + self.computed() / 64), simd, budget),
-            None => self.seek(simd, budget),
+            None => self.seek(u64::MAX, simd, budget),
         };
         if self.settled.is_some() || *heap < self.computed().into() {
             return Ok(());
@@ -223,12 +226,15 @@ impl Table {
         work(&Labels { of: &|heap| terms.get(heap), cycle })
     }
 
-    /// What the values show up to the heap `last`, or with none as far as there is hope of a period. The period is
-    /// given with no theorem: see [`settled`](Self::settled).
-    pub fn survey(&mut self, last: Option<usize>, simd: Simd, budget: &Budget) -> Survey {
-        let len = last.map_or(usize::MAX, |last| last.saturating_add(1));
-        let mut result =
-            if last.is_some() { self.extend(len.max(CHEAP), simd, budget) } else { self.seek(simd, budget) };
+    /// What the values show. The period is given with no theorem: see [`settled`](Self::settled).
+    pub fn survey(&mut self, extent: Extent, simd: Simd, budget: &Budget) -> Survey {
+        let (len, mut result) = match extent {
+            Extent::Last(last) => {
+                let len = usize::try_from(last).unwrap_or(usize::MAX).saturating_add(1);
+                (len, self.extend(len.max(CHEAP), simd, budget))
+            }
+            Extent::Steps(steps) => (usize::MAX, self.seek(steps, simd, budget)),
+        };
         if self.settled.is_none() {
             result = result.and(self.look(budget));
         }

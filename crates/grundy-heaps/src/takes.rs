@@ -76,6 +76,10 @@ impl Source for Takes {
         Ok(())
     }
 
+    fn steps_per_heap(&self) -> usize {
+        20 + self.takes.len()
+    }
+
     fn terms(&self) -> Terms<'_> {
         Terms::Narrow(&self.values)
     }

@@ -254,7 +254,7 @@ impl<'t> Machine<'t, '_> {
                 args.push(Arg { keyword: Some(keyword.into()), data, span });
             }
         }
-        Ok(Call { name: name.to_owned().into(), args, span })
+        Ok(Call::typed(name.to_owned().into(), args, span))
     }
 
     fn spread(&mut self, node: &'t Node, args: &mut Vec<Arg>) -> Result<()> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::{Budget, Data, Error, Result, Span, Sum};
 
-use crate::ast::{Comparison, Item, Kind, Node, Tree};
+use crate::ast::{Comparison, Item, Kind, Node, Operator, Tree};
 use crate::eval::{Frame, Machine};
 use crate::limits::Meter;
 use crate::{convert, syntax};
@@ -29,6 +29,22 @@ fn passes_on(node: &Node, free: usize) -> bool {
         }
         _ => false,
     }
+}
+
+/// How often free names are used in a node.
+fn uses(node: &Node) -> usize {
+    usize::from(matches!(node.kind, Kind::Free(_))) + node.operands().into_iter().map(uses).sum::<usize>()
+}
+
+fn is_constant(node: &Node) -> bool {
+    !matches!(node.kind, Kind::Free(_) | Kind::Local(_)) && node.operands().into_iter().all(is_constant)
+}
+
+/// Whether a node is a name, with some constants added to it or multiplied with it.
+fn is_linear(node: &Node) -> bool {
+    let Kind::Chain(_, links) = &node.kind else { return matches!(node.kind, Kind::Free(_)) };
+    links.iter().all(|link| matches!(link.operator, Operator::Add | Operator::Mul))
+        && node.operands().into_iter().all(|operand| is_constant(operand) || is_linear(operand))
 }
 
 /// A parsed expression. Its errors point into its text, and so do the spans of the calls it writes.
@@ -86,6 +102,34 @@ impl Expr {
     /// The name that is called, if this is one call.
     pub fn callee(&self) -> Option<&str> {
         if let Kind::Call(name, _) = &self.tree.root.kind { Some(name) } else { None }
+    }
+
+    /// The name of every game and constructor that it calls.
+    pub fn callees(&self) -> Vec<&str> {
+        let (mut names, mut open) = (Vec::new(), vec![&self.tree.root]);
+        while let Some(node) = open.pop() {
+            names.extend(if let Kind::Call(name, _) = &node.kind { Some(&**name) } else { None });
+            open.extend(node.operands());
+        }
+        names
+    }
+
+    /// The values of its largest parts that depend on no name. If there is only one use of a name, any step and offset of
+    /// that, as in `kayles(2*n+100)`, are left out: they only say which positions are meant.
+    pub fn constants(&self, budget: &Budget) -> Result<Vec<Data>> {
+        let (mut constants, mut open, is_alone) =
+            (Vec::new(), vec![&self.tree.root], uses(&self.tree.root) == 1);
+        while let Some(node) = open.pop() {
+            // A part that fails may lie in a branch that is never taken.
+            match is_constant(node).then(|| {
+                self.run(&[], budget, |machine, _| convert::export(machine.eval(node)?, machine.meter))
+            }) {
+                Some(Ok(constant)) => constants.push(constant),
+                _ if is_alone && is_linear(node) => {}
+                _ => open.extend(node.operands()),
+            }
+        }
+        budget.poll().map(|()| constants)
     }
 
     /// Whether this is one call that uses `name` once, as a whole argument or a whole member of a written list.

@@ -32,6 +32,7 @@ mod subscript;
 mod syntax;
 mod typing;
 mod value;
+mod walk;
 
 pub use ast::BUILTINS;
 pub use expr::{Expr, position};

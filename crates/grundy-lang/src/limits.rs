@@ -95,6 +95,6 @@ impl<'a> Meter<'a> {
             )));
         }
         self.next_poll = self.steps.saturating_add(STEPS_BETWEEN_POLLS);
-        self.budget.poll()
+        self.budget.poll_after(20 * STEPS_BETWEEN_POLLS)
     }
 }

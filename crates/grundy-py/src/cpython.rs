@@ -96,6 +96,7 @@ impl Runner {
                 on_path.remove(number);
                 path.pop();
                 budget.count(1, 1);
+                budget.spend(2000 * (options.len() as u64 + 1));
             }
         }
     }
@@ -117,11 +118,16 @@ impl Functions for Games {
         &self.names
     }
 
+    fn constants(&self, name: &str, budget: &Budget) -> Result<Vec<f64>> {
+        in_python(budget, |py| self.runner.object.call_method1(py, "constants", (name,))?.extract(py))
+    }
+
     fn position(&self, call: &Call, loopy: bool, budget: &Budget) -> Result<Vec<Summand>> {
         let (number, text, has_value): (usize, String, bool) = in_python(budget, |py| {
             self.runner.object.call_method1(py, "start", (call.to_string(),))?.extract(py)
         })?;
-        let call = grundy_lang::position(&text, budget)?.0.remove(0).call;
+        let call =
+            grundy_lang::position(&text, budget)?.0.remove(0).call.with_origin(grundy_core::Origin::Opaque);
         let game = Own {
             runner: self.runner.clone(),
             number,
@@ -169,7 +175,7 @@ impl Game for Own {
         self.call.clone()
     }
 
-    fn is_named(&self) -> bool {
+    fn is_built_in(&self) -> bool {
         false
     }
 

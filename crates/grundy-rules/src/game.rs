@@ -63,8 +63,7 @@ impl Game for Own {
         (*self.call).clone()
     }
 
-    /// It may print as a built-in game does, or as one of another file.
-    fn is_named(&self) -> bool {
+    fn is_built_in(&self) -> bool {
         false
     }
 

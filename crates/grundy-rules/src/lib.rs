@@ -7,6 +7,7 @@
 mod analysis;
 mod binding;
 mod compile;
+mod constants;
 mod formula;
 mod game;
 mod heap;
@@ -25,7 +26,7 @@ mod tree;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Game, Result, Summand};
+use grundy_core::{Budget, Call, Digest, Game, Origin, Result, Summand};
 use num_bigint::BigUint;
 
 pub use self::formula::Formula;
@@ -44,6 +45,8 @@ pub struct RuleFile {
     pool: Arc<Pool>,
     /// The names of its functions.
     names: Arc<BTreeSet<String>>,
+    /// That of its text, and of whether play may go on for ever.
+    digest: Digest,
     loopy: bool,
     compiles: bool,
 }
@@ -76,12 +79,13 @@ impl RuleFile {
         let names = pool.lend(&Arc::default(), true, budget)?.with_vm(|vm| {
             Ok(pool.program.own.keys().filter(|name| vm.defined(name).is_some()).cloned().collect())
         })?;
-        Ok(Self { pool, names: Arc::new(names), loopy: false, compiles: true })
+        let digest = Digest::of(|write| write(text.as_bytes()));
+        Ok(Self { pool, names: Arc::new(names), digest, loopy: false, compiles: true })
     }
 
     /// The same file, where positions may come again and endless play is a draw.
     pub fn with_cycles(self) -> Self {
-        Self { loopy: true, ..self }
+        Self { loopy: true, digest: self.digest.and(b"loopy"), ..self }
     }
 
     /// The same file, with nothing compiled.
@@ -120,6 +124,11 @@ impl RuleFile {
             }
         };
         script.functions.iter().filter(|function| may_be_a_game(function)).map(listed).collect()
+    }
+
+    /// About the size of each number in the function of this name, and in all that it uses.
+    pub fn constants(&self, name: &str, budget: &Budget) -> Result<Vec<f64>> {
+        constants::constants(&self.pool.program, name, budget)
     }
 
     /// What has made it slow since this was last asked.
@@ -178,7 +187,8 @@ impl RuleFile {
             file: self.clone(),
             instance: Arc::new(Instance { game, fixed }),
             key,
-            call: Arc::new(vm.show(whole)?),
+            // Two functions of a file can print alike, but their keys differ.
+            call: Arc::new(vm.show(whole)?.with_origin(Origin::Content(self.digest.and(whole)))),
         })
     }
 }

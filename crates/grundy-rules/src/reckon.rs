@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Convention, Desk, ErrorKind, Game, Goal, Reckoning, Result, Sink, Source, Value, fingerprint,
+    Convention, Desk, ErrorKind, Game, Goal, Identity, Reckoning, Result, Sink, Source, Value, fingerprint,
 };
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -29,7 +29,7 @@ pub struct ByMemo<'a> {
 
 impl ByMemo<'_> {
     /// The name of a table in a checkpoint. That is stamped with its files, and the fingerprint tells them apart.
-    fn stream(&self, outcomes: bool) -> String {
+    fn identity(&self, outcomes: bool) -> Identity {
         let Own { file, instance, .. } = self.game;
         let (file, held) = (
             fingerprint(file.source().1.bytes().map(u64::from)),
@@ -38,7 +38,8 @@ impl ByMemo<'_> {
         let fixed = instance.fixed.iter().map(|bytes| {
             bytes.iter().flatten().fold(String::from(","), |text, byte| text + &format!("{byte:02x}"))
         });
-        format!("memo {} {held} {file:x} {}{}", self.convention, instance.game, String::from_iter(fixed))
+        let fixed = String::from_iter(fixed);
+        Identity::of_parameters(format!("{} {held} {file:x} {}{fixed}", self.convention, instance.game))
     }
 
     /// Works on the table of outcomes or of values. It gives nothing if that table cannot serve.
@@ -58,7 +59,7 @@ impl ByMemo<'_> {
             let (machine, is_new) = (self.game.machine(true, budget)?, !memos.contains_key(&name));
             if is_new {
                 let mut memo = Box::new(Memo::new(self.convention, outcomes, budget)?);
-                if let Some(saver) = budget.saver(|| self.stream(outcomes)) {
+                if let Some(saver) = budget.saver(format_args!("memo"), || Some(self.identity(outcomes))) {
                     memo.resume(saver, &machine.tables, budget)?;
                 }
                 memos.insert(name.clone(), Some(memo));

@@ -17,10 +17,12 @@
 //! To set budgets, or to ask many questions, use a [`Solver`].
 
 mod certificate;
+mod checkpoint_1;
 mod cli;
+mod disk;
 mod error;
+mod machine;
 mod position;
-mod reads;
 mod rules;
 mod solver;
 mod spelling;

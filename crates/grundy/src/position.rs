@@ -6,12 +6,13 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Data, Game, Limits, Noun, Nouns, Rooted, Rules, Ruleset, Scope, Span, Spec, Sum, Term,
+    Args, Budget, Call, Data, Game, Limits, Noun, Nouns, Origin, Rooted, Rules, Ruleset, Scope, Span, Spec,
+    Sum, Term,
 };
 use grundy_engine::Summand;
 use grundy_games::{GAMES, NOUNS};
 
-use crate::reads::{files_read, pin};
+use crate::disk::Reader;
 use crate::rules::defining;
 use crate::spelling::respell;
 use crate::{Error, RuleFile};
@@ -20,6 +21,8 @@ use crate::{Error, RuleFile};
 #[derive(Clone)]
 pub struct Position {
     pub(crate) summands: Vec<Summand>,
+    /// The paths of the graph files that it was read from.
+    pub(crate) reads: Vec<String>,
 }
 
 impl Position {
@@ -39,7 +42,11 @@ impl Position {
     }
 
     fn custom(game: impl Game + 'static) -> Self {
-        Self { summands: vec![Summand { copies: 1u32.into(), game: Arc::new(game) }] }
+        Self::of(vec![Summand { copies: 1u32.into(), game: Arc::new(game) }])
+    }
+
+    pub(crate) fn of(summands: Vec<Summand>) -> Self {
+        Self { summands, reads: Vec::new() }
     }
 
     pub(crate) fn parse_within(text: &str, files: &[RuleFile], budget: &Budget) -> Result<Self, Error> {
@@ -59,7 +66,8 @@ impl Position {
         })?;
         respell(&mut sum, files);
         let own = |call: &Call| defining(files, &call.name).map(|file| file.call(call, budget));
-        let reads = budget.log().map(|log| (log, files_read(&sum)));
+        let reader = Reader::new(budget);
+        let scope = Scope { own_game: &own, file: &|path| reader.read(path) };
         let mut summands = Vec::with_capacity(sum.0.len());
         for term in sum.0 {
             if !summands.is_empty() {
@@ -72,13 +80,12 @@ impl Position {
                     summands.extend(parts.map_err(locate)?.into_iter().map(copied));
                 }
                 None => summands.push(Summand {
-                    game: build(&term.call, files, &own).map_err(locate)?,
+                    game: build(&term.call, files, scope).map_err(locate)?,
                     copies: term.copies,
                 }),
             }
         }
-        reads.map_or(Ok(()), |(log, paths)| paths.iter().try_for_each(|path| pin(path, log)))?;
-        Ok(Self { summands })
+        Ok(Self { summands, reads: reader.finish()? })
     }
 
     /// What the engine takes.
@@ -143,8 +150,8 @@ impl Size {
 }
 
 /// A built-in game, whose components may be games of these files.
-pub(crate) fn build(call: &Call, files: &[RuleFile], own: Scope) -> grundy_core::Result<Arc<dyn Game>> {
-    bind(call, files).and_then(|(spec, args)| (spec.build)(&args.within(own)))
+pub(crate) fn build(call: &Call, files: &[RuleFile], scope: Scope) -> grundy_core::Result<Arc<dyn Game>> {
+    bind(call, files).and_then(|(spec, args)| (spec.build)(&args.within(scope)))
 }
 
 /// Checks all that does not depend on the values of the arguments.
@@ -229,14 +236,14 @@ struct Custom<R: Ruleset> {
 
 impl<R: Ruleset> Game for Custom<R> {
     fn call(&self) -> Call {
-        self.ruleset.show(&self.start)
+        self.ruleset.show(&self.start).with_origin(Origin::Opaque)
     }
 
     fn may_repeat(&self) -> bool {
         self.may_repeat
     }
 
-    fn is_named(&self) -> bool {
+    fn is_built_in(&self) -> bool {
         false
     }
 
@@ -258,6 +265,7 @@ impl Add for Position {
 
     fn add(mut self, other: Self) -> Self {
         self.summands.extend(other.summands);
+        self.reads.extend(other.reads);
         self
     }
 }

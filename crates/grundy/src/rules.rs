@@ -10,7 +10,7 @@ use crate::{Error, Position};
 pub(crate) const REGISTRY: Registry = Registry {
     // A rule can compute, and nothing else.
     names: || crate::position::known_names().filter(|&name| name != "read").collect(),
-    build: |call| crate::position::build(call, &[], &|_| None),
+    build: |call| crate::position::build(call, &[], grundy_core::Scope::EMPTY),
 };
 
 /// The games of a rule file. Its clones share their compiled code.
@@ -36,6 +36,9 @@ pub(crate) enum Source {
 pub trait Functions: Send + Sync {
     /// Their names.
     fn names(&self) -> &[String];
+
+    /// About the size of each number in one, and in all that it uses.
+    fn constants(&self, name: &str, budget: &Budget) -> grundy_core::Result<Vec<f64>>;
 
     /// The position that a call to one stands for. `loopy` says that positions may come again.
     fn position(&self, call: &Call, loopy: bool, budget: &Budget) -> grundy_core::Result<Vec<Summand>>;
@@ -87,6 +90,14 @@ impl RuleFile {
         match &self.0 {
             Source::Text(file) => Box::new(file.names()),
             Source::Hosted { functions, .. } => Box::new(functions.names().iter().map(String::as_str)),
+        }
+    }
+
+    /// About the size of each number in one of its functions, and in all that the function uses.
+    pub(crate) fn constants(&self, name: &str, budget: &Budget) -> grundy_core::Result<Vec<f64>> {
+        match &self.0 {
+            Source::Text(file) => file.constants(name, budget),
+            Source::Hosted { functions, .. } => functions.constants(name, budget),
         }
     }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use grundy_core::{Interrupt, Limits, Simd};
 use grundy_engine::farm::Aid;
 use grundy_engine::{Answer, Engine, Query, Tuning};
-use sysinfo::{MemoryRefreshKind, System};
 
+use crate::machine::free_memory;
 use crate::{Error, Position, RuleFile};
 
 /// No more threads than this are started.
@@ -54,19 +54,6 @@ impl Default for Budget {
     }
 }
 
-/// The bytes that this process could take, within any container's limit.
-fn free_memory() -> usize {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let container =
-        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory().min(container) {
-        // The system does not say.
-        0 => 1 << 30,
-        bytes => bytes.try_into().unwrap_or(usize::MAX),
-    }
-}
-
 /// Answers questions one after another, and keeps the tables that later ones can use.
 pub struct Solver {
     pub(crate) engine: Engine,
@@ -99,6 +86,11 @@ impl Solver {
         Self { engine: self.engine.hurried(time), files: self.files.clone() }
     }
 
+    /// A solver that spends this one's budget for so many steps of counted work.
+    pub(crate) fn for_steps(&self, steps: u64) -> Self {
+        Self { engine: self.engine.for_steps(steps), files: self.files.clone() }
+    }
+
     /// The same solver with one more rule file, which is read within its budget.
     #[doc(hidden)]
     pub fn with_rules(mut self, name: &str, text: &str) -> Result<Self, Error> {
@@ -119,14 +111,8 @@ impl Solver {
 
     pub(crate) fn solve_with(&self, position: &Position, query: &Query, aid: Aid) -> Result<Answer, Error> {
         let aid = Some(aid).filter(|aid| aid.crew.is_some() || aid.journal.is_some());
-        let (summands, solve) =
-            (&position.summands, || self.engine.solve_with(&position.summands, query, aid));
-        // The games of two files can print alike.
-        match self.files.len() < 2 || summands.iter().all(|summand| summand.game.is_named()) {
-            true => self.engine.remembering(summands, query, solve),
-            false => solve(),
-        }
-        .map_err(Error::stopped)
+        let solve = || self.engine.solve_with(&position.summands, query, aid);
+        self.engine.remembering(&position.summands, query, solve).map_err(Error::stopped)
     }
 }
 

@@ -82,6 +82,7 @@ fn walk<K: Key>(tree: &dyn Tree<K>, budget: &Budget) -> Result<Option<Lists>> {
         if starts.len() % 256 == 0 {
             budget.poll()?;
             budget.count(256, 256);
+            budget.spend(256 * 500);
         }
         let (first, count) = (vertices.len(), options.nimbers().len());
         if first + count > MAX_ARCS {

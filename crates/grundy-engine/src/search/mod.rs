@@ -114,6 +114,7 @@ impl<K: Key, S: Strategy> Search<K, S> {
         self.budget.poll()?;
         let (nodes, filled, table) = (worker.nodes, worker.filled, self.table());
         let answer = worker.run(&table, self.tuning.slice)?;
+        self.budget.spend(1500 * (worker.nodes - nodes));
         self.budget.count(worker.nodes - nodes, worker.filled - filled);
         let crowded = table.add_filled((worker.filled - filled) as usize);
         drop(table);

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use grundy_core::{Budget, Convention, Game, Ranked, Result, Saver, Sink, Zeroable, Zeroed, together};
+use grundy_core::{
+    Budget, Convention, Game, Identity, Ranked, Result, Saver, Sink, Zeroable, Zeroed, together,
+};
 
 use super::check_size;
 use super::saved::{Runs, SavedSieve};
@@ -80,8 +82,8 @@ impl<'a> RankedRoute<'a> {
     }
 
     fn saver(&self, kind: &str) -> Option<Saver> {
-        self.budget
-            .saver(|| format!("{kind} {} {} {}", self.convention, self.ranked.count(), self.game.call()))
+        let kind = format_args!("{kind} {} {}", self.convention, self.ranked.count());
+        self.budget.saver(kind, || Identity::of(self.game.call()))
     }
 
     fn cell_bytes(&self) -> u128 {
@@ -163,7 +165,7 @@ impl<'a> RankedRoute<'a> {
                     work += 1;
                     if work % POLL_EVERY == 0 {
                         self.budget.count((rank - std::mem::replace(&mut counted, rank)) as u64, 0);
-                        result = self.budget.poll();
+                        result = self.budget.poll_after(2 * POLL_EVERY as u64);
                     }
                     result.is_ok()
                 });
@@ -225,7 +227,7 @@ fn sweep_block<C: Cell>(
         rank += 1;
         work += options.len() + flags / 64;
         if work >= POLL_EVERY {
-            (counted, work, result) = (rank, 0, finish(counted..rank).and(budget.poll()));
+            (counted, work, result) = (rank, 0, finish(counted..rank).and(budget.poll_after(work as u64)));
         }
         result.is_ok()
     });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Convention, Diagonal, PairRules, Result, Saver, Tape};
+use grundy_core::{Budget, Convention, Diagonal, Identity, PairRules, Result, Saver, Tape};
 
 use super::lines::Extent;
 
@@ -18,14 +18,15 @@ pub struct SavedPairs {
 
 impl SavedPairs {
     pub fn open(extent: Extent, rules: PairRules, convention: Convention, budget: &Budget) -> Option<Self> {
-        let saver = budget.saver(|| {
+        let saver = budget.saver(format_args!("pairs {convention}"), || {
             let PairRules { in_smaller, diagonal, origin } = rules;
             let diagonal = match diagonal {
                 Diagonal::Never => "never",
                 Diagonal::Always => "always",
                 Diagonal::SameQuotient => "quotient",
             };
-            format!("pairs {convention} {in_smaller} {diagonal} {origin} {} {}", extent.small, extent.large)
+            let Extent { small, large } = extent;
+            Some(Identity::of_parameters(format!("{in_smaller} {diagonal} {origin} {small} {large}")))
         })?;
         let (piles, top) = (extent.small as usize + 1, extent.top_value() as u32);
         Some(Self { tape: Tape::new(saver), piles, top, unticked: 0 })

@@ -27,7 +27,7 @@ impl Component {
             Ok(vec![Summand { copies: BigUint::one(), game }])
         };
         let summands = |copies: &BigUint, call: &Call| {
-            let mut summands = scope(call).unwrap_or_else(|| built_in(call))?;
+            let mut summands = (scope.own_game)(call).unwrap_or_else(|| built_in(call))?;
             Summand::need_values(&summands, "in a compound")?;
             if summands.iter().any(|summand| !summand.game.is_short()) {
                 let message = "a component must have finitely many positions, none of which can repeat";

@@ -93,7 +93,7 @@ fn components(args: &Args) -> Result<Arc<[Component]>> {
 /// One to three components with few moves: Nim heaps, sums, and now and then any game, compounds too.
 fn sample_components(dice: Dice) -> Vec<Data> {
     let few_moves = |call: &Call| {
-        let rules = Component::read(&call.clone().into(), &|_| None)
+        let rules = Component::read(&call.clone().into(), grundy_core::Scope::EMPTY)
             .and_then(|component| component.rules(&Budget::new(grundy_core::Limits::with_memory(1 << 24))));
         rules.is_ok_and(|rules| rules.breadth(4) < 4)
     };

@@ -48,7 +48,7 @@ struct Token {
 }
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
-    let shape = Arc::new(Shape::read(args.required("D")?, Kind::Directed)?);
+    let shape = Arc::new(Shape::read(args, args.required("D")?, Kind::Directed)?);
     let vertex = args.required("v")?.read(|name| shape.vertex(name))?;
     Ok(Arc::new(Token { shape, vertex, short: OnceLock::new() }))
 }

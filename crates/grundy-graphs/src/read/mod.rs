@@ -14,10 +14,10 @@ mod rows;
 mod vertices;
 
 use std::fmt::Display;
-use std::io::{self, Read};
+use std::io;
 
 use grundy_core::Param::{Optional, Required};
-use grundy_core::{Args, Data, Error, Result, show_bytes};
+use grundy_core::{Args, Contents, Data, Digest, Error, Origin, Result};
 
 use self::format::Format;
 use self::options::Options;
@@ -25,7 +25,6 @@ pub(crate) use self::options::flag;
 use crate::names::Names;
 use crate::{Constructor, Direction, Graph, Kind, Shape};
 
-const MAX_BYTES: u64 = 1 << 30;
 /// The most vertices in a file, and the most edges.
 const MAX_COUNT: usize = 20_000_000;
 
@@ -62,29 +61,33 @@ fn build(args: &Args, kind: Kind) -> Result<Shape> {
         let Data::Str(path) = file else {
             return Err(args.misuse(format!("the name of a file is a string, not {}", file.kind())));
         };
-        let text = load(path).map_err(|error| Error::input(format!("cannot read {file}: {error}")))?;
+        let Contents { bytes, lease: _lease, budget: _ } = (args.scope.file)(path)?;
+        let text = load(bytes).map_err(|error| Error::input(format!("cannot read {file}: {error}")))?;
         parse(path, &text, &options).map_err(|error| {
             let placed = Error::input(format!("in {file}, {}", error.message()));
             error.hint().into_iter().fold(placed, Error::with_hint)
         })
     })?;
     let direction = options.direction.or(direction).unwrap_or(kind.direction());
+    args.depend_on(Origin::Content(digest(&graph, &names, direction)));
     Ok(Shape::of_list(args.call().clone(), graph, direction).named(names))
 }
 
+/// It is that of the graph and not of the file, so it also tells apart two readings of one file.
+fn digest(graph: &Graph, names: &Names, direction: Direction) -> Digest {
+    Digest::of(|write| {
+        let mut numbers = |numbers: &mut dyn Iterator<Item = usize>| {
+            write(&Vec::from_iter(numbers.flat_map(|number| (number as u32).to_le_bytes())));
+        };
+        numbers(&mut [graph.order, graph.edges.len(), usize::from(direction == Direction::Arcs)].into_iter());
+        graph.edges.chunks(1 << 12).for_each(|edges| numbers(&mut edges.iter().flat_map(|&(u, v)| [u, v])));
+        let labelled = if matches!(names, Names::From(_)) { graph.order.min(1) } else { graph.order };
+        (0..labelled).for_each(|vertex| write(format!("{},", names.label(vertex.into())).as_bytes()));
+    })
+}
+
 /// The text of a file, which is UTF-8 unless a byte order mark says otherwise.
-fn load(path: &str) -> io::Result<String> {
-    let about = std::fs::metadata(path)?;
-    if about.is_dir() {
-        return Err(io::Error::other("it is a directory"));
-    } else if !about.is_file() {
-        return Err(io::Error::other("it is not a regular file; save it to one first"));
-    } else if about.len() > MAX_BYTES {
-        return Err(io::Error::other(format!("it is larger than {}", show_bytes(MAX_BYTES as usize))));
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(about.len() as usize)?;
-    std::fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+fn load(bytes: Vec<u8>) -> io::Result<String> {
     let text = match String::from_utf8(bytes) {
         Ok(text) if !text.starts_with('\u{feff}') => text,
         other => encoding_rs::UTF_8

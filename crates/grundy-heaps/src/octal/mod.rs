@@ -311,6 +311,11 @@ impl Source for Octal {
         Ok(())
     }
 
+    fn steps_per_heap(&self) -> usize {
+        // Guessing costs little for each rare heap, and a scan little for each pair.
+        150 + self.moves.splits.len() * (self.rare.len() / 8).min(self.values.len() / 16)
+    }
+
     fn terms(&self) -> Terms<'_> {
         Terms::Narrow(&self.values)
     }

@@ -148,11 +148,12 @@ impl Vm<'_> {
     #[cold]
     fn poll(&mut self, more: usize) -> Result<()> {
         let state = &mut *self.state;
+        let steps = STEPS_BETWEEN_POLLS.abs_diff(state.steps) as u64;
         (state.steps, state.bytes) = (STEPS_BETWEEN_POLLS, state.bytes + held::take_growth());
         let held = state.bytes.max(0) as usize + state.calls * CALL_BYTES;
         state.lease.resize(held.saturating_add(more))?;
         state.lease.resize(held)?;
-        state.budget.poll()
+        state.budget.poll_after(steps.saturating_mul(20))
     }
 
     #[inline]

@@ -130,7 +130,7 @@ impl Vm<'_> {
             let args = keywords
                 .iter()
                 .map(|keyword| Ok(argument(keyword.as_deref(), self.export(&reader.value())?)));
-            return Ok(Call { name: name.into(), args: args.collect::<Result<_>>()?, span: Span::default() });
+            return Ok(Call::typed(name.into(), args.collect::<Result<_>>()?, Span::default()));
         }
         let (game, values) = self.arguments(key);
         let (function, mut args) = (&self.script.functions[game], Vec::new());
@@ -156,7 +156,7 @@ impl Vm<'_> {
                 data => args.push(argument(Some(&function.locals[slot]), data)),
             }
         }
-        Ok(Call { name: function.name.clone().into(), args, span: Span::default() })
+        Ok(Call::typed(function.name.clone().into(), args, Span::default()))
     }
 
     pub fn show_sum(&mut self, terms: &[Term]) -> Result<Sum> {

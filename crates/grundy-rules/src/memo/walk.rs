@@ -286,7 +286,7 @@ impl<'a> Walk<'a> {
         if self.uncounted == BATCH {
             self.desk.budget.count(std::mem::take(&mut self.uncounted), BATCH);
             let saved = self.memo.tick();
-            self.or_stop(saved.and(self.desk.budget.poll()))?;
+            self.or_stop(saved.and(self.desk.budget.poll_after(30 * BATCH)))?;
         }
         Some(value)
     }

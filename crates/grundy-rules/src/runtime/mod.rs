@@ -122,7 +122,7 @@ impl Runtime {
 
     #[cold]
     fn refuel(&self) -> bool {
-        let may_go_on = self.budget.poll().is_ok();
+        let may_go_on = self.budget.poll_after(2 * (FUEL - self.fuel.get()) as u64).is_ok();
         self.fuel.set(if may_go_on { FUEL } else { -1 });
         may_go_on
     }

@@ -157,7 +157,7 @@ pub struct Period {
     /// A position with one free name, such as 'f_wythoff(5,b)'
     pub family: String,
 
-    /// The indices to look at, such as b=0..500 [default: from 0, for a few seconds, or two minutes where a proof may come]
+    /// The indices to look at, such as b=0..500 [default: from 0, for some seconds of counted work, or two minutes where a proof may come]
     #[arg(value_name = "RANGE")]
     pub ranges: Vec<String>,
 

@@ -10,8 +10,11 @@ use grundy_core::brief;
 use grundy_engine::checkpoint::Checkpoint;
 use serde::{Deserialize, Serialize};
 
+use super::args::Own;
 use super::console::Console;
+use super::output::check_is_no_input;
 use super::{BAD_INPUT, exit_code};
+use crate::checkpoint_1::Version1;
 use crate::{Convention, Error, Solver};
 
 /// Work hands over what it has found this often, and the file is written as often.
@@ -60,15 +63,22 @@ impl Stamp {
 }
 
 impl Save {
+    /// An empty file can be both an input and a new checkpoint.
+    pub fn check_is_none_of(&self, inputs: &[PathBuf]) -> Result<(), Error> {
+        self.checkpoint.as_ref().map_or(Ok(()), |path| check_is_no_input(path, inputs))
+    }
+
     /// Runs a command on a position or a family, with any checkpoint.
     pub fn around(
         &self,
         (subject, misere): (&str, bool),
+        own: &Own,
         solver: &mut Solver,
         console: &Console,
         command: impl FnOnce(&mut Solver) -> Result<u8, Error>,
     ) -> Result<u8, Error> {
         let Some(path) = &self.checkpoint else { return command(solver) };
+        self.check_is_none_of(&own.rules)?;
         let stamp = Stamp {
             subject: subject.split_whitespace().collect(),
             convention: if misere { Convention::Misere } else { Convention::Normal }.to_string(),
@@ -77,10 +87,12 @@ impl Save {
         };
         let is_new = !path.metadata().is_ok_and(|about| about.len() > 0);
         let bytes = serde_json::to_vec(&stamp).expect("plain data");
+        let mut old = Version1::new(subject, &stamp.rules, solver.engine.budget());
         let file = Arc::new(Checkpoint::open(
             path,
             &bytes,
             |found| stamp.refusal(found),
+            &mut |stream, record| old.migrate(stream, record),
             PACE,
             solver.engine.budget(),
         )?);
@@ -88,6 +100,17 @@ impl Save {
             console.complain(&format!(
                 "note: {} bytes of {path:?} are damaged, and their work is done again",
                 file.damaged
+            ));
+        }
+        if file.doubted > 0 {
+            console.complain(&format!(
+                "note: an earlier release could have got {} of the records in {path:?} wrong, so that work is done again",
+                file.doubted
+            ));
+        }
+        if let Some(why) = &file.unlocked {
+            console.complain(&format!(
+                "note: {path:?} cannot be locked, so give it to one run at a time: {why}"
             ));
         }
         let mut saving =

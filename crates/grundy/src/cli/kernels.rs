@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use crate::disk::Disk;
 use clap::{Args, ValueEnum};
-use grundy_core::{Arg, Budget, Data, Span};
+use grundy_core::{Arg, Budget, Contents, Data, Scope, Span};
 use grundy_graphs::{Census, Kind, Shape, What};
 use grundy_lang::Expr;
 use num_traits::ToPrimitive;
@@ -84,10 +85,12 @@ impl Question {
             if let Data::Call(call) = data {
                 check_names(call, &[])?;
             }
+            let scope = Scope { file: &|path| Contents::read(&Disk, path, budget), ..Scope::EMPTY };
+            let shape = |kind| Shape::within(scope, data, kind);
             if args.both_ways {
-                return Shape::of(data, Kind::Simple);
+                return shape(Kind::Simple);
             }
-            Shape::of(data, Kind::Directed).map_err(|error| match Shape::of(data, Kind::Simple) {
+            shape(Kind::Directed).map_err(|error| match shape(Kind::Simple) {
                 Ok(_) => error.with_hint("--both-ways takes each edge as two opposite arcs"),
                 Err(_) => error,
             })

@@ -6,6 +6,7 @@ mod checkpoint;
 mod classify;
 mod cluster;
 mod console;
+mod constants;
 mod contest;
 mod count;
 mod family;
@@ -29,7 +30,7 @@ mod units;
 mod verify;
 
 use std::ffi::OsString;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::{CommandFactory, Parser};
 use grundy_core::show_bytes;
@@ -45,6 +46,9 @@ const NOT_FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const OVER_BUDGET: u8 = 3;
 const INTERRUPTED: u8 = 130;
+
+/// The time for a command that ends by counted work, where the user gives none. It is for work that is counted too low.
+const LAST_RESORT: Duration = Duration::from_secs(1200);
 
 fn exit_code(error: &Error) -> u8 {
     match error.kind() {
@@ -86,19 +90,20 @@ impl Run<'_> {
         slip.iter().for_each(|slip| console.complain(&format!("note: {slip}")));
         let result = match &program.command {
             Command::Solve(args) => self.spending(&args.spend, &args.own, |solver| {
+                args.save.check_is_none_of(args.batch.as_slice())?;
                 let batch = args.batch.as_ref().map(|path| format!("--batch={}", path.display()));
                 let subject = batch.unwrap_or_else(|| args.position.concat());
-                args.save.around((&subject, args.ask.misere), solver, console, |solver| {
+                args.save.around((&subject, args.ask.misere), &args.own, solver, console, |solver| {
                     solve::run(args, json, args.cluster.open(self, solver)?.as_ref(), solver, console)
                 })
             }),
             Command::Table(args) => self.spending(&args.spend, &args.own, |solver| {
-                args.save.around((&args.family, args.ask.misere), solver, console, |solver| {
+                args.save.around((&args.family, args.ask.misere), &args.own, solver, console, |solver| {
                     table::run(args, json, args.cluster.open(self, solver)?.as_ref(), solver, console)
                 })
             }),
             Command::Check(args) => self.spending(&args.spend, &args.own, |solver| {
-                args.save.around((&args.family, args.misere), solver, console, |solver| {
+                args.save.around((&args.family, args.misere), &args.own, solver, console, |solver| {
                     check::run(args, json, args.cluster.open(self, solver)?.as_ref(), solver, console)
                 })
             }),
@@ -115,7 +120,7 @@ impl Run<'_> {
                 self.spending(&args.spend, none, |solver| kernels::run(args, json, solver, console))
             }
             Command::Period(args) => self.spending(&args.spend, &args.own, |solver| {
-                args.save.around((&args.family, args.misere), solver, console, |solver| {
+                args.save.around((&args.family, args.misere), &args.own, solver, console, |solver| {
                     period::run(args, json, solver, console)
                 })
             }),
@@ -126,7 +131,7 @@ impl Run<'_> {
                 self.spending(&args.spend, &args.own, |solver| guess::run(args, json, solver, console))
             }
             Command::Count(args) => self.spending(&args.spend, &args.own, |solver| {
-                args.save.around((&args.family, args.misere), solver, console, |solver| {
+                args.save.around((&args.family, args.misere), &args.own, solver, console, |solver| {
                     count::run(args, json, solver, console)
                 })
             }),

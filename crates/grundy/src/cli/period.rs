@@ -1,24 +1,22 @@
 //! `grundy period`: asks the game for a proof, and otherwise looks for a period in the values.
 
-use std::time::Duration;
-
-use grundy_core::{Budget, Data, Desk, Period, Rare, Sequence, Standing, Theorem};
+use grundy_core::{Budget, Data, Desk, Extent, Period, Rare, Sequence, Standing, Theorem};
 use grundy_engine::Terms;
 use grundy_lang::{Expr, Family};
 use serde_json::{Value as Json, json};
 
 use super::console::Console;
+use super::constants::{self, WELL_PAST};
 use super::family::{interval, marked, position};
 use super::json::integer;
 use super::table::{Condition, misuse};
-use super::{NOT_FOUND, args, exit_code};
+use super::{LAST_RESORT, NOT_FOUND, args, exit_code};
 use crate::{Convention, Error, ErrorKind, Moves, Query, Solver, Value};
 
-/// With no range and no time limit, values are gathered for this long at most.
-const PATIENCE: Duration = Duration::from_secs(4);
-
-/// Or for this long, where a table may prove a period.
-const PROOF_PATIENCE: Duration = Duration::from_secs(120);
+/// With no range and no time limit, values are gathered for so many steps of counted work, or for the second number
+/// where a table may prove a period.
+const STEPS: u64 = 4_000_000_000;
+const PROOF_STEPS: u64 = 100_000_000_000;
 
 /// With no range, a period is looked for after this many indices, and again at each doubling up to the last.
 const FIRST_LOOK: u64 = 1 << 10;
@@ -37,10 +35,30 @@ struct Verdict {
     /// For a heap game, its largest value with the first heap that has it, and its rare heaps.
     largest: Option<(u64, u64)>,
     rare: Option<Rare>,
+    /// A period fits, but has not been seen well past this constant of the game.
+    short_of: Option<u64>,
     stopped: Option<Error>,
 }
 
+/// Whether a period that was seen up to `last` has held long enough, and far enough past the largest constant.
+fn is_well_past(period: &Period, last: u64, constant: u64) -> bool {
+    last / WELL_PAST >= constant && last.saturating_sub(period.preperiod) / (WELL_PAST / 2) >= constant
+}
+
 impl Verdict {
+    /// Drops a period that is only observed, unless it has held well past this constant.
+    fn tested_past(mut self, constant: u64) -> Self {
+        let last = self.range.map_or(0, |range| range.1);
+        let dropped =
+            self.period.take_if(|(period, by)| by.is_none() && !is_well_past(period, last, constant));
+        Self { short_of: dropped.map(|_| constant), ..self }
+    }
+
+    fn reason(&self) -> Option<String> {
+        let constant = constants::show(self.short_of?);
+        Some(format!("the game has {constant}, and a period must hold up to {WELL_PAST} times that"))
+    }
+
     fn proved((period, by): (Period, &'static Theorem)) -> Self {
         Self { period: Some((period, Some(by))), ..Self::default() }
     }
@@ -65,6 +83,7 @@ impl Verdict {
         if let Some(Rare { mask, parity, count, last }) = self.rare {
             object["rare"] = json!({"mask": mask, "parity": parity, "count": count, "last": last});
         }
+        self.reason().into_iter().for_each(|reason| object["reason"] = reason.into());
         self.stopped.iter().for_each(|error| object["error"] = super::json::error(error));
         object
     }
@@ -81,6 +100,9 @@ impl Verdict {
             }
             Some((id, _)) => format!("proved      by theorem {id}"),
             None if self.period.is_some() => format!("observed    from {first} to {last}, and not proved"),
+            None if let Some(reason) = self.reason() => {
+                format!("the terms from {first} to {last} are too few to show a period: {reason}")
+            }
             None => format!("no period is seen from {first} to {last}"),
         });
         lines.extend(self.largest.map(|(value, heap)| format!("largest     {value}, first at heap {heap}")));
@@ -135,7 +157,9 @@ pub fn proved(
         let heap = game.heap().filter(|heap| {
             convention == Convention::Normal && heap.size() == mark.integer() && heap.may_prove_a_period()
         })?;
-        heap.survey(last, desk)?.period.and_then(|(period, by)| Some((period, by?)))
+        heap.survey(last.map_or(Extent::Steps(u64::MAX), Extent::Last), desk)?
+            .period
+            .and_then(|(period, by)| Some((period, by?)))
     };
     let found = solver.engine.with_desk(|desk| {
         game.period(Sequence::Values(mark.integer()), convention, desk)
@@ -177,17 +201,17 @@ fn of_values(
     solver: &mut Solver,
     console: &Console,
 ) -> Result<Verdict, Error> {
-    let (open, widest) = (args.ranges.is_empty(), [format!("{name}=0..{}", LAST_LOOK - 1)]);
+    let constant = constants::of(&Expr::parse(&args.family)?, solver)?.pop_last().unwrap_or(0);
+    let last = constant.saturating_mul(2 * WELL_PAST).clamp(LAST_LOOK, 1 << 62).next_power_of_two() - 1;
+    let (open, widest) = (args.ranges.is_empty(), [format!("{name}=0..{last}")]);
     let ranges: Vec<_> = if open { &widest[..] } else { &args.ranges }.iter().map(String::as_str).collect();
     let family = Family::parse(&args.family, &ranges)?;
     let (low, high) = interval(&family, name, "a period", solver)?;
     let condition = args.condition.as_ref().map(|text| Condition::parse(text, &family, false)).transpose()?;
-    // The end of our own patience is no failure.
-    let patient = open && !args.spend.has_timeout();
-    let failure = |error: Error, solver: &Solver| {
-        let is_late = solver.engine.budget().poll().is_err_and(|why| why.kind() == ErrorKind::Budget);
-        (!patient || !is_late).then_some(error)
-    };
+    let is_counted = open && !args.spend.has_timeout();
+    if is_counted {
+        solver.engine.limit_time(LAST_RESORT);
+    }
     if let Some((game, [mark])) = marked(family.expr(), [name], solver).filter(|_| condition.is_none()) {
         let from_low = |period: Period| Period { preperiod: period.preperiod.max(low), ..period };
         let proof = solver
@@ -199,29 +223,26 @@ fn of_values(
         if let Some(heap) =
             game.heap().filter(|heap| convention == Convention::Normal && heap.size() == mark.integer())
         {
-            if open {
-                solver.engine.limit_time(if heap.may_prove_a_period() { PROOF_PATIENCE } else { PATIENCE });
-            }
-            if let Some(survey) = solver.engine.with_desk(|desk| heap.survey((!open).then_some(high), desk)) {
-                let (period, stopped) =
-                    (survey.period.map(|(period, by)| (from_low(period), by)), survey.stopped);
-                let verdict = Verdict {
-                    period,
-                    stopped: stopped.and_then(|error| failure(error.into(), solver)),
-                    ..Verdict::default()
-                };
+            let extent = match (open, is_counted) {
+                (false, _) => Extent::Last(high),
+                (_, false) => Extent::Steps(u64::MAX),
+                _ => Extent::Steps(if heap.may_prove_a_period() { PROOF_STEPS } else { STEPS }),
+            };
+            if let Some(survey) = solver.engine.with_desk(|desk| heap.survey(extent, desk)) {
+                let period = survey.period.map(|(period, by)| (from_low(period), by));
+                let verdict =
+                    Verdict { period, stopped: survey.stopped.map(Into::into), ..Verdict::default() };
                 let (range, largest) = (Some((0, survey.last)), Some(survey.largest));
                 return Ok(if verdict.by().is_some() {
                     verdict
                 } else {
-                    Verdict { range, largest, rare: survey.rare, ..verdict }
+                    Verdict { range, largest, rare: survey.rare, ..verdict }.tested_past(constant)
                 });
             }
         }
     }
-    if open {
-        solver.engine.limit_time(PATIENCE);
-    }
+    let counted = is_counted.then(|| solver.for_steps(STEPS));
+    let solver = counted.as_ref().unwrap_or(solver);
     let outcome_only = condition.as_ref().is_some_and(|condition| !condition.uses_value);
     let query = Query::new().convention(convention).outcome_only(outcome_only).moves(Moves::None);
     let budget = solver.engine.budget();
@@ -248,22 +269,24 @@ fn of_values(
             (_, None) => Err(grundy_core::Error::budget(answer.note.unwrap_or_default()).into()),
         }
     };
-    let (terms, stopped) = gather(low, high, open, budget, term)?;
-    let (period, stopped) =
-        (terms.period().map(|period| (period, None)), stopped.and_then(|error| failure(error, solver)));
-    Ok(Verdict { period, range: Some(terms.range()), stopped, ..Verdict::default() })
+    let (terms, stopped) = gather(low..=high, open.then_some(constant), budget, term)?;
+    // The end of the counted work is no failure.
+    let stopped = stopped.filter(|error| error.kind() != ErrorKind::Budget || !budget.is_out_of_steps());
+    let period = terms.period().map(|period| (period, None));
+    Ok(Verdict { period, range: Some(terms.range()), stopped, ..Verdict::default() }.tested_past(constant))
 }
 
-/// The terms from `low` to `high`, and what stopped them short. An `open` range ends once a period has held for long.
+/// The terms of a range, and what stopped them short. A range that is `open` ends once a period has held for long, and
+/// well past that constant.
 fn gather(
-    low: u64,
-    high: u64,
-    open: bool,
+    range: std::ops::RangeInclusive<u64>,
+    open: Option<u64>,
     budget: &Budget,
     term: impl Fn(u64) -> Result<Value, Error>,
 ) -> Result<(Terms, Option<Error>), Error> {
     let (mut terms, mut invalid, mut stopped) = (None::<Terms>, None, None);
-    for index in low..=high {
+    let low = *range.start();
+    for index in range {
         let added = term(index).and_then(|term| match &mut terms {
             Some(terms) => Ok(terms.push(&term)?),
             None => {
@@ -273,7 +296,7 @@ fn gather(
         });
         if let Err(error) = added {
             match error.kind() {
-                ErrorKind::Input if index - low < LEAD && (open || terms.is_none()) => {
+                ErrorKind::Input if index - low < LEAD && (open.is_some() || terms.is_none()) => {
                     (terms, invalid) = (None, invalid.or(Some(error)));
                 }
                 ErrorKind::Input if terms.is_none() => return Err(invalid.unwrap_or(error)),
@@ -286,8 +309,11 @@ fn gather(
                 _ => return Err(error),
             }
         }
-        let look = open && index + 1 >= FIRST_LOOK && (index + 1).is_power_of_two();
-        if look && terms.as_ref().and_then(Terms::period).is_some_and(|found| found.preperiod < index / 8) {
+        if let Some(constant) = open.filter(|_| index + 1 >= FIRST_LOOK && (index + 1).is_power_of_two())
+            && let Some(found) = terms.as_ref().and_then(Terms::period)
+            && found.preperiod < index / 8
+            && is_well_past(&found, index, constant)
+        {
             break;
         }
     }

@@ -12,7 +12,7 @@ use super::console::Console;
 use super::guess::conjecture;
 use super::host::Page;
 use super::input::Input;
-use super::output::Output;
+use super::output::{Kind, Output};
 use super::{INTERRUPTED, exit_code, json, text, verify};
 use crate::{Answer, Convention, Error, Method, Moves, Position, Solver};
 
@@ -49,7 +49,9 @@ pub fn run(
 ) -> Result<u8, Error> {
     let form = Form { as_json, for_host: console.is_hosted() };
     let Some(path) = &args.batch else {
-        let output = args.certificate.as_deref().map(Output::create).transpose()?;
+        let output =
+            args.certificate.as_deref().map(|path| Output::create(path, Kind::Certificate, &args.own.rules));
+        let output = output.transpose()?;
         let (mut printed, solved) = solve(&args.position.join(" "), None, args, form, link, solver);
         let Some(((output, path), (position, answer))) = output.zip(args.certificate.as_ref()).zip(solved)
         else {
@@ -149,7 +151,7 @@ pub fn solve(
     let (convention, outcome_only) = (args.ask.convention(), args.ask.outcome);
     let query = args.ask.query(if line.is_some() { Moves::None } else { Moves::One });
     let (crew, page) = (
-        link.map(|link| link.crew(given)),
+        link.map(|link| link.crew(given, &position)),
         (form.for_host && args.save.checkpoint.is_none()).then(|| Page::of(&position, given)).flatten(),
     );
     let aid = Aid { crew: crew.as_ref().map(|crew| crew as _), journal: page.as_ref().map(|page| page as _) };

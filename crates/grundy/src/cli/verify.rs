@@ -1,5 +1,6 @@
 //! `grundy verify`, and `solve --certificate`.
 
+use std::collections::BTreeSet;
 use std::io::{BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,8 +16,7 @@ use super::console::{Console, grouped};
 use super::input::Input;
 use super::output::Output;
 use crate::certificate::unwritable;
-use crate::reads::files_read;
-use crate::{Answer, Convention, Error, ErrorKind, Position, Solver};
+use crate::{Answer, Convention, Error, ErrorKind, Position, RuleFile, Solver};
 
 /// A proof from the bare rules is worth more, so one is sought for this long first.
 const STRICT_TRY: Duration = Duration::from_secs(1);
@@ -91,7 +91,7 @@ pub fn write(
         }
     };
     let bytes = output.draft.as_file().metadata().map_err(unwritable)?.len();
-    output.finish()?;
+    output.finish(&position.reads)?;
     let (claims, strict) = (count(&certificate), certificate.statement.strict);
     let rests = if strict { "the move rules alone" } else { "the moves, splits, symmetries and reductions" };
     Ok((
@@ -125,16 +125,27 @@ fn trusted(statement: &Statement, position: &Position, solver: &Solver) -> Resul
         let (name, lines) = (brief(&name.escape_debug()), text.lines().count());
         format!("the rule file {name} ({lines} lines) that the certificate holds, and any built-in game that it names")
     }));
-    all.extend(
-        files_read(&Summand::sum(&position.summands))
-            .iter()
-            .map(|path| format!("the graph that is now in {path:?}")),
-    );
+    all.extend(position.reads.iter().map(|path| format!("the graph that is now in {path:?}")));
     all.extend(
         (!statement.strict)
             .then(|| "the games' splits, symmetries and reductions, and their fast code".into()),
     );
     Ok([all, theorems].concat())
+}
+
+/// The names that a rule file of the certificate has taken from built-in games, and a warning if there are any.
+/// Whoever reads `cram(6,7)` thinks of Cram.
+pub fn hidden_games(solver: &Solver) -> Option<(Vec<&str>, String)> {
+    let is_built_in =
+        |name: &&str| crate::position::known_names().any(|known| known.eq_ignore_ascii_case(name));
+    let names = Vec::from_iter(BTreeSet::from_iter(
+        solver.files.iter().flat_map(RuleFile::names).filter(is_built_in),
+    ));
+    let warning = format!(
+        "the certificate's own rule file defines `{}`, which hides the built-in game",
+        names.join("`, `")
+    );
+    (!names.is_empty()).then_some((names, warning))
 }
 
 fn check(
@@ -185,11 +196,18 @@ pub fn run(args: &Verify, as_json: bool, solver: &mut Solver, console: &Console)
         Claim::Is(value) => (position.has_value().then_some(value), if value == 0 { "P" } else { "N" }),
         Claim::IsNot(_) => (None, "N"),
     };
+    let hidden = hidden_games(solver);
     if as_json {
-        console.line(json!({
+        let mut object =
+            hidden.map_or(json!({}), |(names, warning)| json!({"warning": warning, "hides": names}));
+        let Json::Object(rest) = json!({
             "valid": true, "position": position.to_string(), "convention": statement.convention.to_string(),
             "value": value, "outcome": outcome, "claims": claims, "strict": statement.strict, "trusted": trusted,
-        }));
+        }) else {
+            unreachable!("an object")
+        };
+        rest.into_iter().for_each(|(key, value)| object[key] = value);
+        console.line(object);
         return Ok(0);
     }
     let play = if statement.convention == Convention::Misere { "misère" } else { "normal" };
@@ -197,6 +215,7 @@ pub fn run(args: &Verify, as_json: bool, solver: &mut Solver, console: &Console)
         value.map(|value| format!("the value is {value}, and ")),
         if outcome == "P" { "second" } else { "first" },
     );
+    hidden.iter().for_each(|(_, warning)| console.line(format_args!("warning   {warning}")));
     console.line(format_args!("position  {position}"));
     console
         .line(format_args!("proved    in {play} play {}the {winner} player wins", value.unwrap_or_default()));

@@ -8,6 +8,7 @@ mod farm;
 mod hooks;
 #[path = "../common/memory_log.rs"]
 mod memory_log;
+mod one_log;
 mod shake;
 mod stored;
 mod theorems;
@@ -177,6 +178,27 @@ fn numbered_parts_have_the_same_words_in_whatever_order_they_are_met() {
 #[test]
 fn stops_and_lost_records_change_no_answer() {
     stop_and_resume(15, 12, 80);
+}
+
+fn ask_one_log(seed: u64, samples: usize, sums: usize) {
+    let mut log = one_log::OneLog::new();
+    each_sample(seed, samples, |text, truth, rng| log.ask(text, truth, rng));
+    each_sum(seed, sums, |text, truth, rng| log.ask(text, truth, rng));
+    let (mut truth, mut rng) = (Truth::default(), Rng::with_seed(seed));
+    (0..sums).for_each(|_| log.ask(&one_log::modular_graph(&mut rng), &mut truth, &mut rng));
+    let facts = log.check_facts(&mut truth, &mut rng);
+    assert!(facts > 10 * samples, "{facts}");
+}
+
+#[test]
+fn many_questions_share_one_log_and_each_saved_fact_is_true_of_its_name() {
+    ask_one_log(18, 16, 80);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn many_more_questions_of_one_log() {
+    ask_one_log(19, 150, 1000);
 }
 
 #[test]

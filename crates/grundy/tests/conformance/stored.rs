@@ -33,6 +33,16 @@ fn the_certificates_of_version_1_are_accepted_and_every_game_has_some() {
     }
 }
 
+#[test]
+fn the_larger_certificates_of_version_1_are_accepted() {
+    let files = include_str!("../data/certificates-1-hooks.txt").split_terminator("\n\n");
+    assert!(files.clone().count() > 140);
+    for file in files {
+        let result = certificates::verify(&Vec::from_iter(file.lines().map(String::from)));
+        assert!(result.is_ok(), "{:?} in {}", result.err(), position(file));
+    }
+}
+
 /// One of modest length among some samples, with hooks in each convention and without them.
 fn new_certificates(spec: &grundy_core::Spec) -> String {
     let mut rng = Rng::with_seed(1);

@@ -151,3 +151,16 @@ fn the_engine_wins_every_game_from_a_certificate() {
     }
     assert_eq!(run(&["play", "chomp(3,5)", "--certificate", &path]).code, 2);
 }
+
+#[test]
+fn a_certificate_that_hides_a_built_in_game_says_so_first() {
+    let path = crate::data("cases/shadow.proof");
+    for ran in
+        [run(&["verify", &path]), run(&["verify", &path, "--json"]), run(&["play", "--certificate", &path])]
+    {
+        let (warning, position) =
+            (ran.out.find("`cram`, which hides the built-in game"), ran.out.find("cram(6,7)"));
+        assert!(warning.is_some() && warning < position, "{}{}", ran.out, ran.err);
+    }
+    assert_eq!(crate::json(&["verify", &path]).1["hides"][0], "cram");
+}

@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Child;
 
-use crate::{Ran, command, finish, run, scratch};
+use crate::{Ran, command, data, fed, finish, folder_of, run, run_in, scratch};
 
 fn size(path: &str) -> u64 {
     Path::new(path).metadata().map_or(0, |about| about.len())
@@ -110,7 +110,7 @@ fn a_file_for_anything_else_is_refused_and_left_untouched() {
 
     for (text, words) in [
         ("my notes\n", "no checkpoint"),
-        ("grundy checkpoint 2\n", "version 2"),
+        ("grundy checkpoint 3\n", "version 3"),
         ("grundy checkpoint 1\nnonsense", "damaged"),
     ] {
         std::fs::write(&path, text).unwrap();
@@ -140,4 +140,84 @@ fn a_checkpoint_of_version_1_is_taken_up() {
         ["solve", "cram(3,11) + game(9)", "--rules", &rules, "--stats", "--moves=none", "--method=search"];
     let (fresh, resumed) = (run(&args), run(&[&args[..], &["--checkpoint", &path]].concat()));
     assert_eq!((resumed.code, &resumed.out, nodes(&resumed)), (0, &fresh.out, 0), "{}", resumed.err);
+}
+
+#[test]
+fn the_search_facts_of_every_game_in_version_1_are_used() {
+    for (name, convention) in [("normal", &[][..]), ("misere", &["--misere"])] {
+        let ((_folder, path), batch) =
+            (scratch(), std::fs::read(data(&format!("games-{name}-1.batch"))).unwrap());
+        std::fs::copy(data(&format!("games-{name}-1.checkpoint")), &path).unwrap();
+        let solve = |more: &[&str]| {
+            let ran =
+                fed(&[&["solve", "--batch=-", "--stats", "--threads=1"], convention, more].concat(), &batch);
+            assert!(ran.code == 0 && !ran.err.contains("note"), "{}", ran.err);
+            ran
+        };
+        let values = |ran: &Ran| {
+            Vec::from_iter(ran.out.lines().map(|line| line.split(", by ").next().unwrap().to_owned()))
+        };
+        let (fresh, saved) =
+            (solve(&["--method=search"]), solve(&["--method=search", "--checkpoint", &path]));
+        assert_eq!((values(&saved), nodes(&saved)), (values(&fresh), 0));
+        // No answer to this question was saved, so the facts must serve.
+        let [fresh, saved] = [&[][..], &["--checkpoint", &path]]
+            .map(|more| solve(&[&["--method=search", "--outcome"], more].concat()));
+        assert_eq!(fresh.out, saved.out);
+        assert!(nodes(&saved) < nodes(&fresh) / 100, "{} of {}", nodes(&saved), nodes(&fresh));
+    }
+}
+
+const TWO_GRAPHS: &str = r#"node_kayles(union(read("a.edges"),read("b.edges")))"#;
+
+#[test]
+fn graphs_with_one_prime_quotient_and_other_modules_keep_their_own_facts() {
+    let folder = folder_of(&["a.edges", "b.edges"]);
+    for moves in ["--moves=none", "--moves=one"] {
+        let ran = run_in(folder.path(), &["solve", TWO_GRAPHS, moves, "--json", "--checkpoint=new"]);
+        assert_eq!((ran.objects()[0]["value"].as_u64(), &*ran.err), (Some(4), ""));
+    }
+    let count =
+        run_in(folder.path(), &["count", "node_kayles(G)", "G=trees(14)", "--json", "--checkpoint=trees"]);
+    assert_eq!(count.objects()[0]["losing"], 850);
+}
+
+#[test]
+fn a_wrong_answer_that_version_1_saved_is_worked_out_again() {
+    let folder = folder_of(&["a.edges", "b.edges", "wrong-1.checkpoint"]);
+    let solve = |moves| {
+        run_in(folder.path(), &["solve", TWO_GRAPHS, moves, "--json", "--checkpoint=wrong-1.checkpoint"])
+    };
+    let first = solve("--moves=none");
+    assert!(first.err.contains("is done again"), "{}", first.err);
+    for ran in [first, solve("--moves=none"), solve("--moves=one")] {
+        assert_eq!((ran.code, ran.objects()[0]["value"].as_u64()), (0, Some(4)));
+    }
+}
+
+#[test]
+fn games_of_two_files_that_print_alike_keep_their_own_facts() {
+    let folder = folder_of(&[]);
+    let rule = |takes| {
+        format!(
+            "def g(n):\n    for k in ((1,) if n > 3000 else {takes}):\n        if k <= n:\n            yield g(n - k)\n"
+        )
+    };
+    std::fs::write(folder.path().join("a.py"), rule("(1, 2)") + "def first(n):\n    return g(n)\n").unwrap();
+    std::fs::write(folder.path().join("b.py"), rule("(1, 2, 3, 4, 5, 6)")).unwrap();
+    let batch = "first(3000)\ng(3000)\nfirst(3001)\ng(3001)\nselective(first(3000))\nselective(g(3000))\nselective(first(3000)) + selective(g(3000))\n";
+    std::fs::write(folder.path().join("batch"), batch).unwrap();
+    for more in [
+        &["--method=auto"][..],
+        &["--method=search", "--checkpoint=c"],
+        &["--checkpoint=c"],
+        &["--checkpoint=c"],
+    ] {
+        let ran = run_in(
+            folder.path(),
+            &[&["solve", "--batch=batch", "--rules=a.py", "--rules=b.py", "--json"], more].concat(),
+        );
+        let values = Vec::from_iter(ran.objects().iter().map(|answer| answer["value"].as_u64().unwrap()));
+        assert_eq!(values, [0, 4, 1, 0, 0, 4, 4], "{more:?}");
+    }
 }

@@ -44,3 +44,9 @@ fn a_file_may_be_walked_again_and_a_pipe_may_not() {
         assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(words), "{}", ran.err);
     }
 }
+
+#[test]
+fn a_folder_is_no_graph() {
+    let ran = run(&["solve", "node_kayles(read('.'))"]);
+    assert!(ran.code == 2 && ran.err.contains("it is a directory"), "{}", ran.err);
+}

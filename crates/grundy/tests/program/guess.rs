@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::rules::file;
-use crate::{json, run};
+use crate::{data, json, run};
 
 fn example(name: &str) -> String {
     format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -118,5 +118,114 @@ fn a_huge_position_is_answered_by_a_guess_only_if_asked_and_says_so() {
     assert_eq!(
         json(&["solve", "constrained_nim(10**18, 3, 7)", "--timeout", "200ms", "--rules", &rules]).0,
         3
+    );
+}
+
+fn case(name: &str) -> String {
+    data(&format!("cases/{name}.py"))
+}
+
+#[test]
+fn a_formula_that_fails_past_a_fixed_argument_is_not_offered() {
+    for family in ["one_two_k(n,30000)", "one_two_k(n,3*10**4)", "one_two_k(n,k+3000)"] {
+        let (code, found) = json(&["guess", family, "--outcome", "--rules", &case("one_two_k")]);
+        assert!(code == 1 && found["formula"].is_null(), "{family}: {found}");
+    }
+    assert!(finds("one_two_k(n,30001)", &["--rules", &case("one_two_k")], "n % 3", 1_000_000));
+}
+
+#[test]
+fn nor_is_one_that_fails_past_a_constant_of_the_rule() {
+    let (code, found) = json(&["guess", "late(n)", "--outcome", "--rules", &case("late")]);
+    assert!(code == 1 && found["formula"].is_null(), "{found}");
+}
+
+#[test]
+fn a_constant_that_is_out_of_reach_is_named_however_it_is_written() {
+    let rules = "
+import functools
+LIMIT = sum(range(10**6))
+def is_huge(n, bound=1 << 40):
+    return n > bound
+def game(n, test):
+    yield from (game(n - k, test) for k in (1, 2, 3)[:2 + test] if k <= n)
+def literal(n):
+    if n: yield literal(n - 1 - (n > 7e11))
+def power(n):
+    side = 10**6
+    if n: yield power(n - 1 - (n > side * side))
+def computed(n):
+    if n: yield computed(n - 1 - (n > LIMIT))
+def helped(n):
+    if n: yield helped(n - 1 - is_huge(n))
+@functools.lru_cache(maxsize=10**15)
+def plain(n):
+    if n: yield plain(n - 1)
+";
+    let rules = file("constants.py", rules);
+    for (game, constant) in [
+        ("literal", 700_000_000_000u64),
+        ("power", 1_000_000_000_000),
+        ("computed", 499_999_500_000),
+        ("helped", 1 << 40),
+    ] {
+        let (code, period) = json(&["period", &format!("{game}(n)"), "n=0..200", "--rules", &rules]);
+        assert!(code == 1 && period["reason"].as_str().unwrap().contains(&constant.to_string()), "{period}");
+    }
+    assert_eq!(json(&["period", "plain(n)", "n=0..200", "--rules", &rules]).1["period"], 2);
+    assert_eq!(json(&["period", "plain(3*n+1000)", "n=0..200", "--rules", &rules]).1["period"], 2);
+    let (code, found) = json(&["guess", "literal(n)", "--memory=64M", "--rules", &rules]);
+    assert!(code == 1 && found["formula"].is_null() && found["reason"].is_string(), "{found}");
+}
+
+#[test]
+fn a_period_that_ends_before_a_fixed_argument_is_not_offered() {
+    let (code, found) = json(&["period", "sink(n,(1100,2201,3301))", "n=0..30000", "--rules", &case("sink")]);
+    assert!(code == 1 && found["period"].is_null(), "{found}");
+    let (code, found) = json(&["period", "sink(n,(1100,))", "--rules", &case("sink")]);
+    assert_eq!((code, &found["period"]), (0, &2200.into()));
+}
+
+#[test]
+fn a_formula_for_a_board_says_how_far_it_holds() {
+    let found =
+        json(&["guess", "chessboard(a,b,size=999)", "--rules", &example("chessboard.py"), "--outcome"]).1;
+    assert!(
+        found["formula"].is_string() && found["up_to"] == serde_json::json!({"a": 999, "b": 999}),
+        "{found}"
+    );
+}
+
+#[test]
+fn time_that_runs_out_is_never_nothing_found() {
+    for timeout in ["--timeout=30ms", "--timeout=300ms"] {
+        let (code, found) = json(&["guess", "wythoff(a,b)", timeout]);
+        assert!(code == 3 && found["error"]["message"].as_str().unwrap().contains("time"), "{found}");
+    }
+}
+
+#[test]
+fn the_ranges_are_the_same_in_every_run() {
+    let args = ["guess", "stone_battle(n,30000,40000)", "--outcome", "--rules", &case("stone_battle")];
+    let runs = [(); 2].map(|()| crate::command(&args).spawn().unwrap()).map(crate::finish);
+    assert!(runs[0].code == 1 && runs[0].out == runs[1].out, "{}{}", runs[0].out, runs[1].out);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn no_conjecture_rests_on_the_parity_of_the_digits() {
+    let (code, answer) = json(&[
+        "solve",
+        "ring_cut(50000,100,900)",
+        "--conjectures",
+        "--timeout=60s",
+        "--rules",
+        &case("ring_cut"),
+    ]);
+    assert!(code == 3 || answer["outcome"] == "P", "{answer}");
+    let (code, found) = json(&["period", "sink(n,(1100,2201,3301))", "--rules", &case("sink")]);
+    assert!(code == 1 && found["period"].is_null(), "{found}");
+    assert!(
+        json(&["guess", "piles_pebbles(n,x,y)", "--rules", &case("piles_pebbles")]).1["formula"].is_string()
     );
 }

@@ -11,7 +11,9 @@ mod guess;
 mod heaps;
 mod input;
 mod kernels;
+mod machine;
 mod manual;
+mod output;
 mod pictures;
 mod play;
 mod rules;
@@ -72,6 +74,25 @@ fn scratch() -> (tempfile::TempDir, String) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file").to_str().unwrap().to_owned();
     (folder, path)
+}
+
+/// The path of a file in `tests/data`.
+fn data(name: &str) -> String {
+    format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Runs a command in a folder.
+fn run_in(folder: &std::path::Path, args: &[&str]) -> Ran {
+    finish(command(args).current_dir(folder).spawn().unwrap())
+}
+
+/// A new folder with a copy of each of these files of `tests/data/cases`.
+fn folder_of(cases: &[&str]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for name in cases {
+        std::fs::copy(data(&format!("cases/{name}")), folder.path().join(name)).unwrap();
+    }
+    folder
 }
 
 fn run(args: &[&str]) -> Ran {

@@ -128,3 +128,27 @@ fn testing_for_one_value_keeps_the_rows_that_have_it() {
         }
     }
 }
+
+#[test]
+fn a_b_file_holds_only_integers_at_consecutive_indices() {
+    for (args, code, out, cause) in [
+        (&["abelian_group(n)", "n=0..3"][..], 2, "", "only integers"),
+        (&["abelian_group(2-n)", "n=0..3"], 2, "0 1\n1 0\n", "only integers"),
+        (&["kayles(n)", "n=1,2,4"], 2, "", "4 follows 2"),
+        (&["kayles(n)", "n=1,1"], 2, "", "1 follows 1"),
+        (&["kayles(n)", "n=3,2"], 2, "", "2 follows 3"),
+        (&["kayles(n)", "n=0..9", "--where=value == 1"], 2, "", "4 follows 1"),
+        (&["kayles(n)", "n=0..3", "--where=n > 1"], 0, "2 2\n3 3\n", ""),
+        (&["kayles(n)", "n=range(2)"], 0, "0 0\n1 1\n", ""),
+        (&["kayles([1,-1,1][n])", "n=0..2"], 2, "0 1\n", "negative"),
+        (&["wythoff([1,10**18,1][n],[0,10**18,0][n])", "n=0..2"], 3, "0 1\n", "out of reach"),
+    ] {
+        let ran = run(&[&["table", "--format=bfile"], args].concat());
+        assert!(
+            (ran.code, &*ran.out) == (code, out) && ran.err.contains(cause),
+            "{args:?}: {}{}",
+            ran.out,
+            ran.err
+        );
+    }
+}

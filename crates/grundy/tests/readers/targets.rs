@@ -96,7 +96,16 @@ pub fn certificate(bytes: &[u8]) {
 pub fn frames(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     let budget = grundy_core::Budget::new(Limits::with_memory(MEMORY));
-    let open = || Checkpoint::open(file.path(), b"stamp", |_| String::new(), Duration::ZERO, &budget);
+    let open = || {
+        Checkpoint::open(
+            file.path(),
+            b"stamp",
+            |_| String::new(),
+            &mut |_, record| Some(record),
+            Duration::ZERO,
+            &budget,
+        )
+    };
     if bytes.len().is_multiple_of(2) {
         drop(open());
     }

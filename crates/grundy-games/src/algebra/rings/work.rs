@@ -28,8 +28,7 @@ impl Work {
         self.left = self.left.checked_sub(steps).ok_or_else(|| Error::budget("it takes too many steps"))?;
         self.unpolled += steps;
         if self.unpolled >= 1 << 12 {
-            self.unpolled = 0;
-            self.budget.poll()?;
+            self.budget.poll_after(10 * std::mem::take(&mut self.unpolled) as u64)?;
         }
         Ok(())
     }

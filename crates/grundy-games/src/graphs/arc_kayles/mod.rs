@@ -76,7 +76,7 @@ struct ArcKayles {
 }
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
-    let shape = Shape::read(args.required("G")?, Kind::Simple)?;
+    let shape = Shape::read(args, args.required("G")?, Kind::Simple)?;
     let chosen = args.get("chosen").map(|arg| arg.read(|data| read_chosen(data, &shape))).transpose()?;
     Ok(Arc::new(ArcKayles { shape: Arc::new(shape), chosen: chosen.unwrap_or_default().into() }))
 }

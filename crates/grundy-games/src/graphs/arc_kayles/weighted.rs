@@ -48,7 +48,7 @@ const UNBOUNDED: Theorem = Theorem {
 };
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
-    let shape = Shape::read(args.required("G")?, Kind::Looped)?;
+    let shape = Shape::read(args, args.required("G")?, Kind::Looped)?;
     let weights = args.get("weights").map(|arg| arg.read(|weights| shape.weights(weights))).transpose()?;
     let net = Net::new(&*args.required("G")?.read(|_| shape.graph())?, weights);
     let (call, weights) = (call(shape.call(), net.weights.clone()), net.weights.clone());

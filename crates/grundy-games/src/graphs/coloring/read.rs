@@ -24,8 +24,8 @@ fn positive(args: &Args, name: &str, default: u32) -> Result<BigUint> {
 
 pub fn build(args: &Args, rule: Rule) -> Result<Arc<dyn Game>> {
     let shape = match rule {
-        Rule::Oriented | Rule::BlueRed => Shape::read(args.required("D")?, Kind::Oriented)?,
-        _ => Shape::read(args.required("G")?, Kind::Simple)?,
+        Rule::Oriented | Rule::BlueRed => Shape::read(args, args.required("D")?, Kind::Oriented)?,
+        _ => Shape::read(args, args.required("G")?, Kind::Simple)?,
     };
     let mut game =
         Coloring::blank(rule, shape, positive(args, "k", if rule == Rule::Oriented { 3 } else { 2 })?);

@@ -108,7 +108,7 @@ fn convexity(data: &Data) -> Result<Convexity> {
 }
 
 fn build(variant: Variant, args: &Args) -> Result<Arc<dyn Game>> {
-    let shape = Shape::read(args.required("G")?, Kind::Simple)?;
+    let shape = Shape::read(args, args.required("G")?, Kind::Simple)?;
     let convexity = args.get("convexity").map_or(Ok(Convexity::Geodesic), |arg| arg.read(convexity))?;
     let chosen = args.get("chosen").map(|arg| arg.read(|list| shape.vertices(list, "`chosen`")));
     let chosen = chosen.transpose()?.unwrap_or_default();

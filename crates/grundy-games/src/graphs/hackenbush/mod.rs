@@ -54,7 +54,7 @@ fn ordered((u, v): Edge) -> Edge {
 }
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
-    let shape = Shape::read(args.required("G")?, Kind::Looped)?;
+    let shape = Shape::read(args, args.required("G")?, Kind::Looped)?;
     let ground = args.required("ground")?.read(|list| shape.vertices(list, "ground"))?;
     let mut game = Hackenbush { shape, ground, cut: Vec::new() };
     if let Some(cut) = args.get("cut") {

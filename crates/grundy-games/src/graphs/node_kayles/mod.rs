@@ -37,7 +37,7 @@ pub const SPEC: Spec = Spec {
     example: "node_kayles(grid(3,8))",
     theorems: &[&line::PATH, &line::CYCLE, &mirror::MIRROR, &twins::TWINS, &modules::MODULES],
     remarks: &[&HEAP, &TWO_ROWS, &FOUR_ROWS],
-    build: |args| build(args, Shape::read(args.required("G")?, Kind::Simple)?, false),
+    build: |args| build(args, Shape::read(args, args.required("G")?, Kind::Simple)?, false),
     sample: |dice| sample(grundy_graphs::sample(dice, 12), false, dice),
 };
 

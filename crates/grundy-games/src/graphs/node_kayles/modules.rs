@@ -167,11 +167,7 @@ struct Quotient {
 
 impl Game for Quotient {
     fn call(&self) -> Call {
-        Call::new("quotient", [self.graph.graph().call()])
-    }
-
-    fn is_named(&self) -> bool {
-        false
+        Call::new("node_kayles_with_heaps", [self.graph.graph().call()]).and(self.options.to_vec())
     }
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {

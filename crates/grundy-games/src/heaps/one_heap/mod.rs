@@ -8,8 +8,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Heap, Labels, Move, Period, Reach, Reckoning,
-    Result, Rooted, Rules, Ruleset, Sequence, Sink, Survey, Temper, Theorem,
+    Budget, Call, Convention, Desk, Extent, Finding, Flow, Game, Goal, Heap, Labels, Move, Period, Reach,
+    Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Survey, Temper, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -284,7 +284,7 @@ impl<L: Law> Heap for OneHeap<L> {
         matches!(self.own_law().values(), Values::Table(tabled) if tabled.test().is_some())
     }
 
-    fn survey(&self, last: Option<u64>, desk: &Desk) -> Option<Survey> {
-        tabled::Lookup::of(self, Convention::Normal)?.survey(last, desk)
+    fn survey(&self, extent: Extent, desk: &Desk) -> Option<Survey> {
+        tabled::Lookup::of(self, Convention::Normal)?.survey(extent, desk)
     }
 }

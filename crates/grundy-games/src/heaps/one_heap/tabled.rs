@@ -1,8 +1,8 @@
 //! A heap whose value is read from a table, or from the period that the table has proved.
 
 use grundy_core::{
-    Budget, Convention, Desk, Error, Goal, Labels, Reckoning, Result, Sink, Source, Survey, Theorem, Value,
-    show_bytes,
+    Budget, Convention, Desk, Error, Extent, Goal, Identity, Labels, Reckoning, Result, Sink, Source, Survey,
+    Theorem, Value, show_bytes,
 };
 use grundy_heaps::{Proof, Table};
 use num_bigint::BigUint;
@@ -45,7 +45,8 @@ pub trait Tabled {
 /// Works on the table that is kept for a law.
 pub fn kept<T>(name: &str, tabled: &dyn Tabled, desk: &Desk, work: impl FnOnce(&mut Table) -> T) -> T {
     desk.with_kept(name, |kept: &mut Option<Table>| {
-        let saver = || desk.budget.saver(|| format!("heaps {name}"));
+        let saver =
+            || desk.budget.saver(format_args!("heaps"), || Some(Identity::of_parameters(name.into())));
         work(kept.get_or_insert_with(|| tabled.table(desk.budget).saved_by(saver())))
     })
 }
@@ -81,11 +82,10 @@ impl<'a, L: Law> Lookup<'a, L> {
         })
     }
 
-    pub fn survey(&self, last: Option<u64>, desk: &Desk) -> Option<Survey> {
-        let last = last.map(|last| last.try_into().unwrap_or(usize::MAX));
+    pub fn survey(&self, extent: Extent, desk: &Desk) -> Option<Survey> {
         self.tabled.is_whole().then(|| {
             kept(&self.game.own_law().name(), self.tabled, desk, |table| {
-                let mut survey = table.survey(last, desk.simd, desk.budget);
+                let mut survey = table.survey(extent, desk.simd, desk.budget);
                 if let (Some((_, by)), Some(&(_, proof))) = (&mut survey.period, table.settled()) {
                     *by = Some(self.theorem(proof));
                 }

@@ -1,61 +1,28 @@
 //! The workers of a cluster, as the search of one position sees them.
 
-use std::cell::OnceCell;
-use std::hash::{DefaultHasher, Hasher};
-
-use grundy_core::{Budget, Call, Data, Error, Limits, Result};
+use grundy_core::{Identity, Result, Summand};
 use grundy_engine::farm::{Crew, Job, Report};
 
 use super::Link;
 use super::message::{Start, Work, decode};
+use crate::Position;
 
 pub struct Searchers<'a> {
     link: &'a Link,
-    text: &'a str,
-    start: OnceCell<Result<Start>>,
+    start: Start,
 }
 
 impl Link {
-    pub fn crew<'a>(&'a self, text: &'a str) -> Searchers<'a> {
-        Searchers { link: self, text, start: OnceCell::new() }
+    /// `text` is how the position was written.
+    pub fn crew(&self, text: &str, position: &Position) -> Searchers<'_> {
+        let folder = || std::env::current_dir().unwrap_or_default().to_string_lossy().into();
+        let start = Start {
+            text: text.into(),
+            identity: Identity::of(Summand::sum(&position.summands)),
+            folder: (!position.reads.is_empty()).then(folder),
+        };
+        Searchers { link: self, start }
     }
-}
-
-pub fn digest(path: &str) -> Result<u64> {
-    let bytes = std::fs::read(path)
-        .map_err(|error| Error::input(format!("a machine of the cluster cannot read {path:?}: {error}")))?;
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&bytes);
-    Ok(hasher.finish())
-}
-
-/// Gives the files that a call reads, at any depth.
-fn files_of(call: &Call, found: &mut Vec<String>) {
-    for (place, arg) in call.args.iter().enumerate() {
-        match &arg.data {
-            Data::Str(path)
-                if call.name == "read"
-                    && arg.keyword.as_deref().map_or(place == 0, |keyword| keyword == "file") =>
-            {
-                found.push(path.clone())
-            }
-            Data::Call(inner) => files_of(inner, found),
-            Data::Sum(sum) => sum.0.iter().for_each(|term| files_of(&term.call, found)),
-            _ => {}
-        }
-    }
-}
-
-fn start(text: &str) -> Result<Start> {
-    let mut paths = Vec::new();
-    let sum = grundy_lang::position(text, &Budget::new(Limits::with_memory(usize::MAX)))?;
-    sum.0.iter().for_each(|term| files_of(&term.call, &mut paths));
-    let files = paths
-        .into_iter()
-        .map(|path| digest(&path).map(|digest| (path, digest)))
-        .collect::<Result<Vec<_>>>()?;
-    let folder = std::env::current_dir().unwrap_or_default().to_string_lossy().into();
-    Ok(Start { text: text.into(), reads: (!files.is_empty()).then_some((folder, files)) })
 }
 
 impl Crew for Searchers<'_> {
@@ -64,7 +31,7 @@ impl Crew for Searchers<'_> {
     }
 
     fn send(&self, worker: usize, job: Job) -> Result<()> {
-        self.link.start(worker, Work::Search(self.start.get_or_init(|| start(self.text)).clone()?, job))
+        self.link.start(worker, Work::Search(self.start.clone(), job))
     }
 
     fn receive(&self) -> Result<Option<(usize, Option<Report>)>> {

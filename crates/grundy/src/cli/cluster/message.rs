@@ -1,6 +1,6 @@
 //! What passes between the driver and a worker. Both ends are the same release, so the form has no other version.
 
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Identity, Result};
 use grundy_engine::farm::Job;
 use grundy_engine::wire::ErrorForm;
 use serde::de::DeserializeOwned;
@@ -36,8 +36,9 @@ impl Setup {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     pub text: String,
-    /// If it reads files: the driver's folder, and each file with a digest of its content.
-    pub reads: Option<(String, Vec<(String, u64)>)>,
+    pub identity: Option<Identity>,
+    /// The driver's folder, if the position reads files.
+    pub folder: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

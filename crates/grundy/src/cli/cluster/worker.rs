@@ -5,11 +5,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use clap::Parser;
-use grundy_core::{Error, Interrupt, Limits, Meter, Result};
+use grundy_core::{Error, Identity, Interrupt, Limits, Meter, Result, Summand};
 use grundy_engine::farm::{Hand, Job};
 use grundy_engine::wire::Wire;
 
-use super::crew::digest;
 use super::message::{Order, RELEASE, Reply, Setup, Start, Work, decode, encode, mismatch};
 use crate::cli::args::{Command, Program, Spend};
 use crate::cli::host::STACK;
@@ -155,19 +154,23 @@ impl State {
     fn search(&mut self, start: Start, job: &Job) -> Result<Vec<u8>, crate::Error> {
         if self.search.as_ref().is_none_or(|search| search.0 != start) {
             self.search = None;
-            if let Some((folder, files)) = &start.reads {
-                // If there is no such folder, the files may still be found.
-                let _ = std::env::set_current_dir(folder);
-                for (path, expected) in files {
-                    if digest(path)? != *expected {
-                        return Err(Error::input(format!(
-                            "the file {path:?} is not the same on every machine of the cluster"
-                        ))
-                        .into());
-                    }
+            // If there is no such folder, the files may still be found.
+            let _ = start.folder.as_ref().map(std::env::set_current_dir);
+            let position = self
+                .solver
+                .parse(&start.text)
+                .map_err(|error| error.into_cause().and(", on a machine of the cluster"))?;
+            if Identity::of(Summand::sum(&position.summands)) != start.identity {
+                let files =
+                    Vec::from_iter(position.reads.iter().map(|path| format!("{path:?}"))).join(" or ");
+                return Err(match position.reads.is_empty() {
+                    true => mismatch(),
+                    false => Error::input(format!(
+                        "the file {files} is not the same on every machine of the cluster"
+                    )),
                 }
+                .into());
             }
-            let position = self.solver.parse(&start.text)?;
             self.search = Some((start, position, Hand::default()));
         }
         let (_, position, hand) = self.search.as_mut().expect("a search");

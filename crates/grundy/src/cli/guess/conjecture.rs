@@ -1,18 +1,17 @@
 //! `solve --conjectures`: a position that is out of reach is answered by a guess at the family that it belongs to.
 
-use std::time::Duration;
-
 use grundy_core::{Call, Data, Nimber, Summand};
 use grundy_lang::Expr;
 
-use super::{formula, terms};
+use super::search::{Verdict, search};
+use super::terms;
 use crate::cli::formula::Formula;
 use crate::{
     Answer, Convention, Error, ErrorKind, How, Moves, Outcome, Part, Position, Query, Solver, Value,
 };
 
-/// The time that an exact answer gets first.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The work that an exact answer gets first.
+const EXACT_STEPS: u64 = 2_000_000_000;
 
 /// The integers above the first of these that any exceeds become the free names.
 const LARGE: [u32; 2] = [1000, 30];
@@ -54,11 +53,16 @@ fn guess(
             .filter(|(_, point)| (1..=grundy_guess::MAX_NAMES).contains(&point.len()))
     };
     let Some((text, point)) = LARGE.into_iter().find_map(written) else { return Ok(None) };
-    let terms = match terms::gather(&Expr::parse(&text)?, &[], &query.clone().moves(Moves::None), solver) {
-        Err(error) if error.kind() != ErrorKind::Interrupted => return Ok(None),
-        terms => terms?,
+    let mut terms = match terms::gather(&Expr::parse(&text)?, &[], &query.clone().moves(Moves::None), solver)
+    {
+        Ok(terms) => terms,
+        Err(_) => return Ok(solver.engine.budget().poll().map(|()| None)?),
     };
-    let Some((found, _)) = formula(&terms, solver)? else { return Ok(None) };
+    let Verdict::Found { formula: found, .. } = search(&mut terms, solver)? else { return Ok(None) };
+    let is_off_the_board = |((_, data), axis): (&(String, Data), &terms::Axis)| matches!((data, axis.edge), (Data::Int(n), Some(edge)) if *n > edge.into());
+    if point.iter().zip(&terms.axes).any(is_off_the_board) {
+        return Ok(None);
+    }
     let point = Vec::from_iter(point.iter().map(|(name, data)| (&**name, data.clone())));
     let how = How::conjecture(
         format!("{text} gives {found}"),
@@ -70,7 +74,7 @@ fn guess(
             None,
             false,
             query,
-            &solver.hurried(4 * PATIENCE),
+            &solver.for_steps(4 * EXACT_STEPS),
         )? {
             Data::Str(outcome) => Some((None, if outcome == "P" { Outcome::P } else { Outcome::N }, how)),
             number => number
@@ -89,11 +93,13 @@ fn exact(
     outcome_only: bool,
     solver: &Solver,
 ) -> Result<Option<Answer>, Error> {
-    match solver.hurried(PATIENCE).solve_on(position, query) {
+    match solver.for_steps(EXACT_STEPS).solve_on(position, query) {
         Ok(answer) => {
             Ok(Some(answer).filter(|answer| outcome_only || answer.value.is_some() || !position.has_value()))
         }
-        Err(error) if error.kind() == ErrorKind::Budget => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Budget => {
+            Ok(solver.engine.budget().poll().map(|()| None)?)
+        }
         Err(error) => Err(error),
     }
 }
@@ -129,7 +135,7 @@ pub fn solve(
 fn guess_sum(summands: &[Summand], solver: &Solver) -> Result<Option<(Option<Value>, Outcome, How)>, Error> {
     let (query, mut total, mut parts) = (Query::new().moves(Moves::None), Nimber::default(), Vec::new());
     for summand in summands {
-        let found = match exact(&Position { summands: vec![summand.clone()] }, &query, false, solver)? {
+        let found = match exact(&Position::of(vec![summand.clone()]), &query, false, solver)? {
             Some(answer) => Some((answer.value, answer.outcome, answer.how)),
             None if summand.copies.bit(0) && summand.game.is_short() => {
                 guess(&summand.game.call(), &query, solver)?

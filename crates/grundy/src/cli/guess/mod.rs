@@ -1,22 +1,20 @@
 //! `grundy guess`: a short formula for a family, or else what its values show.
 
 pub mod conjecture;
+mod far;
+mod search;
 mod terms;
-
-use std::time::Duration;
 
 use clap::Args;
 use grundy_lang::Expr;
 use serde_json::{Value as Json, json};
 
-use self::terms::{Known, Terms};
-use super::NOT_FOUND;
+use self::search::Verdict;
+use self::terms::Known;
 use super::args::{Own, Spend};
 use super::console::{Console, grouped};
-use crate::{Convention, Error, ErrorKind, Moves, Outcome, Query, Solver};
-
-/// For a formula of the values, and again for one of the outcomes.
-const PATIENCE: Duration = Duration::from_secs(8);
+use super::{LAST_RESORT, NOT_FOUND, constants};
+use crate::{Convention, Error, Moves, Outcome, Query, Solver};
 
 /// The zeros that are listed when nothing fits.
 const ZEROS: usize = 12;
@@ -26,7 +24,7 @@ pub struct Guess {
     /// A position with free names, such as 'wythoff(a,b)'
     family: String,
 
-    /// The ranges to fit, such as n=0..100; it tests far beyond them [default: from 1, as far as some seconds allow]
+    /// The ranges to fit, such as n=0..100; it tests far beyond them [default: from 1, as far as some seconds of counted work allow]
     ranges: Vec<String>,
 
     /// Whoever moves last loses
@@ -42,45 +40,6 @@ pub struct Guess {
 
     #[command(flatten)]
     pub spend: Spend,
-}
-
-/// A formula that holds on all the terms, if they all have what it is to give.
-fn fit(terms: &Terms, outcomes: bool, solver: &Solver) -> Result<Option<String>, Error> {
-    let target = |known: &Known| {
-        if outcomes {
-            (known.outcome != Outcome::D).then(|| (known.outcome == Outcome::P).into())
-        } else {
-            known.value
-        }
-    };
-    let rows = terms.known[..terms.boxed]
-        .iter()
-        .map(|known| Some((&known.point[..], target(known)?)))
-        .collect::<Option<Vec<_>>>();
-    let Some(mut rows) = rows else { return Ok(None) };
-    rows.extend(
-        terms.known[terms.boxed..].iter().filter_map(|known| Some((&known.point[..], target(known)?))),
-    );
-    let (names, (fitted, unseen)) =
-        (Vec::from_iter(terms.names.iter().map(String::as_str)), rows.split_at(terms.fitted));
-    // The search multiplies and subtracts values without a check.
-    if rows.iter().any(|row| row.1 >= 1 << 61) {
-        return Ok(None);
-    }
-    match grundy_guess::guess(&names, fitted, unseen, outcomes, solver.hurried(PATIENCE).engine.budget()) {
-        Err(error) if error.kind() == ErrorKind::Budget => {
-            Ok(solver.engine.budget().poll().map(|()| None)?)
-        }
-        result => Ok(result?),
-    }
-}
-
-/// A formula, and whether it is of the outcomes.
-fn formula(terms: &Terms, solver: &Solver) -> Result<Option<(String, bool)>, Error> {
-    [false, true]
-        .into_iter()
-        .find_map(|outcomes| fit(terms, outcomes, solver).map(|found| Some((found?, outcomes))).transpose())
-        .transpose()
 }
 
 /// What the terms show.
@@ -145,12 +104,33 @@ impl<'a> Sights<'a> {
     }
 }
 
-pub fn run(args: &Guess, as_json: bool, solver: &Solver, console: &Console) -> Result<u8, Error> {
+pub fn run(args: &Guess, as_json: bool, solver: &mut Solver, console: &Console) -> Result<u8, Error> {
     let convention = if args.misere { Convention::Misere } else { Convention::Normal };
     let query = Query::new().convention(convention).outcome_only(args.outcome).moves(Moves::None);
-    let terms = terms::gather(&Expr::parse(&args.family)?, &args.ranges, &query, solver)?;
-    let (found, (fitted, unseen)) = (formula(&terms, solver)?, terms.known.split_at(terms.fitted));
+    solver.engine.limit_time(LAST_RESORT);
+    let mut terms = terms::gather(&Expr::parse(&args.family)?, &args.ranges, &query, solver)?;
+    let (verdict, (fitted, unseen)) =
+        (search::search(&mut terms, solver)?, terms.known.split_at(terms.fitted));
+    let (found, reason) = match verdict {
+        Verdict::Found { formula, of_outcomes } => (Some((formula, of_outcomes)), None),
+        Verdict::OutOfReach(constant) => {
+            let constant = constants::show(constant);
+            (
+                None,
+                Some(format!(
+                    "the game has {constant}, and no formula can be tested well past that; make it smaller, or a free name"
+                )),
+            )
+        }
+        Verdict::Nothing => (None, None),
+    };
     let describes = found.as_ref().map(|(_, outcomes)| if *outcomes { "outcome" } else { "value" });
+    let edges = terms
+        .names
+        .iter()
+        .zip(&terms.axes)
+        .filter_map(|(name, axis)| Some((name, axis.edge.filter(|_| found.is_some())?)));
+    let edges = Vec::from_iter(edges);
     let (boxed, far) = terms.known.split_at(terms.boxed);
     if as_json {
         let part = |known: &[Known]| json!({"count": known.len(), "ranges": terms.ranges(known).into_iter().map(|(name, ends)| (name, json!(ends))).collect::<Json>()});
@@ -158,6 +138,10 @@ pub fn run(args: &Guess, as_json: bool, solver: &Solver, console: &Console) -> R
         if found.is_none() {
             Sights::of(boxed).json(&mut object);
         }
+        if !edges.is_empty() {
+            object["up_to"] = edges.iter().map(|&(name, edge)| (name, json!(edge))).collect();
+        }
+        reason.into_iter().for_each(|reason| object["reason"] = reason.into());
         console.line(object);
     } else {
         console.line(format_args!(
@@ -165,6 +149,12 @@ pub fn run(args: &Guess, as_json: bool, solver: &Solver, console: &Console) -> R
             describes.unwrap_or("formula"),
             found.as_ref().map_or("none found", |found| &found.0)
         ));
+        reason.iter().for_each(|reason| console.line(format_args!("reason    {reason}")));
+        if !edges.is_empty() {
+            let edges =
+                Vec::from_iter(edges.iter().map(|(name, edge)| format!("{name} <= {edge}"))).join(" and ");
+            console.line(format_args!("only for  {edges}; well past that there is no move"));
+        }
         console.line(format_args!(
             "fitted    {} positions with {}",
             grouped(fitted.len() as u64),
@@ -173,7 +163,7 @@ pub fn run(args: &Guess, as_json: bool, solver: &Solver, console: &Console) -> R
         let beyond = if far.is_empty() {
             String::new()
         } else {
-            format!(", and {} scattered over {}", far.len(), terms.extent(&terms.known))
+            format!(", and {} scattered over {}", grouped(far.len() as u64), terms.extent(&terms.known))
         };
         console.line(format_args!(
             "tested    the other {} with {}{beyond}",

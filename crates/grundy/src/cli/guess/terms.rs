@@ -1,6 +1,8 @@
 //! Solves a family over a growing box, and sets the smallest points apart to be fitted.
+//!
+//! How far it goes is set by counted steps of work and never by the clock, so a busy machine comes to the same terms.
 
-use std::time::Duration;
+use std::collections::HashSet;
 
 use grundy_core::Data;
 use grundy_lang::{Expr, Family};
@@ -8,15 +10,15 @@ use num_traits::ToPrimitive;
 
 use crate::cli::family::position;
 use crate::cli::table::misuse;
-use crate::{Error, ErrorKind, Outcome, Query, Solver};
+use crate::{Error, ErrorKind, Outcome, Position, Query, Solver};
 
-/// The points of the box, unless the time ends first.
+/// The points of the box, unless its steps end first.
 const MAX_POINTS: usize = 24_000;
-const PATIENCE: Duration = Duration::from_secs(9);
+const BOX_STEPS: u64 = 8_000_000_000;
 
 /// With several names the box is small, so this many points are then drawn from one that is ten times the fitted one.
 const FAR_POINTS: usize = 400;
-const FAR_PATIENCE: Duration = Duration::from_secs(3);
+const FAR_STEPS: u64 = 2_000_000_000;
 
 /// Unseen points for each fitted one, and the fewest that are fitted.
 const RATIO: usize = 10;
@@ -30,38 +32,42 @@ pub struct Known {
 }
 
 /// How one name varies.
-struct Axis<'a> {
+pub struct Axis {
     /// Its least value, and the number of its values that the user has asked to fit.
-    low: i64,
+    pub low: i64,
     given: Option<u64>,
     /// The ends that depend on other names.
-    bounds: [Option<&'a Expr>; 2],
+    bounds: [Option<Expr>; 2],
+    /// The edge of the board, if the game has been seen to have no move well past that.
+    pub edge: Option<i64>,
 }
 
+/// The points of a family that have been solved, and the means to solve more.
 pub struct Terms {
+    pub expr: Expr,
     pub names: Vec<String>,
+    pub axes: Vec<Axis>,
     /// Smallest first.
     pub known: Vec<Known>,
     /// How many are fitted, and how many lie in whole boxes.
     pub fitted: usize,
     pub boxed: usize,
+    /// The sides of the largest whole box.
+    pub sides: Vec<u64>,
+    /// The points beyond it that have been tried.
+    tried: HashSet<Vec<i64>>,
+    query: Query,
+    /// Its steps are counted.
+    pub solver: Solver,
+    /// Why the first point that is no position is none.
+    invalid: Option<Error>,
 }
 
 fn integer(data: Data) -> Option<i64> {
     if let Data::Int(n) = data { n.to_i64().filter(|n| n.unsigned_abs() < 1 << 60) } else { None }
 }
 
-struct Gatherer<'a> {
-    expr: &'a Expr,
-    names: Vec<&'a str>,
-    axes: Vec<Axis<'a>>,
-    query: &'a Query,
-    known: Vec<Known>,
-    /// Why the first point that is no position is none.
-    invalid: Option<Error>,
-}
-
-impl Gatherer<'_> {
+impl Terms {
     /// The sides of a box. They keep the proportions of any given ranges.
     fn sides(&self, size: u64) -> Vec<u64> {
         let longest = self.axes.iter().filter_map(|axis| axis.given).max().unwrap_or(1);
@@ -71,34 +77,72 @@ impl Gatherer<'_> {
         self.axes.iter().map(side).collect()
     }
 
-    /// It fails only if a budget has ended.
-    fn solve(&mut self, offsets: &[u64], solver: &Solver) -> Result<(), Error> {
-        let point =
-            Vec::from_iter(self.axes.iter().zip(offsets).map(|(axis, &offset)| axis.low + offset as i64));
-        let named = Vec::from_iter(self.names.iter().zip(&point).map(|(name, &n)| (*name, n.into())));
-        for (axis, &n) in self.axes.iter().zip(&point) {
+    /// The position at a point, unless that lies outside the ranges.
+    pub fn position(&self, point: &[i64]) -> Result<Option<Position>, Error> {
+        let budget = self.solver.engine.budget();
+        let named = Vec::from_iter(self.names.iter().zip(point).map(|(name, &n)| (&**name, n.into())));
+        for (axis, &n) in self.axes.iter().zip(point) {
             let [low, high] = axis
                 .bounds
-                .map(|end| end.map(|end| end.eval(&named, solver.engine.budget()).map(integer)).transpose());
-            if low?.flatten().is_some_and(|low| n < low) || high?.flatten().is_some_and(|high| n > high) {
-                return Ok(solver.engine.budget().poll()?);
+                .each_ref()
+                .map(|end| end.as_ref().map(|end| end.eval(&named, budget).map(integer)).transpose());
+            let (low, high) =
+                (low?.flatten().unwrap_or(axis.low), high?.flatten().into_iter().chain(axis.edge).min());
+            if n < low || high.is_some_and(|high| n > high) {
+                return Ok(budget.poll().map(|()| None)?);
             }
         }
-        match position(self.expr, &named, solver).and_then(|position| solver.solve_on(&position, self.query))
-        {
-            Ok(answer) => self.known.push(Known {
+        position(&self.expr, &named, &self.solver).map(Some)
+    }
+
+    /// It fails only if a budget has ended.
+    fn solve(&mut self, point: Vec<i64>) -> Result<(), Error> {
+        let solve = |position: Option<Position>| {
+            position.map(|position| self.solver.solve_on(&position, &self.query)).transpose()
+        };
+        match self.position(&point).and_then(solve) {
+            Ok(answer) => self.known.extend(answer.map(|answer| Known {
                 point,
                 value: answer.value.and_then(|value| value.finite()?.to_i64()),
                 outcome: answer.outcome,
-            }),
-            Err(error) if error.kind() == ErrorKind::Input => _ = self.invalid.get_or_insert(error),
+            })),
+            Err(error) if error.kind() == ErrorKind::Input => {
+                self.invalid.get_or_insert(error);
+                self.solver.engine.budget().poll_after(2000)?;
+            }
             Err(error) => return Err(error),
         }
         Ok(())
     }
 
+    fn point(&self, offsets: impl IntoIterator<Item = u64>) -> Vec<i64> {
+        self.axes.iter().zip(offsets).map(|(axis, offset)| axis.low + offset as i64).collect()
+    }
+
+    /// Solves those of some points that are new, in so many steps. Gives whether it got through them.
+    pub fn add(&mut self, points: impl IntoIterator<Item = Vec<i64>>, steps: u64) -> Result<bool, Error> {
+        self.solver.engine.budget().allow_steps(steps);
+        for point in points {
+            let is_outside = |((n, axis), &side): ((&i64, &Axis), &u64)| n - axis.low >= side as i64;
+            if point.iter().zip(&self.axes).zip(&self.sides).any(is_outside) && !self.tried.contains(&point) {
+                match self.solve(point.clone()) {
+                    Ok(()) => _ = self.tried.insert(point),
+                    Err(error) => return self.check_clock(error).map(|()| false),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Passes an error on if the user or the clock has stopped the work. Being out of reach is no failure.
+    pub fn check_clock(&self, error: Error) -> Result<(), Error> {
+        let budget = self.solver.engine.budget();
+        budget.allow_steps(u64::MAX);
+        if error.kind() == ErrorKind::Budget { Ok(budget.poll()?) } else { Err(error) }
+    }
+
     /// Solves the points of one box that are not in the box before it.
-    fn shell(&mut self, size: u64, solver: &Solver) -> Result<(), Error> {
+    fn shell(&mut self, size: u64) -> Result<(), Error> {
         let (inner, outer) = (self.sides(size - 1), self.sides(size));
         // The first name that is beyond the inner box.
         for first in
@@ -115,7 +159,7 @@ impl Gatherer<'_> {
             };
             let mut offsets = Vec::from_iter((0..outer.len()).map(|axis| range(axis).start));
             loop {
-                self.solve(&offsets, solver)?;
+                self.solve(self.point(offsets.iter().copied()))?;
                 let Some(axis) = (0..outer.len()).rfind(|&axis| offsets[axis] + 1 < range(axis).end) else {
                     break;
                 };
@@ -126,20 +170,16 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    /// Adds points beyond the box of this size, up to `far`, the nearest first.
-    fn far_points(&mut self, size: u64, far: u64, solver: &Solver) {
-        let (mut dice, inner) = (fastrand::Rng::with_seed(size), self.sides(size));
-        for step in (1..=FAR_POINTS as u64).filter(|_| far > size) {
-            let offsets = Vec::from_iter(
-                self.sides(size + (far - size) * step / FAR_POINTS as u64)
-                    .into_iter()
-                    .map(|side| dice.u64(..side)),
-            );
-            let is_new = offsets.iter().zip(&inner).any(|(offset, side)| offset >= side);
-            if is_new && self.solve(&offsets, solver).is_err() {
-                return;
-            }
-        }
+    /// Points from boxes that grow from this size to `far`.
+    fn scattered(&self, size: u64, far: u64) -> Vec<Vec<i64>> {
+        let (mut dice, count) =
+            (fastrand::Rng::with_seed(size), if far > size { FAR_POINTS as u64 } else { 0 });
+        let point = |step| {
+            self.point(
+                self.sides(size + (far - size) * step / count).into_iter().map(|side| dice.u64(..side)),
+            )
+        };
+        (1..=count).map(point).collect()
     }
 }
 
@@ -165,9 +205,11 @@ pub fn gather(expr: &Expr, ranges: &[String], query: &Query, solver: &Solver) ->
         )
     };
     let axis = |place: usize| {
-        let Some(family) = &family else { return Ok(Axis { low: 1, given: None, bounds: [None; 2] }) };
+        let Some(family) = &family else {
+            return Ok(Axis { low: 1, given: None, bounds: [None, None], edge: None });
+        };
         let ends = family.ends(place).ok_or_else(refusal)?;
-        let bounds = ends.map(|end| Some(end).filter(|end| !end.free_names().is_empty()));
+        let bounds = ends.map(|end| Some(end).filter(|end| !end.free_names().is_empty()).cloned());
         let [low, high] = [0, 1].map(|end| {
             bounds[end]
                 .is_none()
@@ -181,33 +223,44 @@ pub fn gather(expr: &Expr, ranges: &[String], query: &Query, solver: &Solver) ->
                 .map(|high| u64::try_from(high - low).map(|more| more + 1).map_err(|_| refusal()))
                 .transpose()?,
             bounds,
+            edge: None,
         })
     };
     let axes = (0..names.len()).map(axis).collect::<Result<Vec<_>, Error>>()?;
     let given = axes.iter().filter_map(|axis| axis.given).max().unwrap_or(0);
-    let mut gatherer = Gatherer { expr, names, axes, query, known: Vec::new(), invalid: None };
+    let mut terms = Terms {
+        expr: expr.clone(),
+        names: names.into_iter().map(str::to_owned).collect(),
+        axes,
+        known: Vec::new(),
+        fitted: 0,
+        boxed: 0,
+        sides: Vec::new(),
+        tried: HashSet::new(),
+        query: query.clone(),
+        solver: solver.for_steps(BOX_STEPS),
+        invalid: None,
+    };
 
     // The number of points in the box of each size.
-    let (hurried, mut counts, mut lease) = (solver.hurried(PATIENCE), vec![0], budget.empty_lease());
+    let (mut counts, mut lease) = (vec![0], budget.empty_lease());
     let stopped = loop {
-        let (size, len) = (counts.len() as u64, gatherer.known.len());
+        let (size, len) = (counts.len() as u64, terms.known.len());
         let enough = len
             >= MAX_POINTS.max(counts.get(given as usize).map_or(usize::MAX, |fitted| (RATIO + 1) * fitted))
             && size > 6;
-        if enough
-            || len == 0 && gatherer.sides(size).iter().product::<u64>() > 1000 && gatherer.invalid.is_some()
-        {
+        if enough || len == 0 && terms.sides(size).iter().product::<u64>() > 1000 && terms.invalid.is_some() {
             break None;
         }
-        let result =
-            gatherer.shell(size, &hurried).and_then(|()| Ok(lease.resize(160 * gatherer.known.len())?));
+        let result = terms.shell(size).and_then(|()| Ok(lease.resize(160 * terms.known.len())?));
         match result {
-            Ok(()) => counts.push(gatherer.known.len()),
+            Ok(()) => counts.push(terms.known.len()),
             Err(error) => break Some(error),
         }
     };
+    stopped.map_or(Ok(()), |error| terms.check_clock(error))?;
     let (size, boxed) = (counts.len() - 1, counts[counts.len() - 1]);
-    gatherer.known.truncate(boxed);
+    terms.known.truncate(boxed);
     let may_fit = |own: &usize| (RATIO + 1) * counts[*own] <= boxed && 2 * own <= size;
     let fitted_size =
         (0..=if given > 0 { size.min(given as usize) } else { size }).rfind(may_fit).unwrap_or(0);
@@ -218,16 +271,11 @@ pub fn gather(expr: &Expr, ranges: &[String], query: &Query, solver: &Solver) ->
             ))
             .into()
         };
-        return Err(stopped
-            .filter(|error| error.kind() != ErrorKind::Budget)
-            .or(gatherer.invalid.filter(|_| boxed == 0))
-            .unwrap_or_else(few));
+        return Err(terms.invalid.filter(|_| boxed == 0).unwrap_or_else(few));
     }
-    let engine = solver.engine.hurried(FAR_PATIENCE).with_tables_of(hurried.engine);
-    gatherer.far_points(size as u64, (RATIO * fitted_size) as u64, &Solver { engine, ..hurried });
-    budget.poll()?;
-    let names = gatherer.names.into_iter().map(str::to_owned).collect();
-    Ok(Terms { names, known: gatherer.known, fitted: counts[fitted_size], boxed })
+    (terms.fitted, terms.boxed, terms.sides) = (counts[fitted_size], boxed, terms.sides(size as u64));
+    terms.add(terms.scattered(size as u64, (RATIO * fitted_size) as u64), FAR_STEPS)?;
+    Ok(terms)
 }
 
 impl Terms {

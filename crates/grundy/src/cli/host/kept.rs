@@ -1,30 +1,28 @@
 //! What a host's process keeps from one question to the next: a solver with its tables, and the costly facts of searches.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use grundy_core::{Result, Summand};
+use grundy_core::{Call, Identity, Result, Summand};
 use grundy_engine::farm::{Findings, Journal, Subject};
 
-use crate::cli::cluster::can_send;
 use crate::{Budget, Position, Solver};
 
 /// At so many bytes of facts, all are dropped.
 const MAX_BYTES: usize = 128 << 20;
 
-/// A summand in the notation, the part of it, and whether play is misère.
-type Heading = (String, Option<usize>, bool);
+/// A summand or the whole sum, the part of it, and whether play is misère.
+type Heading = (Identity, Option<usize>, bool);
 
+#[derive(Default)]
 struct Kept {
     solver: Option<Solver>,
-    facts: BTreeMap<Heading, Vec<Arc<Findings>>>,
+    facts: HashMap<Heading, Vec<Arc<Findings>>>,
     bytes: usize,
 }
 
-const NOTHING: Kept = Kept { solver: None, facts: BTreeMap::new(), bytes: 0 };
-
 fn kept() -> MutexGuard<'static, Kept> {
-    static KEPT: Mutex<Kept> = Mutex::new(NOTHING);
+    static KEPT: LazyLock<Mutex<Kept>> = LazyLock::new(Mutex::default);
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -43,7 +41,7 @@ pub fn keep_solver(mut solver: Solver) {
 
 /// Gives the memory back.
 pub fn forget() {
-    let all = std::mem::replace(&mut *kept(), NOTHING);
+    let all = std::mem::take(&mut *kept());
     drop(all);
 }
 
@@ -51,16 +49,17 @@ pub fn forget() {
 pub struct Page<'a>(&'a [Summand]);
 
 impl<'a> Page<'a> {
-    /// The text must be just as the position prints, and read no file. Then equal calls have the same keys.
+    /// The text must be just as the position prints. Then equal calls have the same keys.
     pub fn of(position: &'a Position, text: &str) -> Option<Self> {
-        (can_send(text) && position.to_string() == text).then_some(Self(&position.summands))
+        (position.to_string() == text).then_some(Self(&position.summands))
     }
 
     fn heading(&self, subject: &Subject) -> Option<Heading> {
-        let summands = subject.summand.map_or(self.0, |index| &self.0[index..=index]);
-        let name =
-            subject.summand.map_or_else(|| subject.name.clone(), |_| summands[0].game.call().to_string());
-        summands.iter().all(|summand| summand.game.is_named()).then_some((name, subject.part, subject.misere))
+        let identity = match subject.summand {
+            Some(index) => Identity::of(self.0[index].game.call()),
+            None => Identity::of(Call::new("", [Summand::sum(self.0)])),
+        };
+        Some((identity?, subject.part, subject.misere))
     }
 }
 
@@ -71,9 +70,9 @@ impl Journal for Page<'_> {
 
     fn record(&self, subject: &Subject, findings: Findings) -> Result<()> {
         let Some(heading) = self.heading(subject).filter(|_| findings.bytes() > 0) else { return Ok(()) };
-        let (kept, bytes) = (&mut *kept(), findings.bytes() + heading.0.len() + 128);
+        let (kept, bytes) = (&mut *kept(), findings.bytes() + heading.0.to_string().len() + 128);
         if kept.bytes + bytes > MAX_BYTES {
-            (kept.facts, kept.bytes) = (BTreeMap::new(), 0);
+            (kept.facts, kept.bytes) = (HashMap::new(), 0);
         }
         kept.bytes += bytes;
         kept.facts.entry(heading).or_default().push(Arc::new(findings));

@@ -1,12 +1,13 @@
 //! What a host shows of the registry and of a position.
 
-use grundy_core::{Budget, Data, Param, Summand};
+use grundy_core::{Budget, Contents, Data, Param, Scope, Summand};
 use grundy_games::{GAMES, NOUNS};
 use grundy_graphs::{Kind, Shape};
 use serde_json::{Value as Json, json};
 
 use crate::cli::games::game_json;
 use crate::cli::play::list_moves;
+use crate::disk::Disk;
 use crate::{Error, Position};
 
 /// No graph with more vertices or edges is drawn.
@@ -33,7 +34,7 @@ pub fn registry() -> String {
 
 /// Every option of a position, in the notation.
 pub fn options(summands: Vec<Summand>, budget: &Budget) -> Result<Vec<String>, Error> {
-    let position = Position { summands };
+    let position = Position::of(summands);
     match list_moves(&position, MAX_OPTIONS, budget)? {
         (steps, true) => Ok(steps.into_iter().map(|step| step.1).collect()),
         _ => Err(grundy_core::Error::budget(format!(
@@ -45,10 +46,10 @@ pub fn options(summands: Vec<Summand>, budget: &Budget) -> Result<Vec<String>, E
 }
 
 /// A small graph as its `vertices` in the notation, its `edges`, and whether it is `directed`.
-fn graph(data: &Data) -> Option<Json> {
+fn graph(scope: Scope, data: &Data) -> Option<Json> {
     let (shape, kind) = [Kind::Looped, Kind::Directed]
         .into_iter()
-        .find_map(|kind| Some((Shape::of(data, kind).ok()?, kind)))?;
+        .find_map(|kind| Some((Shape::within(scope, data, kind).ok()?, kind)))?;
     let graph = (*shape.order() <= MAX_DRAWN.0.into() && shape.size() <= MAX_DRAWN.1.into())
         .then(|| shape.graph().ok())??;
     let vertices = Vec::from_iter((0..graph.order).map(|vertex| shape.label(vertex).to_string()));
@@ -57,8 +58,10 @@ fn graph(data: &Data) -> Option<Json> {
 
 /// For a call to a built-in game or a constructor, its `board` as lines of text or else its `graph`, as JSON.
 pub fn drawing(call: grundy_core::Call) -> String {
-    let board = crate::position::build(&call, &[], &|_| None).ok().and_then(|game| game.picture());
-    let graph = call.args.first().and_then(|first| graph(&first.data));
-    let graph = self::graph(&call.into()).or(graph);
+    let budget = Budget::new(crate::Budget::new().0);
+    let scope = Scope { file: &|path| Contents::read(&Disk, path, &budget), ..Scope::EMPTY };
+    let board = crate::position::build(&call, &[], scope).ok().and_then(|game| game.picture());
+    let graph = call.args.first().and_then(|first| graph(scope, &first.data));
+    let graph = self::graph(scope, &call.into()).or(graph);
     json!({"board": board, "graph": graph}).to_string()
 }

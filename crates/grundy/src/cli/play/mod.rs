@@ -294,6 +294,9 @@ pub fn run(args: &Play, as_json: bool, solver: &mut Solver, console: &Console) -
             None => (solver.parse(&args.position.join(" "))?, None),
             Some(Ok((certificate, position))) => {
                 let guide = guided(args, certificate, &position, solver)?;
+                verify::hidden_games(solver)
+                    .iter()
+                    .for_each(|(_, warning)| console.line(format_args!("warning   {warning}")));
                 (position, Some(guide))
             }
             Some(Err(Failure::Error(error))) => return Err(error.into()),

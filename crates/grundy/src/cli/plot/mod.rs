@@ -3,6 +3,7 @@
 mod chart;
 mod picture;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -16,7 +17,7 @@ use super::args::{Own, Spend};
 use super::console::{Console, grouped};
 use super::family::{self, position};
 use super::formula;
-use super::output::{Output, unwritable};
+use super::output::{Kind, Output, unwritable};
 use super::table::misuse;
 use crate::{Convention, Error, Moves, Query, Solver};
 
@@ -67,7 +68,8 @@ pub fn run(args: &Plot, as_json: bool, solver: &Solver, console: &Console) -> Re
             "fix the others, or give them in terms of these",
         ));
     }
-    let mut output = Output::create(&args.output)?;
+    let kind = if extension == "png" { Kind::Png } else { Kind::Svg };
+    let (mut output, mut graphs) = (Output::create(&args.output, kind, &args.own.rules)?, BTreeSet::new());
     let convention = if args.misere { Convention::Misere } else { Convention::Normal };
     let query = Query::new().convention(convention).outcome_only(args.outcome).moves(Moves::None);
     let (mut dots, mut lease, mut outcomes) =
@@ -84,6 +86,7 @@ pub fn run(args: &Plot, as_json: bool, solver: &Solver, console: &Console) -> Re
             position(family.expr(), point, solver)?,
         );
         let answer = solver.solve_on(&position, &query)?;
+        graphs.extend(position.reads.iter().cloned());
         outcomes |= !position.has_value();
         let value = if outcomes { None } else { formula::value(&answer, &position)?.finite() };
         lease.reserve(&mut dots, 1)?;
@@ -112,7 +115,7 @@ pub fn run(args: &Plot, as_json: bool, solver: &Solver, console: &Console) -> Re
     };
     let bytes = if extension == "png" { picture.png() } else { picture.svg().into_bytes() };
     output.draft.write_all(&bytes).map_err(|error| unwritable(&args.output, error))?;
-    output.finish()?;
+    output.finish(&Vec::from_iter(graphs))?;
     console.line(match as_json {
         true => json!({"file": args.output.to_string_lossy(), "positions": dots.len()}).to_string(),
         false => format!("{} positions drawn in {}", grouped(dots.len() as u64), args.output.display()),

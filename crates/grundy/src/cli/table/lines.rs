@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use grundy_core::Data;
+use grundy_core::{Budget, Data, Lease};
 use grundy_lang::Family;
+use num_bigint::BigInt;
 
 use super::grid::UNKNOWN;
 use super::reasons::Reasons;
@@ -121,28 +122,70 @@ impl Writer for Json<'_> {
     }
 }
 
-/// The OEIS format: an index and a value on each line.
-pub struct BFile<'a>(&'a Console);
+/// The OEIS format: an index and an integer on each line, with no gap between the indices.
+pub struct BFile<'a> {
+    next: Option<BigInt>,
+    /// The lines so far, if a gap may yet turn up. No part of such a table is written.
+    held: Option<(Vec<u8>, Lease)>,
+    has_ended: bool,
+    console: &'a Console,
+}
 
 impl<'a> BFile<'a> {
-    pub fn new(family: &Family, console: &'a Console) -> Result<Self, Error> {
-        if family.names().len() == 1 {
-            Ok(Self(console))
-        } else {
-            Err(misuse("a b-file has one free name", "use --format csv"))
+    pub fn new(
+        family: &Family,
+        has_condition: bool,
+        budget: &Budget,
+        console: &'a Console,
+    ) -> Result<Self, Error> {
+        if family.names().len() != 1 {
+            return Err(misuse("a b-file has one free name", "use --format csv"));
+        }
+        let may_have_gaps = has_condition || family.interval(budget)?.is_none();
+        let held = may_have_gaps.then(|| (Vec::new(), budget.empty_lease()));
+        Ok(Self { next: None, held, has_ended: false, console })
+    }
+
+    /// The line of a row, unless its value is unknown.
+    fn line(&mut self, row: &Row) -> Result<Option<String>, Error> {
+        let Data::Int(index) = &row.point[0].1 else {
+            return Err(misuse("the index of a b-file is an integer", "use --format csv"));
+        };
+        if let Some(next) = self.next.replace(index + 1).filter(|next| next != index) {
+            let message =
+                format!("the indices of a b-file are consecutive, but {index} follows {}", next - 1);
+            return Err(misuse(
+                &message,
+                "put any step in the family, as in 'kayles(2*n)', or use --format csv",
+            ));
+        }
+        match row.answer().and_then(|answer| answer.value.as_ref()) {
+            Some(value) if value.finite().is_none() => Err(misuse(
+                &format!("a b-file holds only integers, and this value is {value}"),
+                "use --format csv",
+            )),
+            value => Ok(value.map(|value| format!("{index} {value}\n"))),
         }
     }
 }
 
 impl Writer for BFile<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Error> {
-        let Data::Int(index) = &row.point[0].1 else {
-            return Err(misuse("the index of a b-file is an integer", "use --format csv"));
-        };
-        match row.cell(false) {
-            Some(value) => self.0.line(format_args!("{index} {value}")),
-            None => self.0.line(format_args!("# {index} unknown")),
+        self.has_ended = true;
+        let Some(line) = self.line(row).inspect_err(|_| self.held = None)? else { return Ok(()) };
+        match &mut self.held {
+            Some((bytes, lease)) => lease.reserve(bytes, line.len()).map(|()| bytes.extend(line.bytes()))?,
+            None => self.console.write(line.as_bytes()),
         }
+        self.has_ended = false;
         Ok(())
+    }
+
+    fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    fn finish(&mut self) {
+        self.held.iter().for_each(|(bytes, _)| self.console.write(bytes));
     }
 }

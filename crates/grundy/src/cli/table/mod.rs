@@ -48,6 +48,11 @@ trait Writer: Send {
     /// Fails if the format cannot hold the row. Such a row is written as unknown.
     fn row(&mut self, row: &Row) -> Result<(), Error>;
 
+    /// Whether it can take no more rows.
+    fn has_ended(&self) -> bool {
+        false
+    }
+
     fn finish(&mut self) {}
 }
 
@@ -163,7 +168,7 @@ fn tabulate(
         Format::Bfile | Format::Npy if outcome_only => {
             return Err(misuse("this format holds values, not outcomes", "use --format csv"));
         }
-        Format::Bfile => Box::new(lines::BFile::new(family, console)?),
+        Format::Bfile => Box::new(lines::BFile::new(family, condition.is_some(), budget, console)?),
         Format::Npy if condition.is_some() => {
             return Err(misuse("an array cannot leave positions out", "use --format csv"));
         }

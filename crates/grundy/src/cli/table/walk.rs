@@ -96,8 +96,10 @@ impl<'a> Question<'a> {
             {
                 condition.holds(point, answer, budget)?
             }
-            // Whether it meets the condition is not known. Only JSON has room to say so.
-            (Some(condition), _) if condition.uses_answer => self.format == Format::Json,
+            // Whether it meets the condition is not known. JSON has room to say so, and a b-file ends there.
+            (Some(condition), _) if condition.uses_answer => {
+                matches!(self.format, Format::Json | Format::Bfile)
+            }
             _ => true,
         };
         Ok(Some(Solved { position: position.ok().map(Shown::Here), result, kept }))
@@ -144,7 +146,7 @@ impl<'a> Report<'a> {
                 return Break(());
             }
         }
-        Continue(())
+        if self.writer.has_ended() { Break(()) } else { Continue(()) }
     }
 
     /// Reports a bad value of a range, which gives no point.

@@ -1,0 +1,62 @@
+//! Whether the rows give a formula enough support.
+//!
+//! A formula can be right on thousands of rows and yet rest on a few events. The parity of the number of digits of n
+//! fits any sequence that happens to change at 100 and at 1000, and goes on to predict changes for ever.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::term::{Function, Op, Term};
+use crate::trial::Row;
+
+/// So many events or fewer may be chance.
+const HANDFUL: usize = 5;
+
+/// Whether the rows have tried each part of a formula more than a handful of times.
+pub fn is_supported<'a>(term: &Term, rows: impl Iterator<Item = &'a Row<'a>> + Clone) -> bool {
+    let (mut parts, mut open) = (Vec::new(), vec![term]);
+    while let Some(part) = open.pop() {
+        parts.push(part);
+        open.extend(part.operands());
+    }
+    let points = rows.map(|row| row.0);
+    let are_steps_seen = |part: &&Term| !rises_in_steps(part) || has_few_steps_to_come(part, points.clone());
+    parts.iter().all(are_steps_seen)
+        && (parts.iter().all(|part| is_linear(part)) || is_often_unusual(term, points))
+}
+
+fn rises_in_steps(term: &Term) -> bool {
+    matches!(
+        term,
+        Term::Binary(Op::Div, ..) | Term::Apply(Function::Digits(_) | Function::HighBit | Function::Isqrt, _)
+    )
+}
+
+/// Whether it has taken more than a handful of values, or else takes no new one a thousand times further out.
+fn has_few_steps_to_come<'a>(term: &Term, points: impl Iterator<Item = &'a [i64]> + Clone) -> bool {
+    let mut seen = HashSet::new();
+    let far = |(place, point): (i64, &[i64])| {
+        term.at(&Vec::from_iter(point.iter().map(|n| n.saturating_mul(1009).saturating_add(place % 1009))))
+    };
+    points.clone().filter_map(|point| term.at(point)).any(|value| seen.insert(value) && seen.len() > HANDFUL)
+        || (0..).zip(points).filter_map(far).all(|value| seen.contains(&value))
+}
+
+/// Whether it is linear on each of some cases, and so holds no surprise further out.
+fn is_linear(term: &Term) -> bool {
+    match term {
+        Term::Binary(Op::Mul, a, b) => matches!((&**a, &**b), (Term::Number(_), _) | (_, Term::Number(_))),
+        Term::Binary(op, ..) => !matches!(op, Op::Xor | Op::And | Op::Or),
+        Term::Apply(function, _) => *function == Function::Abs,
+        Term::Digitwise(..) | Term::Recurrence { .. } => false,
+        _ => true,
+    }
+}
+
+/// Whether more than a handful of the points have another value than the commonest.
+fn is_often_unusual<'a>(term: &Term, points: impl Iterator<Item = &'a [i64]>) -> bool {
+    let (mut counts, mut commonest) = (HashMap::<_, usize>::new(), 0);
+    (1..).zip(points).any(|(total, point)| {
+        commonest = commonest.max(*counts.entry(term.at(point)).and_modify(|count| *count += 1).or_insert(1));
+        total - commonest > HANDFUL
+    })
+}

@@ -1,0 +1,113 @@
+//! The parts of each node of a syntax tree, for a walk that treats most nodes alike.
+
+use crate::ast::{self, Arguments, Comprehension, Node};
+use crate::script::{Action, Expr, Kind, Script, Stmt, Target};
+
+impl Script {
+    /// The statements of a block and of the blocks within it, in the order written. Those of a `def` within it are left out.
+    pub fn statements(&self, block: usize) -> Vec<&Stmt> {
+        let (mut all, mut open) = (Vec::new(), Vec::from_iter(self.blocks[block].iter().rev()));
+        while let Some(statement) = open.pop() {
+            all.push(statement);
+            if let Action::If(_, body, otherwise)
+            | Action::While(_, body, otherwise)
+            | Action::For(_, _, body, otherwise) = statement.kind
+            {
+                open.extend(self.blocks[body].iter().chain(&self.blocks[otherwise]).rev());
+            }
+        }
+        all
+    }
+}
+
+impl Stmt {
+    /// The expressions that stand directly in it.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Action::Eval(expr) | Action::Return(expr) | Action::Yield(expr) | Action::YieldFrom(expr) => {
+                vec![expr]
+            }
+            Action::If(test, ..) | Action::While(test, ..) => vec![test],
+            Action::Assign(targets, value) => {
+                targets.iter().flat_map(Target::expressions).chain([value]).collect()
+            }
+            Action::Update(target, _, value) | Action::For(target, value, ..) => {
+                [target.expressions(), vec![value]].concat()
+            }
+            Action::Delete(target) => target.expressions(),
+            Action::Raise(_, arguments) => arguments.iter().collect(),
+            Action::Break | Action::Continue | Action::ImportAll(_) => Vec::new(),
+        }
+    }
+}
+
+impl Target {
+    fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Target::Name(_) => Vec::new(),
+            Target::Item(of, index) => vec![of, index],
+            Target::Slice(of, bounds) => [of].into_iter().chain(&**bounds).collect(),
+            Target::Unpack(targets, _) => targets.iter().flat_map(Self::expressions).collect(),
+        }
+    }
+}
+
+impl Expr {
+    /// Its operands. Those of a function are its defaults.
+    pub fn operands(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Constant(_) | Kind::Name(_) => Vec::new(),
+            Kind::Named(_, of) | Kind::Unary(_, of) | Kind::Attribute(of, _) => vec![of],
+            Kind::Binary(_, pair) | Kind::Index(pair) => pair.iter().collect(),
+            Kind::Compare(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|link| &link.1)).collect()
+            }
+            Kind::FirstThatIs(_, operands) => operands.iter().collect(),
+            Kind::If(parts) => parts.iter().collect(),
+            Kind::Tuple(items) => items.iter().map(|item| &item.expr).collect(),
+            Kind::Slice(of, bounds) => [&**of].into_iter().chain(&**bounds).collect(),
+            Kind::Call(function, items, keywords) => {
+                let arguments =
+                    items.iter().map(|item| &item.expr).chain(keywords.iter().map(|keyword| &keyword.1));
+                [&**function].into_iter().chain(arguments).collect()
+            }
+            Kind::Function(_, defaults) => defaults.iter().map(|default| &default.1).collect(),
+        }
+    }
+}
+
+impl Node {
+    pub(crate) fn operands(&self) -> Vec<&Node> {
+        use ast::Kind::*;
+        fn arguments(given: &Arguments) -> impl Iterator<Item = &Node> {
+            given
+                .positional
+                .iter()
+                .map(|item| &item.node)
+                .chain(given.keywords.iter().map(|keyword| &keyword.value))
+        }
+        match &self.kind {
+            Literal(_) | Free(_) | Local(_) => Vec::new(),
+            Unary(_, of) => vec![of],
+            Chain(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|link| &link.right)).collect()
+            }
+            Compare(first, links) => [&**first].into_iter().chain(links.iter().map(|link| &link.1)).collect(),
+            And(operands) | Or(operands) => operands.iter().collect(),
+            If(parts) => parts.iter().collect(),
+            List(items) | Tuple(items) => items.iter().map(|item| &item.node).collect(),
+            Dict(entries) => entries.iter().flat_map(|(key, value)| key.iter().chain([value])).collect(),
+            ListComprehension(whole) | DictComprehension(whole) | Generator(whole) => {
+                let Comprehension { element, clauses, .. } = &**whole;
+                let clauses = clauses
+                    .iter()
+                    .flat_map(|clause| [&clause.iterable].into_iter().chain(&clause.conditions));
+                clauses.chain([element]).collect()
+            }
+            Index(of, index) => vec![of, index],
+            Slice(of, bounds) => [&**of].into_iter().chain(bounds.iter().flatten()).collect(),
+            Builtin(_, given) | Call(_, given) => arguments(given).collect(),
+            Method(_, of, given) => [&**of].into_iter().chain(arguments(given)).collect(),
+        }
+    }
+}

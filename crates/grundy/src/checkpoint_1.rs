@@ -1,0 +1,101 @@
+//! Which records of a checkpoint of version 1 can be believed.
+//!
+//! That version named a stream by how its game printed, and some different games print alike. Its records are shown
+//! here in the order in which they were written, so each can rest only on those before it.
+
+use std::collections::HashSet;
+
+use grundy_core::{Budget, Contents, Data};
+
+use crate::disk::Disk;
+use crate::position::known_names;
+
+/// It held the facts of the prime quotients of Node Kayles, under a name that left their Nim heaps out.
+const QUOTIENTS: &str = "search normal quotient(";
+
+/// The formulas that answered although they were only checked on a range.
+const UNPROVED: [&str; 3] = ["octal/austin", "col/pendant-table", "wak/depth-2"];
+
+pub struct Version1<'a> {
+    /// A record of [`QUOTIENTS`] has come, or may have been lost.
+    is_tainted: bool,
+    /// What the name of a stream cannot hold if it is to stand for one game.
+    ambiguous: Vec<String>,
+    /// The last stream, and whether its name is ambiguous.
+    last: (String, bool),
+    budget: &'a Budget,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+}
+
+/// Whether the name of a stream holds a call that starts so.
+fn has_call(stream: &str, start: &str) -> bool {
+    let is_whole =
+        |(at, _)| !stream[..at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+    stream.match_indices(start).any(is_whole)
+}
+
+/// The names that two games of a run could have had.
+fn shared_names<'a>(subject: &'a str, rules: &'a [String]) -> HashSet<&'a str> {
+    let (mut own, mut shared) = (HashSet::new(), HashSet::new());
+    for words in rules.iter().map(|text| words(text)) {
+        let defined = words.clone().zip(words.skip(1)).filter(|&(word, _)| word == "def");
+        shared.extend(defined.map(|(_, name)| name).filter(|name| !own.insert(*name)));
+    }
+    // A built-in game that a file hides can still turn up as a part of another, as Cram does in Arc-Kayles.
+    let built_in: HashSet<&str> = known_names().collect();
+    let mut mentioned = rules.iter().flat_map(|text| words(text)).chain(words(subject));
+    if subject.starts_with("--batch") || mentioned.any(|word| built_in.contains(word) && !own.contains(word))
+    {
+        shared.extend(own.into_iter().filter(|name| built_in.contains(name)));
+    }
+    shared
+}
+
+/// Whether the readers of that release could have taken a file for another graph than today's do.
+fn was_misread(_path: &str, bytes: &[u8]) -> bool {
+    bytes.contains(&b'#')
+}
+
+impl<'a> Version1<'a> {
+    /// `subject` and `rules` are those of the stamp.
+    pub fn new(subject: &str, rules: &[String], budget: &'a Budget) -> Self {
+        let ambiguous = shared_names(subject, rules).into_iter().map(|name| format!("{name}(")).collect();
+        Self { is_tainted: false, ambiguous, last: (String::new(), false), budget }
+    }
+
+    /// The record as version 2 has it, unless it could be wrong.
+    pub fn migrate<'r>(&mut self, stream: Option<&str>, record: &'r [u8]) -> Option<&'r [u8]> {
+        let Some(stream) = stream.filter(|stream| !stream.starts_with(QUOTIENTS)) else {
+            self.is_tainted = true;
+            return None;
+        };
+        let (kind, rest) = stream.split_once(' ')?;
+        if self.last.0 != stream {
+            self.last = (stream.into(), self.ambiguous.iter().any(|start| has_call(rest, start)));
+        }
+        let cites = |id: &&str| record.windows(id.len()).any(|bytes| bytes == id.as_bytes());
+        match kind {
+            // It comes before all that was found of the file's graph.
+            "file" => {
+                if Contents::read(&Disk, rest, self.budget)
+                    .ok()
+                    .is_none_or(|file| was_misread(rest, &file.bytes))
+                {
+                    self.ambiguous
+                        .extend(["read(", "file="].map(|start| format!("{start}{}", Data::from(rest))));
+                }
+                Some(record)
+            }
+            // Only these two can rest on the values of other games.
+            "answer" | "memo" if self.is_tainted => None,
+            "answer" if UNPROVED.iter().any(cites) => None,
+            _ if self.last.1 => None,
+            // The first word was a fingerprint of the first moves.
+            "search" | "bare" | "plain" => record.get(8..),
+            _ => Some(record),
+        }
+    }
+}
