@@ -11,11 +11,18 @@ pub use crate::ast::{Comparison, Unary};
 /// The spans of the library start here, beyond those of any user's file.
 pub const LIBRARY: u32 = 1 << 30;
 
+/// The number of the top level of the user's file. Its functions follow in the order written, and then those of the
+/// library. A position starts with the number of its game, and certificates and checkpoints hold positions, so neither
+/// this nor what counts as a function of the user's may ever change.
+pub const FIRST_FUNCTION: usize = 163;
+
 /// The library and one user's file.
 #[derive(Debug, Default)]
 pub struct Script {
-    /// Every function. The top level of a file is one too.
+    /// Every function, at its number. The top level of a file is one too. Those before [`FIRST_FUNCTION`] are empty.
     pub functions: Vec<Function>,
+    /// The top levels of the library and of the user's file.
+    pub tops: [usize; 2],
     /// Every run of statements.
     pub blocks: Vec<Vec<Stmt>>,
     /// What each use of a name refers to.

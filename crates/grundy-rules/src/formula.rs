@@ -35,7 +35,7 @@ impl Formula {
                 vm.state.globals[global] = vm.import(data)?;
             }
             let (Pause::Return(value, _) | Pause::Yield(value, _)) =
-                vm.resume(&mut vm.frame(program.tops[1], Vec::new(), None))?;
+                vm.resume(&mut vm.frame(program.script.tops[1], Vec::new(), None))?;
             match value {
                 Value::Sum(_) => Err(value
                     .is_not("a number or a condition")

@@ -26,9 +26,7 @@ pub struct Program {
     pub name: String,
     pub text: String,
     pub script: Script,
-    /// The top levels of the library and of the file.
-    pub tops: [usize; 2],
-    /// The globals of each, by name.
+    /// The globals of the library and of the file, by name.
     pub library: HashMap<String, usize>,
     pub own: HashMap<String, usize>,
     pub analysis: Analysis,
@@ -53,11 +51,8 @@ impl Program {
     }
 
     fn new(name: &str, text: String, formula: Option<Vec<String>>, registry: Registry) -> Result<Self> {
-        let mut script = Script::default();
-        // A key starts with the number of its function, and stored files hold keys. So the library must keep its count.
-        let library = script.add(include_str!("library.py"), true).expect("a library that parses");
-        let tops =
-            [library, if formula.is_some() { script.add_formula(&text) } else { script.add(&text, false) }?];
+        let read = if formula.is_some() { Script::of_formula } else { Script::of_file };
+        let script = read(&text, include_str!("library.py"))?;
         let globals = |in_library| {
             let own = script.globals.iter().enumerate().filter(|(_, global)| global.in_library == in_library);
             own.map(|(index, global)| (global.name.clone(), index)).collect()
@@ -67,7 +62,6 @@ impl Program {
             name: name.into(),
             text,
             script,
-            tops,
             library,
             own,
             analysis,

@@ -183,7 +183,7 @@ impl Jit {
                     exits: Default::default(),
                     frame: Rc::new(Frame {
                         site: 0,
-                        function: runtime.program.tops[1],
+                        function: runtime.program.script.tops[1],
                         outer: None,
                         caller: None,
                     }),

@@ -89,7 +89,7 @@ impl State {
             steps: STEPS_BETWEEN_POLLS,
             calls: 0,
         };
-        for &top in &program.tops[..if program.formula.is_some() { 1 } else { 2 }] {
+        for &top in &program.script.tops[..if program.formula.is_some() { 1 } else { 2 }] {
             state.with_vm(program, None, |vm| vm.resume(&mut vm.frame(top, Vec::new(), None)).map(drop))?;
         }
         Ok(state)

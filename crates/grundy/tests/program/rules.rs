@@ -127,3 +127,19 @@ fn the_top_level_of_a_file_keeps_to_the_budget() {
         );
     }
 }
+
+/// Its games have helpers, lambdas and comprehensions before them, all of which count towards their numbers.
+#[test]
+fn stored_files_of_a_rule_file_with_several_games_still_open() {
+    let data = |name: &str| format!("{}/tests/data/several-games{name}", env!("CARGO_MANIFEST_DIR"));
+    let (rules, (_folder, saved)) = (data(".py"), crate::scratch());
+    let verified = run(&["verify", &data("-1.proof"), "--strict", "--rules", &rules]);
+    assert!(verified.code == 0 && verified.out.contains("the value is 2"), "{}", verified.err);
+
+    // The file has no answer with all its moves, so these come from the values of its memo.
+    std::fs::copy(data("-1.checkpoint"), &saved).unwrap();
+    let args = ["solve", "take(30) + split(9)", "--rules", &rules, "--moves=all", "--stats"];
+    let (fresh, resumed) = (run(&args), run(&[&args[..], &["--checkpoint", &saved]].concat()));
+    assert_eq!((resumed.code, &resumed.out), (0, &fresh.out), "{}", resumed.err);
+    assert!(resumed.err.contains("nodes 0,") && !fresh.err.contains("nodes 0,"), "{}", resumed.err);
+}

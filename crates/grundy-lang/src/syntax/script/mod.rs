@@ -4,7 +4,7 @@ mod expressions;
 mod scopes;
 mod statements;
 
-use grundy_core::{Error, Result, show_bytes};
+use grundy_core::{Error, Result, Span, show_bytes};
 use ruff_python_ast::Mod;
 use ruff_python_parser::{Mode, parse_unchecked};
 use ruff_text_size::Ranged;
@@ -12,19 +12,29 @@ use ruff_text_size::Ranged;
 use self::scopes::Scopes;
 use super::{Source, errors, scan};
 use crate::limits::{MAX_NESTING, MAX_SCRIPT};
-use crate::script::{Action, Function, LIBRARY, Script, Stmt};
+use crate::script::{Action, FIRST_FUNCTION, Function, LIBRARY, Script, Stmt};
 
 impl Script {
-    /// Adds a file, and gives the function that is its top level. The library comes first.
-    pub fn add(&mut self, text: &str, in_library: bool) -> Result<usize> {
-        self.lower(text, Mode::Module, in_library)
+    /// Reads a user's file, and the library that it may use.
+    pub fn of_file(text: &str, library: &str) -> Result<Self> {
+        Self::new(text, Mode::Module, library)
     }
 
     /// In place of a file, one expression. Its top level returns that, and all its free names are globals.
-    pub fn add_formula(&mut self, text: &str) -> Result<usize> {
-        self.lower(text, super::MODE, false)
+    pub fn of_formula(text: &str, library: &str) -> Result<Self> {
+        Self::new(text, super::MODE, library)
     }
 
+    fn new(text: &str, mode: Mode, library: &str) -> Result<Self> {
+        let mut script = Self { blocks: vec![Vec::new()], ..Self::default() };
+        let empty = || Function { span: Span { start: LIBRARY, end: LIBRARY }, ..Function::default() };
+        script.functions.resize_with(FIRST_FUNCTION, empty);
+        let own = script.lower(text, mode, false)?;
+        script.tops = [script.lower(library, Mode::Module, true)?, own];
+        Ok(script)
+    }
+
+    /// Adds a file, and gives the function that is its top level.
     fn lower(&mut self, text: &str, mode: Mode, in_library: bool) -> Result<usize> {
         if text.len() > MAX_SCRIPT {
             return Err(Error::input(format!("a rule file is at most {} long", show_bytes(MAX_SCRIPT))));

@@ -118,7 +118,7 @@ impl Scopes {
             .globals
             .iter()
             .enumerate()
-            .map(|(index, global)| ((global.name.clone(), true), index))
+            .map(|(index, global)| ((global.name.clone(), global.in_library), index))
             .collect();
         for (name, scope) in &self.uses {
             let place = match scope.and_then(|scope| self.owner(name, scope)) {
