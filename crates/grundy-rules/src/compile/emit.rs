@@ -4,8 +4,8 @@ use std::any::Any;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value as Word};
-use cranelift_module::Module;
+use cranelift_codegen::ir::{Block, FuncRef, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value as Word};
+use cranelift_module::{FuncId, Module};
 
 use super::jit::signature;
 use super::val::Val;
@@ -136,6 +136,13 @@ impl Compiler<'_> {
         self.unless(holds, otherwise);
     }
 
+    /// Another compiled function. The system may put it anywhere in memory, so it is called by its whole address.
+    pub fn callee(&mut self, id: FuncId) -> FuncRef {
+        let callee = self.module.declare_func_in_func(id, self.b.func);
+        self.b.func.dfg.ext_funcs[callee].colocated = false;
+        callee
+    }
+
     /// Calls a helper, whose result may be [`FAILED`]. A rare call goes through a function that keeps every register,
     /// so that the loop around it need not keep its values on the stack.
     pub fn try_helper(&mut self, Helper(address, arity): Helper, arguments: &[Word]) -> Word {
@@ -143,7 +150,7 @@ impl Compiler<'_> {
         let callee = self.int(address() as i64);
         if self.is_rare {
             let words = self.on_stack(&[&[callee], arguments].concat());
-            let keeper = self.module.declare_func_in_func(self.keepers[arity], self.b.func);
+            let keeper = self.callee(self.keepers[arity]);
             self.b.ins().call(keeper, &[words]);
             return self.load(words, 0);
         }

@@ -100,7 +100,7 @@ impl Compiler<'_> {
         let run = |c: &mut Self| {
             let (address, callee, failed, done) = (
                 c.on_stack(&words),
-                c.module.declare_func_in_func(id, c.b.func),
+                c.callee(id),
                 c.cold_block(),
                 c.b.create_block(),
             );
