@@ -76,6 +76,8 @@ pub struct Function {
     pub double_star: bool,
     /// Whether it yields.
     pub is_generator: bool,
+    /// Whether it is the comprehension of a list, a set or a dict, which in Python is no generator.
+    pub is_display: bool,
     /// Its block.
     pub body: usize,
 }

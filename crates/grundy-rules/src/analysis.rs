@@ -1,6 +1,6 @@
 //! What can be told of a game from its text alone.
 
-use grundy_lang::script::{Action, Comparison, Constant, Expr, Kind, Place, Script, Stmt, Target};
+use grundy_lang::script::{Action, Comparison, Constant, Expr, Function, Kind, Place, Script, Stmt, Target};
 use hashbrown::{HashMap, HashSet};
 
 use crate::interpret::may_be_a_game;
@@ -30,6 +30,7 @@ pub struct Analysis {
     with_verdicts: HashSet<usize>,
     /// The games that may return `LOSS` after an option.
     late_losses: Vec<bool>,
+    sources: Vec<Option<usize>>,
 }
 
 struct Walk<'a> {
@@ -45,6 +46,13 @@ struct Walk<'a> {
 impl Analysis {
     pub fn of(script: &Script) -> Self {
         let mut found = Self { late_losses: vec![false; script.functions.len()], ..Self::default() };
+        let source = |function: &Function| {
+            let is_source = |name: &String| {
+                name == ".0" || function.in_library() && (name == "items" || name == "iterable")
+            };
+            function.locals[..function.params].iter().position(is_source).filter(|_| function.is_generator)
+        };
+        found.sources = script.functions.iter().map(source).collect();
         let own = || script.functions.iter().enumerate().filter(|(_, function)| !function.in_library());
         found.games = own()
             .filter(|(_, function)| may_be_a_game(function))
@@ -70,6 +78,11 @@ impl Analysis {
             .map(|(function, _)| function)
             .collect();
         found
+    }
+
+    /// The slot that a comprehension or a generator of the library loops over. Python checks it at the call.
+    pub fn source(&self, function: usize) -> Option<usize> {
+        self.sources[function]
     }
 
     /// Whether a variable is set just once in a call.

@@ -37,12 +37,15 @@ pub fn bind<T>(
     if function.star {
         slots[most] = Some(Bound::Rest(rest));
     }
-    let mut others = Vec::new();
+    let mut others = Vec::<(String, T)>::new();
     for (keyword, value) in named {
         let mut keywords = function.unnamed..function.params - usize::from(function.double_star);
         match keywords.find(|&slot| function.locals[slot] == keyword && !(function.star && slot == most)) {
             Some(slot) if slots[slot].is_some() => return Err(format!("`{keyword}` is given twice")),
             Some(slot) => slots[slot] = Some(Bound::One(value)),
+            None if others.iter().any(|(other, _)| *other == keyword) => {
+                return Err(format!("`{keyword}` is given twice"));
+            }
             None if function.double_star => others.push((keyword, value)),
             None => return Err(format!("{name} has no parameter `{keyword}`")),
         }

@@ -1,20 +1,27 @@
 """The part of Python's library that is written in the language itself, so that it compiles with the rule that uses it.
 
 `math.comb` is `math_comb` here, and the method `count` of a list is `list_count`, or else `sequence_count`.
-The rest of the library is native. Tests hold both parts to CPython.
+The rest of the library is native. Tests hold both parts to CPython 3.11.
+A generator's parameter that is called `items` or `iterable` is checked at the call, as CPython checks it.
 """
 
 from typing import Any
+
+# These are native.
+_cached: Any
+_is_compiled: Any
+_matches: Any
 
 _ABSENT: Any = ...
 math_pi = 3.141592653589793
 math_tau = 6.283185307179586
 math_e = 2.718281828459045
 math_inf = float("inf")
+math_nan = float("nan")
 
 
 def abs(x: Any) -> Any:
-    return 0 - x if x <= 0 else +x
+    return 0 - x if x <= 0 else x + 0
 
 
 def all(items: Any, /) -> bool:
@@ -48,8 +55,9 @@ def divmod(a: Any, b: Any) -> Any:
 
 
 def enumerate(iterable: Any, start: int = 0) -> Any:
+    start &= -1
     for item in iterable:
-        yield start + 0, item
+        yield start, item
         start += 1
 
 
@@ -72,6 +80,8 @@ def _extreme(is_max: bool, given: Any, key: Any, default: Any) -> Any:
     found = False
     best: Any
     record: Any
+    if not given:
+        raise TypeError("there is nothing to choose from")
     if len(given) != 1 and default is not _ABSENT:
         raise TypeError("`default` goes only with a single iterable")
     for item in given[0] if len(given) == 1 else given:
@@ -98,7 +108,7 @@ def pow(base: Any, exp: Any, mod: Any = None) -> Any:
         return base**exp
     if mod == 0:
         raise ValueError("the modulus cannot be 0")
-    base = (base & -1) % (mod & -1)
+    base, exp = (base & -1) % (mod & -1), exp & -1
     if exp < 0:
         a, b, x, y = abs(mod), base % abs(mod), 0, 1
         while b:
@@ -121,7 +131,7 @@ def sorted(iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
         return items
     # The places break ties, so that equal items keep their order.
     order: Any = [(item if key is None else key(item), -i if reverse else i) for i, item in enumerate(items)]
-    order._sort()
+    order._sort(reverse)
     return [items[-i] for _, i in reversed(order)] if reverse else [items[i] for _, i in order]
 
 
@@ -166,7 +176,7 @@ def math_gcd(*numbers: int) -> int:
 def math_lcm(*numbers: int) -> int:
     a = 1
     for b in numbers:
-        a = a // math_gcd(a, b) * b if a and b else 0
+        a = a // math_gcd(a, b) * b if b & -1 and a else 0
     return abs(a)
 
 
@@ -177,20 +187,34 @@ def math_prod(items: Any, /, *, start: Any = 1) -> Any:
 
 
 def math_fabs(x: Any) -> float:
-    return abs(x + 0.0)
+    return abs(x * 1.0)
 
 
 def math_pow(x: Any, y: Any) -> float:
-    return (x + 0.0) ** (y + 0.0)
+    if x * 1.0 == 0 and -math_inf < y * 1.0 < 0:
+        raise ValueError("math domain error")
+    return (x * 1.0) ** (y * 1.0)
 
 
 def math_isinf(x: Any) -> bool:
-    return abs(x) == math_inf
+    return math_fabs(x) == math_inf
+
+
+def math_isnan(x: Any) -> bool:
+    return not math_fabs(x) <= math_inf
+
+
+def math_isfinite(x: Any) -> bool:
+    return math_fabs(x) < math_inf
 
 
 def math_isclose(a: Any, b: Any, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
-    gap = math_fabs(a + 0.0 - b)
-    return a + 0.0 == b + 0.0 or gap < math_inf and gap <= max(rel_tol * max(abs(a), abs(b)), abs_tol)
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError("a tolerance cannot be negative")
+    x, y = a * 1.0, b * 1.0
+    if x == y or math_isinf(x) or math_isinf(y):
+        return x == y
+    return abs(x - y) <= abs(rel_tol * x) or abs(x - y) <= abs(rel_tol * y) or abs(x - y) <= abs_tol
 
 
 def float_is_integer(x: float) -> bool:
@@ -210,11 +234,13 @@ def functools_reduce(function: Any, items: Any, initial: Any = _ABSENT, /) -> An
 
 
 def functools_lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
-    return functools_cache(maxsize) if callable(maxsize) else functools_cache
+    if callable(maxsize):
+        return _cached(maxsize, typed)
+    return lambda function: function if maxsize is not None and maxsize <= 0 else _cached(function, typed)
 
 
 def functools_cache(function: Any) -> Any:
-    return function._cached()
+    return _cached(function, False)
 
 
 def functools_partial(function: Any, /, *given: Any, **named: Any) -> Any:
@@ -276,7 +302,7 @@ def _choices(pool: Any, size: int, gap: int) -> Any:
 
 
 def _count(size: int) -> int:
-    if size < 0:
+    if size & -1 < 0:
         raise ValueError("a count cannot be negative")
     return size
 
@@ -345,6 +371,7 @@ def itertools_compress(data: Any, selectors: Any) -> Any:
 
 
 def itertools_count(start: Any = 0, step: Any = 1) -> Any:
+    start = +start
     while True:
         yield start
         start = start + step
@@ -379,6 +406,36 @@ def itertools_filterfalse(test: Any, items: Any, /) -> Any:
 
 
 def itertools_groupby(iterable: Any, key: Any = None) -> Any:
+    return _whole_groups(iterable, key) if _is_compiled() else _lazy_groups(iter(iterable), key)
+
+
+def _peek(source: Any, key: Any, ahead: Any) -> bool:
+    """Whether there is another item, which then waits in `ahead` after its key."""
+    if not ahead:
+        for item in source:
+            ahead.append((item if key is None else key(item), item))
+            break
+    return bool(ahead)
+
+
+def _group(source: Any, key: Any, ahead: Any, label: Any, rest: Any) -> Any:
+    """Once the next group has begun, `rest` holds a list of what was left of this one."""
+    while not rest and _peek(source, key, ahead) and _matches(label, ahead[0][0]):
+        yield ahead.pop()[1]
+    yield from rest[0] if rest else ()
+
+
+def _lazy_groups(source: Any, key: Any) -> Any:
+    ahead: Any = []
+    while _peek(source, key, ahead):
+        label = ahead[0][0]
+        rest: Any = []
+        yield label, _group(source, key, ahead, label, rest)
+        rest.append(list(_group(source, key, ahead, label, [])))
+
+
+def _whole_groups(iterable: Any, key: Any) -> Any:
+    """It reads ahead, which compiled code does not see, as that shares no iterator."""
     group: Any = []
     label: Any
     for item in iterable:
@@ -433,6 +490,11 @@ def itertools_zip_longest(*iterables: Any, fillvalue: Any = None) -> Any:
         row = [next(source, _ABSENT) for source in sources]
 
 
+def _until(function: Any, last: Any) -> Any:
+    while not _matches(item := function(), last):
+        yield item
+
+
 def _columns(rows: Any) -> Any:
     place = 0
     while rows and all(place < len(row) for row in rows):
@@ -441,7 +503,7 @@ def _columns(rows: Any) -> Any:
 
 
 def _among(wanted: Any, items: Any) -> bool:
-    return any(item == wanted for item in items)
+    return any(_matches(item, wanted) for item in items)
 
 
 def _in_range(n: int, start: int, stop: int, step: int) -> bool:
@@ -459,14 +521,24 @@ def _window(size: int, start: Any, end: Any) -> Any:
 
 
 def sequence_count(items: Any, wanted: Any, /) -> int:
-    return sum(item == wanted for item in items)
+    return sum(_matches(item, wanted) for item in items)
 
 
 def sequence_index(items: Any, wanted: Any, start: Any = None, end: Any = None, /) -> int:
     for place in range(*_window(len(items), start, end)):
-        if items[place] == wanted:
+        if _matches(items[place], wanted):
             return place
     raise ValueError("the item is not there")
+
+
+def range_count(items: Any, wanted: Any, /) -> int:
+    return int(wanted in items)
+
+
+def range_index(items: Any, wanted: Any, /) -> int:
+    if wanted not in items:
+        raise ValueError("the item is not there")
+    return (int(wanted) - items[0]) // (items[1] - items[0]) if wanted != items[0] else 0
 
 
 def _repeat_in_place(items: Any, times: int) -> None:
@@ -502,7 +574,13 @@ def list_sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     if key is None and not reverse:
         items._sort()
     else:
-        items[:] = sorted(items, key=key, reverse=reverse)
+        # Meanwhile the list is empty.
+        held = items[:]
+        del items[:]
+        held = sorted(held, key=key, reverse=reverse)
+        if items:
+            raise ValueError("the list has changed while it was sorted")
+        items[:] = held
 
 
 def _like(members: Any, items: Any) -> Any:
@@ -524,8 +602,11 @@ def members_union(members: Any, *others: Any) -> Any:
 def members_intersection(members: Any, *others: Any) -> Any:
     members = members_copy(members)
     for other in others:
-        other = _members(other)
-        members = _like(members, (item for item in members if item in other))
+        # Of two equal members, such as 1 and 1.0, that of the smaller set is kept.
+        if isinstance(other, (set, frozenset)) and len(other) > len(members):
+            members = _like(members, (item for item in members if item in other))
+        else:
+            members = _like(members, (item for item in other if item in members))
     return members
 
 
@@ -553,6 +634,10 @@ def members_issuperset(members: Any, other: Any, /) -> bool:
 
 def members_isdisjoint(members: Any, other: Any, /) -> bool:
     return not any(item in members for item in other)
+
+
+def view_isdisjoint(view: Any, other: Any, /) -> bool:
+    return members_isdisjoint(view, other)
 
 
 def set_clear(members: Any) -> None:
@@ -584,7 +669,9 @@ def set_difference_update(members: Any, *others: Any) -> None:
 
 
 def set_intersection_update(members: Any, *others: Any) -> None:
-    set_difference_update(members, members_difference(members, members_intersection(members, *others)))
+    kept = members_intersection(members, *others)
+    set_clear(members)
+    set_update(members, kept)
 
 
 def set_symmetric_difference_update(members: Any, other: Any, /) -> None:
@@ -634,8 +721,11 @@ def dict_setdefault(table: Any, key: Any, default: Any = None, /) -> Any:
 
 
 def dict_update(table: Any, other: Any = (), /, **named: Any) -> None:
-    for key, value in dict(other, **named).items():
+    for key, value in other.items() if isinstance(other, dict) else other:
         table[key] = value
+    if named:
+        for key, value in named.items():
+            table[key] = value
 
 
 def dict_or(table: Any, other: Any) -> Any:
@@ -734,13 +824,28 @@ def str_split(text: str, sep: Any = None, maxsplit: int = -1) -> Any:
     return parts + [text[start:]]
 
 
-def str_splitlines(text: str) -> Any:
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n") if text else []
+def str_rsplit(text: str, sep: Any = None, maxsplit: int = -1) -> Any:
+    return [part[::-1] for part in reversed(text[::-1].split(None if sep is None else sep[::-1], maxsplit))]
+
+
+def str_splitlines(text: str, keepends: bool = False) -> Any:
+    lines, start = [], 0
+    for place, letter in enumerate(text):
+        if place >= start and letter in "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029":
+            end = place + 1 + text.startswith("\r\n", place)
+            lines.append(text[start : end if keepends else place])
+            start = end
+    return lines + [text[start:]] if start < len(text) else lines
 
 
 def str_partition(text: str, separator: str, /) -> Any:
     parts = text.split(separator, 1)
     return (parts[0], separator, parts[1]) if len(parts) > 1 else (text, "", "")
+
+
+def str_rpartition(text: str, separator: str, /) -> Any:
+    parts = text.rsplit(separator, 1)
+    return (parts[0], separator, parts[1]) if len(parts) > 1 else ("", "", text)
 
 
 def _stripped(letters: Any, among: Any) -> int:
@@ -772,21 +877,11 @@ def str_rjust(text: str, width: int, fill: str = " ", /) -> str:
     return chr(ord(fill)) * (width - len(text)) + text
 
 
+def str_center(text: str, width: int, fill: str = " ", /) -> str:
+    room = max(width - len(text), 0)
+    return text.rjust(len(text) + room // 2 + (room & width & 1), fill).ljust(width, fill)
+
+
 def str_zfill(text: str, width: int, /) -> str:
     signs = int(text.startswith(("+", "-")))
     return text[:signs] + "0" * (width - len(text)) + text[signs:]
-
-
-def str_format(text: str, /, *given: Any, **named: Any) -> str:
-    done, count = "", 0
-    while text:
-        if text[0] not in "{}" or text[:2] in ("{{", "}}"):
-            done, text = done + text[0], text[1 + (text[0] in "{}") :]
-            continue
-        end = text.index("}")
-        name, _, spec = text[1:end].partition(":")
-        if end == 0:
-            raise ValueError("a single `}` in a format")
-        done += format(given[int(name)] if name.isdigit() else named[name] if name else given[count], spec)
-        count, text = count + (not name), text[end + 1 :]
-    return done

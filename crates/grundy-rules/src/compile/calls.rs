@@ -85,6 +85,10 @@ impl<'a> Compiler<'a> {
         let default = |slot: usize| {
             closure.defaults.iter().find(|default| default.0 == slot).map(|default| default.1.clone())
         };
+        let is_cached = closure.cached && !function.is_generator;
+        if is_cached {
+            self.check_hashable(fixed.iter().chain(&rest).chain(named.iter().map(|(_, val)| val)))?;
+        }
         // The usual case is that it holds just the arguments that are still needed.
         if let Some(more) = rest.take_if(|_| !function.star || fixed.len() < function.positional) {
             let is_needed = |slot: &usize| {
@@ -109,6 +113,12 @@ impl<'a> Compiler<'a> {
             });
         }
         let caller = self.frame.clone();
+        let source = self.runtime.program.analysis.source(closure.function).map(|slot| &arguments[slot]);
+        if let Some(source) = source.filter(|source| !source.may_be_iterable()) {
+            return Err(self.cannot("a loop", &[source]));
+        } else if is_cached {
+            self.check_cached(&closure, &arguments)?;
+        }
         if function.is_generator {
             return Ok(self.lazy(Source::Generator(closure, arguments, caller)));
         }

@@ -4,7 +4,9 @@ use std::any::Any;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, FuncRef, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value as Word};
+use cranelift_codegen::ir::{
+    Block, FuncRef, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value as Word,
+};
 use cranelift_module::{FuncId, Module};
 
 use super::jit::signature;

@@ -211,9 +211,7 @@ impl<'a> Compiler<'a> {
 
     fn attribute(&mut self, of: Val, name: usize) -> Live<Val> {
         let found = self.runtime.with_vm(|vm| match &of {
-            Val::Known(owner) if self.script.attributes[name] != "_cached" => {
-                vm.attribute((**owner).clone(), name).map(|found| (found, false))
-            }
+            Val::Known(owner) => vm.attribute((**owner).clone(), name).map(|found| (found, false)),
             _ => vm.method(of.kind(), name).map(|method| (method, true)),
         });
         let (found, is_method) =
@@ -245,6 +243,8 @@ impl<'a> Compiler<'a> {
             Value::Function(_) | Value::Native(_) | Value::Foreign(_) | Value::Module(_) => {
                 Val::Known(Rc::new(value.clone()))
             }
+            // It has the address of its dict, so it must not be looked for among the copies.
+            Value::View(view, table) => Val::View(*view, Rc::new(self.import(&Value::Dict(table.clone()))?)),
             _ => return self.copy(value, value.address()),
         })
     }

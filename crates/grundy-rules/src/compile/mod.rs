@@ -4,6 +4,7 @@
 //! the library are all written in line, so they become plain loops. What it has no code for becomes a jump that
 //! leaves the position to the interpreter.
 
+mod cached;
 mod calls;
 mod containers;
 mod emit;
@@ -61,6 +62,8 @@ struct Output {
     reasons: Vec<(Span, String)>,
     kept: Vec<Rc<dyn Any>>,
     routines: BTreeSet<(usize, Option<Site>)>,
+    /// Each call to a function under `@cache`, with the types of its arguments.
+    cached: Vec<(usize, Vec<Ty>)>,
 }
 
 /// Writes one function.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
+use grundy_lang::script::Comparison;
 
 use super::emit::RAISES;
 use super::numbers::Bounded;
@@ -60,7 +61,7 @@ impl Compiler<'_> {
         } else if !named.is_empty() || !native.arity().contains(&given.len()) {
             return Err(self.give_up(&format!("{name} is not compiled with these arguments")));
         }
-        if let Some(first) = given.first_mut().filter(|_| !matches!(native, Bool | Isinstance)) {
+        if let Some(first) = given.first_mut().filter(|_| !matches!(native, Bool | Isinstance | Matches)) {
             *first = self.definite(first.clone());
         }
         let tag = [(Tuple, Tag::Tuple), (List, Tag::List), (Set, Tag::Set), (Frozenset, Tag::Frozen)]
@@ -76,6 +77,9 @@ impl Compiler<'_> {
             (Reversed, [items]) => self.reversed(items),
             (Iter, [lazy @ Val::Lazy(_)]) => Ok(lazy.clone()),
             (Iter, [items]) => self.row(items).map(|row| self.lazy(Source::Row(row))),
+            (Iter, [function, last]) if function.kind() == "function" => {
+                self.call_library("_until", &[function, last])
+            }
             (Zip, [first, rest @ ..]) => {
                 let leads = matches!(first, Val::Lazy(lazy) if !matches!(lazy.source, Source::Row(_)));
                 let rows = (if leads { rest } else { &given })
@@ -99,7 +103,13 @@ impl Compiler<'_> {
                 Ok(self.boolean(holds))
             }
             (Callable, [val]) if !matches!(val, Val::Mixed) => Ok(self.boolean(val.kind() == "function")),
-            (Cached, [Val::Closure(closure)]) => Ok(Val::Closure(Rc::new(Closure {
+            (Type, [val]) if let Some(own) = Native::type_of(val.kind()) => {
+                Ok(Val::Known(Rc::new(Value::Native(own))))
+            }
+            // No nan is compiled, nor a list that holds itself.
+            (Matches, [a, b]) => self.compare(a, Comparison::Eq, b),
+            (IsCompiled, _) => Ok(self.boolean(true)),
+            (Cached, [Val::Closure(closure), _]) => Ok(Val::Closure(Rc::new(Closure {
                 defaults: closure.defaults.clone(),
                 outer: closure.outer.clone(),
                 cached: true,
@@ -123,7 +133,7 @@ impl Compiler<'_> {
                 let last = self.number(-1);
                 self.pop(list, index.first().unwrap_or(&last))
             }
-            (Sort, [Val::Word(ty @ Ty::Seq(Tag::List, held), list)]) => {
+            (Sort, [Val::Word(ty @ Ty::Seq(Tag::List, held), list), ..]) => {
                 let held = self.ordered(held)?;
                 self.facts.change(ty, self.span);
                 self.helper(helpers::SORT, &[held, *list]);
@@ -199,8 +209,8 @@ impl Compiler<'_> {
     fn by_interpreter(&mut self, native: Native, given: &[Val], name: &str) -> Live<Val> {
         let result = match (native, given) {
             (Round, [Val::Word(Ty::Float, _), digits]) if digits.is_integer() => Ty::Float,
-            (Int | Isqrt | Ord | Round, _) => self.any_integer(),
-            (Str | Repr | Format | Chr | Upper | Lower, _) => Ty::Str,
+            (Int | Isqrt | Ord | Round | Hash, _) => self.any_integer(),
+            (Str | Repr | Ascii | Format | Fill | Percent | Chr | Upper | Lower, _) => Ty::Str,
             (Isalpha | Isdigit | Islower | Isupper | Isspace, _) => Ty::Bool(None),
             (Float | Sqrt | Cbrt | Exp | Log | Log2 | Log10 | Sin | Cos | Tan | Atan2, _) => Ty::Float,
             _ => return Err(self.cannot(name, &Vec::from_iter(given))),

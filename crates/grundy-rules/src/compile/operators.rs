@@ -11,7 +11,7 @@ use super::emit::RAISES;
 use super::numbers::Bounded;
 use super::val::Val;
 use super::{Compiler, Live, Ty};
-use crate::interpret::{Value, View, on_sets};
+use crate::interpret::{Native, Value, View, on_sets};
 use crate::key::Tag;
 use crate::runtime::helpers;
 use crate::runtime::seq::MASK;
@@ -37,6 +37,25 @@ fn is_set(val: &Val) -> bool {
 
 fn is_sequence(val: &Val) -> bool {
     matches!(val.kind(), "str" | "tuple" | "list")
+}
+
+fn as_native(val: &Val) -> Option<Native> {
+    if let Val::Known(known) = val
+        && let Value::Native(native) = **known
+    {
+        return Some(native);
+    }
+    None
+}
+
+/// The types that a side of `int | str | None` stands for.
+fn types(val: &Val) -> Option<Vec<Val>> {
+    let is_type = |val: &Val| as_native(val).is_some_and(|native| native.is_type_of("").is_some());
+    match val {
+        Val::Word(Ty::None, _) => Some(vec![Val::Known(Value::Native(Native::NoneType).into())]),
+        Val::Tuple(all) => (!all.is_empty() && all.iter().all(is_type)).then(|| all.to_vec()),
+        _ => is_type(val).then(|| vec![val.clone()]),
+    }
 }
 
 /// Whether the kind of a value says for sure what it cannot be equal to.
@@ -133,6 +152,12 @@ impl Compiler<'_> {
                 self.call_library(name, &[a, b])
             }
             Or if a.kind() == "dict" && b.kind() == "dict" => self.call_library("dict_or", &[a, b]),
+            Or if let Some((a, b)) =
+                types(a).zip(types(b)).filter(|_| a.kind() != "None" || b.kind() != "None") =>
+            {
+                Ok(Val::Tuple([a, b].concat().into()))
+            }
+            Mod if a.kind() == "str" => self.outside(Native::Percent, &[a.clone(), b.clone()], Ty::Str),
             _ => Err(self.cannot(&format!("`{}`", operator.sign()), &[a, b])),
         }
     }
@@ -206,7 +231,10 @@ impl Compiler<'_> {
             _ if a.kind() == b.kind() && is_sequence(a) || is_set(a) && is_set(b) => {
                 self.compare_members(a, cc, b)
             }
-            _ if is_equality && matches!(a.kind(), "None" | "verdict") && a.kind() == b.kind() => {
+            _ if is_equality
+                && matches!(a.kind(), "None" | "verdict" | "function")
+                && a.kind() == b.kind() =>
+            {
                 self.compare(a, if comparison == Eq { Is } else { IsNot }, b)
             }
             _ if is_equality && a.kind() != b.kind() && is_plain_kind(a) && is_plain_kind(b) => {
@@ -263,6 +291,7 @@ impl Compiler<'_> {
             (Val::Known(a), Val::Known(b)) if let (Value::Module(a), Value::Module(b)) = (&**a, &**b) => {
                 Ok(self.boolean(a == b))
             }
+            _ if let Some((a, b)) = as_native(a).zip(as_native(b)) => Ok(self.boolean(a == b)),
             (Val::Word(Ty::None, _), Val::Word(Ty::None, _)) => Ok(self.boolean(true)),
             (Val::Word(Ty::Bool(_), _), Val::Word(Ty::Bool(_), _)) => {
                 Ok(self.compare_integers(a, IntCC::Equal, b))

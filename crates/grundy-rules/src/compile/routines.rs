@@ -29,7 +29,7 @@ type Key = (usize, Option<Site>);
 
 impl Compiler<'_> {
     /// The variables of the functions around a closure that it may use, with those that can be passed to it.
-    fn captures(&mut self, closure: &Closure) -> Vec<(Slot, Option<Val>)> {
+    pub fn captures(&mut self, closure: &Closure) -> Vec<(Slot, Option<Val>)> {
         let (mut found, is_generator) = (Vec::new(), self.script.functions[closure.function].is_generator);
         for frame in std::iter::successors(closure.outer.as_ref(), |frame| frame.outer.as_ref()) {
             for &slot in &self.script.functions[frame.function].captured {
@@ -98,12 +98,8 @@ impl Compiler<'_> {
         self.facts.routines.insert(key, routine);
         self.output.routines.insert(key);
         let run = |c: &mut Self| {
-            let (address, callee, failed, done) = (
-                c.on_stack(&words),
-                c.callee(id),
-                c.cold_block(),
-                c.b.create_block(),
-            );
+            let (address, callee, failed, done) =
+                (c.on_stack(&words), c.callee(id), c.cold_block(), c.b.create_block());
             let call = c.b.ins().call(callee, &[address; 3]);
             let exit = c.b.inst_results(call)[0];
             c.b.ins().brif(exit, failed, &[], done, &[]);
@@ -126,18 +122,6 @@ impl Compiler<'_> {
         }
         let (arguments, returned) =
             (Vec::from_iter(types.iter().map(|ty| self.facts.resolve(ty))), self.facts.resolve(&result));
-        // Python's cache knows nothing of the variables around the function, so they must not change.
-        let is_steady = |frame: &Rc<super::Frame>| {
-            self.script.functions[frame.function]
-                .captured
-                .iter()
-                .all(|&slot| self.runtime.program.analysis.is_constant(frame.function, slot))
-        };
-        if !std::iter::successors(closure.outer.as_ref(), |frame| frame.outer.as_ref()).all(is_steady) {
-            return Err(
-                self.give_up("a recursive function under `@cache` is within one whose variables change")
-            );
-        }
         types.iter().for_each(|ty| self.facts.freeze(ty, 2 * MAX_LEVELS));
         let mut head = Vec::new();
         key::put_number(id.as_u32().into(), &mut head);

@@ -89,6 +89,13 @@ impl Val {
         matches!(self, Val::Word(ty, _) if ty.is_integer())
     }
 
+    pub fn may_be_iterable(&self) -> bool {
+        !matches!(
+            self.kind(),
+            "None" | "bool" | "int" | "float" | "verdict" | "function" | "module" | "position"
+        )
+    }
+
     /// The name of the Python type.
     pub fn kind(&self) -> &'static str {
         match self {

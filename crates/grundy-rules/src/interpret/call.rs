@@ -31,10 +31,10 @@ impl Vm<'_> {
     ) -> Result<Value> {
         self.spend(4)?;
         match function {
-            Value::Function(closure) => {
-                let slots = self.bind(closure, positional, named)?;
-                self.run(closure, slots)
-            }
+            Value::Function(closure) => match &closure.cache {
+                Some(cache) => self.call_cached(closure, cache, positional, named),
+                None => self.call_closure(closure, positional, named),
+            },
             Value::Method(method) => {
                 positional.insert(0, method[1].clone());
                 self.call(&method[0], positional, named)
@@ -89,24 +89,23 @@ impl Vm<'_> {
         Frame::new(function, Obj::new(Scope { slots: RefCell::new(slots), outer }, bytes))
     }
 
-    fn run(&mut self, closure: &Closure, slots: Vec<Value>) -> Result<Value> {
-        let is_generator = self.script.functions[closure.function].is_generator;
-        let mut key = Vec::new();
-        let cache = closure.cache.as_ref().filter(|_| !is_generator);
-        let cache = cache.filter(|_| slots.iter().all(|value| self.pack(value, &mut key, 0).is_ok()));
-        if let Some(known) = cache.and_then(|cache| cache.borrow().get(&key).cloned()) {
-            return Ok(known);
+    pub fn call_closure(
+        &mut self,
+        closure: &Closure,
+        positional: Vec<Value>,
+        named: Vec<(String, Value)>,
+    ) -> Result<Value> {
+        let slots = self.bind(closure, positional, named)?;
+        if let Some(source) = self.program.analysis.source(closure.function).map(|slot| &slots[slot])
+            && source.len().is_none()
+        {
+            self.iterate(source)?;
         }
         let mut frame = self.frame(closure.function, slots, closure.scope.clone());
-        if is_generator {
+        if self.script.functions[closure.function].is_generator {
             return Ok(Value::iterator(Iter::Generator(frame)));
         }
         let (Pause::Return(value, _) | Pause::Yield(value, _)) = self.resume(&mut frame)?;
-        if let Some(cache) = cache {
-            let each = key.len() + 96;
-            cache.borrow_mut().insert(key, value.clone());
-            cache.weigh(each * cache.borrow().len());
-        }
         Ok(value)
     }
 

@@ -48,6 +48,7 @@ fn rank(a: &Value, b: &Value) -> Ordering {
             .find(|order| order.is_ne())
             .unwrap_or(a.len().cmp(&b.len())),
         (Value::Frozen(a), Value::Frozen(b)) => a.borrow().cmp(&b.borrow()),
+        (Value::Range(a), Value::Range(b)) => a.essence().cmp(&b.essence()),
         (Value::Sum(a), Value::Sum(b)) => a.cmp(b),
         (Value::Verdict(a), Value::Verdict(b)) => a.cmp(b),
         _ if is_number(a) && is_number(b) => numbers(a, b).unwrap_or(Equal),
@@ -100,6 +101,9 @@ fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Native(a), Value::Native(b)) => a == b,
         (Value::Module(a), Value::Module(b)) => a == b,
+        (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+        (Value::Tuple(a), Value::Tuple(b)) if a.is_empty() => b.is_empty(),
+        (Value::View(a, _), Value::View(b, _)) if a != b => false,
         _ => a.kind() == b.kind() && identity(a) == identity(b) && (identity(a) != 0 || rank(a, b).is_eq()),
     }
 }
@@ -109,6 +113,11 @@ impl Vm<'_> {
     pub fn key(&mut self, value: Value) -> Result<Key> {
         let value = if self.is_position(&value) { Value::sum(self.terms(&value)?) } else { value };
         self.check_key(&value, 0).map(|()| Key(value))
+    }
+
+    /// The key of what is looked for in a set, where a set stands for its frozenset.
+    pub fn sought(&mut self, item: &Value) -> Result<Key> {
+        self.key(if let Value::Set(set) = item { Value::Frozen(set.clone()) } else { item.clone() })
     }
 
     fn check_key(&mut self, value: &Value, depth: usize) -> Result<()> {
@@ -121,7 +130,7 @@ impl Vm<'_> {
             }
             Value::Str(letters) => self.spend(letters.len() / 8),
             Value::Float(x) if x.is_nan() => Err(exception("ValueError", "nan cannot be a key")),
-            Value::None | Value::Sum(_) | Value::Verdict(_) => Ok(()),
+            Value::None | Value::Range(_) | Value::Sum(_) | Value::Verdict(_) => Ok(()),
             _ if is_number(value) => Ok(()),
             _ => Err(exception(
                 "TypeError",
@@ -148,23 +157,38 @@ impl Vm<'_> {
             (Value::Dict(a), Value::Dict(b)) => {
                 let (a, b) = (a.borrow(), b.borrow());
                 for (key, value) in a.iter().filter(|_| a.len() == b.len()) {
-                    if !b.get(key).map_or(Ok(false), |other| self.equal(value, other, depth + 1))? {
+                    if !b.get(key).map_or(Ok(false), |other| self.matches(value, other, depth + 1))? {
                         return Ok(false);
                     }
                 }
                 a.len() == b.len()
             }
-            (Value::Range(a), Value::Range(b)) => {
-                a.len() == b.len()
-                    && (a.len() == 0 || a.start == b.start && (a.len() == 1 || a.step == b.step))
+            (Value::Range(a), Value::Range(b)) => a.essence() == b.essence(),
+            (Value::View(View::Items, a), Value::View(View::Items, b)) => {
+                self.equal(&Value::Dict(a.clone()), &Value::Dict(b.clone()), depth + 1)?
             }
-            (Value::View(View::Keys | View::Items, _), _) | (_, Value::View(View::Keys | View::Items, _)) => {
-                let (a, b) = (self.set_if_view(a)?, self.set_if_view(b)?);
-                self.equal(&a, &b, depth)?
+            (Value::View(..), _) | (_, Value::View(..)) => {
+                let is_set = |value: &Value| {
+                    matches!(
+                        value,
+                        Value::Set(_) | Value::Frozen(_) | Value::View(View::Keys | View::Items, _)
+                    )
+                };
+                is_set(a) && is_set(b) && a.len() == b.len() && {
+                    let (a, b) = (self.set_if_view(a)?, self.set_if_view(b)?);
+                    self.equal(&a, &b, depth)?
+                }
             }
             _ if self.is_position(a) && self.is_position(b) => self.terms(a)? == self.terms(b)?,
             _ => is_same(a, b),
         })
+    }
+
+    /// How a container compares its members: each is equal to itself, even a nan.
+    pub fn matches(&mut self, a: &Value, b: &Value, depth: usize) -> Result<bool> {
+        let is_itself =
+            matches!(a, Value::Float(_) | Value::Tuple(_) | Value::List(_) | Value::Dict(_)) && is_same(a, b);
+        if is_itself { self.spend(1).map(|()| true) } else { self.equal(a, b, depth) }
     }
 
     /// The keys and the items of a dict act as sets.
@@ -177,7 +201,7 @@ impl Vm<'_> {
 
     fn mismatch(&mut self, a: &[Value], b: &[Value], depth: usize) -> Result<Option<usize>> {
         for (place, (a, b)) in a.iter().zip(b).enumerate() {
-            if !self.equal(a, b, depth + 1)? {
+            if !self.matches(a, b, depth + 1)? {
                 return Ok(Some(place));
             }
         }
@@ -238,8 +262,7 @@ impl Vm<'_> {
                 Ok(false)
             }
             Value::Set(members) | Value::Frozen(members) => {
-                let item = if let Value::Set(set) = item { Value::Frozen(set.clone()) } else { item.clone() };
-                self.key(item).map(|key| members.borrow().contains(&key))
+                self.sought(item).map(|key| members.borrow().contains(&key))
             }
             Value::Dict(table) | Value::View(View::Keys, table) => {
                 self.key(item.clone()).map(|key| table.borrow().contains_key(&key))
@@ -251,32 +274,12 @@ impl Vm<'_> {
             _ => {
                 let mut iter = self.iterate(container)?;
                 while let Some(member) = self.next(&mut iter)? {
-                    if self.equal(&member, item, 0)? {
+                    if self.matches(&member, item, 0)? {
                         return Ok(true);
                     }
                 }
                 Ok(false)
             }
         }
-    }
-
-    /// A stable merge sort that asks only `<`, and may fail.
-    pub fn sort(&mut self, mut items: Vec<Value>) -> Result<Vec<Value>> {
-        if items.len() < 2 {
-            return Ok(items);
-        }
-        let (mut merged, later) = (Vec::with_capacity(items.len()), items.split_off(items.len() / 2));
-        let (earlier, mut later) = (self.sort(items)?, self.sort(later)?.into_iter().peekable());
-        for item in earlier {
-            self.spend(2)?;
-            while let Some(next) = later.peek()
-                && self.order(next, &item, 0)? == Some(Less)
-            {
-                merged.extend(later.next());
-            }
-            merged.push(item);
-        }
-        merged.extend(later);
-        Ok(merged)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
-use grundy_core::Result;
+use grundy_core::{Error, Result};
 
 use super::Vm;
 use super::compare::Key;
@@ -27,6 +27,8 @@ pub enum Iter {
     Zip(Vec<Iter>, bool),
     Shared(Obj<RefCell<Iter>>),
     Generator(Frame),
+    /// A generator that has just ended, with what it returned.
+    Returned(Value),
 }
 
 fn keeps_size(now: usize, before: usize) -> Result<()> {
@@ -49,7 +51,7 @@ impl Vm<'_> {
     pub fn next(&mut self, iter: &mut Iter) -> Result<Option<Value>> {
         self.spend(1)?;
         let item = match iter {
-            Iter::Done => None,
+            Iter::Done | Iter::Returned(_) => None,
             Iter::Range(range) => {
                 let (now, more) = (
                     range.start,
@@ -86,15 +88,33 @@ impl Vm<'_> {
                 let running = |_| exception("ValueError", "the generator is already running");
                 self.next(&mut *shared.try_borrow_mut().map_err(running)?)?
             }
-            Iter::Generator(frame) => match self.resume(frame)? {
-                Pause::Yield(item, _) => Some(item),
-                Pause::Return(..) => None,
+            Iter::Generator(frame) => match self.resume(frame) {
+                Ok(Pause::Yield(item, _)) => Some(item),
+                Ok(Pause::Return(value, _)) => {
+                    *iter = Iter::Returned(value);
+                    return Ok(None);
+                }
+                Err(error) => self.escape(error, frame.function).map(|()| None)?,
             },
         };
         if item.is_none() {
             *iter = Iter::Done;
         }
         Ok(item)
+    }
+
+    /// An exception leaves a generator. `StopIteration` just ends one of the library, such as `map`.
+    #[cold]
+    fn escape(&self, error: Error, function: usize) -> Result<()> {
+        let function = &self.script.functions[function];
+        if function.is_display || !error.message().starts_with("StopIteration") {
+            Err(error)
+        } else if function.in_library() {
+            Ok(())
+        } else {
+            Err(exception("RuntimeError", "a generator has met StopIteration")
+                .at(error.span().unwrap_or_default()))
+        }
     }
 
     fn row(&mut self, iters: &mut [Iter], strict: bool) -> Result<Option<Value>> {

@@ -34,8 +34,9 @@ macro_rules! natives {
 
 natives! {
     Bool "bool" 0 1  Int "int" 0 2  Float "float" 0 1  Str "str" 0 1  Tuple "tuple" 0 1  List "list" 0 1
-    Set "set" 0 1  Frozenset "frozenset" 0 1  Dict "dict" 0 1  Range "range" 1 3
-    Callable "callable" 1 1  Chr "chr" 1 1  Format "format" 1 2  Isinstance "isinstance" 2 2  Iter "iter" 1 1
+    Set "set" 0 1  Frozenset "frozenset" 0 1  Dict "dict" 0 1  NoneType "None" 0 0  Range "range" 1 3
+    Ascii "ascii" 1 1  Hash "hash" 1 1  Type "type" 1 1  Fill "str_format" 1 MANY  Percent "_percent" 2 2
+    Callable "callable" 1 1  Chr "chr" 1 1  Format "format" 1 2  Isinstance "isinstance" 2 2  Iter "iter" 1 2
     Len "len" 1 1  Next "next" 1 2  Ord "ord" 1 1  Print "print" 0 MANY  Repr "repr" 1 1  Reversed "reversed" 1 1
     Round "round" 1 2  Zip "zip" 0 MANY
     Ceil "math_ceil" 1 1  Floor "math_floor" 1 1  Trunc "math_trunc" 1 1  Isqrt "math_isqrt" 1 1  Sqrt "math_sqrt" 1 1
@@ -47,10 +48,16 @@ natives! {
     Upper "str_upper" 1 1  Lower "str_lower" 1 1  Isalpha "str_isalpha" 1 1  Isdigit "str_isdigit" 1 1
     Islower "str_islower" 1 1  Isupper "str_isupper" 1 1  Isspace "str_isspace" 1 1
     ValueOf "value_of" 1 1  OutcomeOf "outcome_of" 1 1
-    Sort "_sort" 1 1  Concatenate "_concatenate" 1 1  Cached "_cached" 1 1  IsSpelledOut "_is_spelled_out" 1 1
+    Sort "_sort" 1 2  Concatenate "_concatenate" 1 1  Cached "_cached" 2 2  IsSpelledOut "_is_spelled_out" 1 1
+    CacheClear "_cache_clear" 1 1  IsCompiled "_is_compiled" 0 0  Matches "_matches" 2 2  Returned "_returned" 1 1
 }
 
 impl Native {
+    /// The type of the values of this kind, if the language has a name for it.
+    pub fn type_of(kind: &str) -> Option<Self> {
+        Self::ALL[..=Native::Range as usize].iter().copied().find(|native| native.name() == kind)
+    }
+
     /// Whether it is a type that values of this kind have.
     pub fn is_type_of(self, kind: &str) -> Option<bool> {
         (self as usize <= Native::Range as usize)
@@ -83,8 +90,7 @@ const BARRED: &[&str] = &[
     "exit",
 ];
 
-const LACKING: &[&str] =
-    &["type", "hash", "id", "bytes", "bytearray", "complex", "slice", "object", "hasattr"];
+const LACKING: &[&str] = &["id", "bytes", "bytearray", "complex", "slice", "object", "hasattr"];
 
 impl Vm<'_> {
     pub fn library(&self, name: &str) -> Option<Value> {
@@ -222,16 +228,15 @@ impl Vm<'_> {
                 .of_module(*module, text)
                 .ok_or_else(|| self.no_attribute(&format!("`{}`", module.name()), &[module.name()], text)),
             Value::Native(native) if native.is_type_of("").is_some() => self.method(native.name(), name),
-            Value::Function(closure) if text != "_cached" => {
+            Value::Function(closure) if text == "cache_clear" && closure.cache.is_some() => {
+                Ok(Value::Method(Obj::new([Value::Native(Native::CacheClear), of], 0)))
+            }
+            Value::Function(closure) => {
                 let owner = &self.script.functions[closure.function].name;
                 self.library(&format!("{owner}_{text}"))
                     .ok_or_else(|| self.no_attribute("a function", &[], text))
             }
-            Value::Range(range)
-                if let Some(place) = ["start", "stop", "step"].iter().position(|field| field == text) =>
-            {
-                Ok(Value::wide([range.start, range.stop, range.step][place]))
-            }
+            _ if let Some(part) = of.part(text) => Ok(part),
             _ => Ok(Value::Method(Obj::new([self.method(of.kind(), name)?, of], 0))),
         }
     }

@@ -5,18 +5,23 @@
     reason = "what can change in a key is its weight, which plays no part in its order"
 )]
 
+mod cache;
 mod call;
 mod compare;
 mod eval;
+mod format;
 mod frame;
 mod held;
 mod iter;
+mod letters;
 mod library;
 mod natives;
 pub mod number;
 mod operators;
 mod packing;
+mod sort;
 mod subscript;
+mod template;
 mod text;
 mod value;
 
@@ -70,6 +75,8 @@ pub struct State {
     bytes: isize,
     steps: isize,
     calls: usize,
+    /// The number of nans that have been made.
+    nans: u64,
 }
 
 impl State {
@@ -88,6 +95,7 @@ impl State {
             bytes: 0,
             steps: STEPS_BETWEEN_POLLS,
             calls: 0,
+            nans: 0,
         };
         for &top in &program.script.tops[..if program.formula.is_some() { 1 } else { 2 }] {
             state.with_vm(program, None, |vm| vm.resume(&mut vm.frame(top, Vec::new(), None)).map(drop))?;
@@ -154,6 +162,18 @@ impl Vm<'_> {
         state.lease.resize(held.saturating_add(more))?;
         state.lease.resize(held)?;
         state.budget.poll_after(steps.saturating_mul(20))
+    }
+
+    /// A number that has just been made. In a container a nan is equal to itself and to no other, so each has its own bits.
+    #[inline]
+    fn fresh(&mut self, number: Value) -> Value {
+        match number {
+            Value::Float(x) if x.is_nan() => {
+                self.state.nans += 1;
+                Value::Float(f64::from_bits(f64::NAN.to_bits() | self.state.nans).copysign(x))
+            }
+            _ => number,
+        }
     }
 
     #[inline]

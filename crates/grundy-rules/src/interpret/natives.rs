@@ -1,16 +1,15 @@
 //! The functions of the library that are not written in the language.
 
-use std::cell::RefCell;
-
 use grundy_core::Result;
 use grundy_lang::script::Operator;
 use num_traits::Signed;
 
+use super::cache::Cache;
 use super::held::Obj;
 use super::iter::Iter;
 use super::library::Native::{self, *};
 use super::value::{Closure, ENTRY, ITEM, Value, View, exception};
-use super::{Vm, number, subscript, text};
+use super::{MAX_DEPTH, Vm, letters, number, subscript, too_deep};
 
 pub fn range(start: i128, stop: i128, step: i128) -> Result<Value> {
     if step == 0 {
@@ -47,20 +46,36 @@ fn on_float(native: Native, x: f64) -> Result<f64> {
     Ok(function(x))
 }
 
-fn is_instance(value: &Value, types: &Value, nested: bool) -> Result<bool> {
-    match types {
-        Value::Native(native) if let Some(holds) = native.is_type_of(value.kind()) => Ok(holds),
-        Value::Tuple(types) if !nested => {
-            types.iter().try_fold(false, |holds, one| Ok(holds || is_instance(value, one, true)?))
-        }
-        _ => Err(types.is_not("a type, or a tuple of types")),
+/// The same on any number.
+fn on_number(native: Native, x: &Value) -> Result<f64> {
+    match (native, x) {
+        (Log | Log2 | Log10, Value::Big(n)) => number::logarithm(n, |x| on_float(native, x)),
+        _ => on_float(native, x.float()?),
+    }
+}
+
+/// The names by which its arguments may be given, in order.
+fn keywords(native: Native) -> &'static [&'static str] {
+    match native {
+        Int => &["", "base"],
+        Round => &["number", "ndigits"],
+        Str => &["object"],
+        _ => &[],
     }
 }
 
 impl Vm<'_> {
-    pub fn native(&mut self, native: Native, given: &[Value], named: Vec<(String, Value)>) -> Result<Value> {
+    pub fn native(
+        &mut self,
+        native: Native,
+        given: &[Value],
+        mut named: Vec<(String, Value)>,
+    ) -> Result<Value> {
         let name = crate::binding::shown(native.name());
-        if !native.arity().contains(&given.len()) {
+        let next = keywords(native).get(given.len());
+        if let Some(place) = named.iter().position(|(keyword, _)| next == Some(&keyword.as_str())) {
+            return self.native(native, &[given, &[named.remove(place).1]].concat(), named);
+        } else if !native.arity().contains(&given.len()) {
             return Err(exception(
                 "TypeError",
                 format_args!("`{name}` does not take {} arguments", given.len()),
@@ -69,16 +84,24 @@ impl Vm<'_> {
         match (native, &named[..]) {
             (Print, _) => Ok(Value::None),
             (Dict, _) => self.dict(given.first(), named),
+            (Fill, _) => Ok(Value::str(self.fill(given[0].letters()?, &given[1..], &named)?.chars())),
             (_, []) => self.plain_native(native, given),
             (Zip, [(name, strict)]) if name == "strict" => self.zip(given, strict.truth()),
-            (Int | Round, [(name, second)])
-                if given.len() == 1 && name == if native == Int { "base" } else { "ndigits" } =>
-            {
-                self.plain_native(native, &[given[0].clone(), second.clone()])
-            }
             (_, [(keyword, _), ..]) => {
                 Err(exception("TypeError", format_args!("`{name}` has no parameter `{keyword}`")))
             }
+        }
+    }
+
+    fn is_instance(&mut self, value: &Value, types: &Value, depth: usize) -> Result<bool> {
+        self.spend(1)?;
+        match types {
+            Value::Native(native) if let Some(holds) = native.is_type_of(value.kind()) => Ok(holds),
+            Value::Tuple(_) if depth > MAX_DEPTH => Err(too_deep()),
+            Value::Tuple(types) => types
+                .iter()
+                .try_fold(false, |holds, one| Ok(holds || self.is_instance(value, one, depth + 1)?)),
+            _ => Err(types.is_not("a type, or a tuple of types")),
         }
     }
 
@@ -88,7 +111,7 @@ impl Vm<'_> {
             (Int, []) => Value::Int(0),
             (Int, [Value::Str(text), base @ ..]) => {
                 self.spend(text.len().pow(2) / 1024)?;
-                number::parse(&String::from_iter(text.iter()), base.first().map_or(Ok(10), Value::index)?)?
+                number::parse(&letters::numeral(text), base.first().map_or(Ok(10), Value::index)?)?
             }
             (Int, [other, _]) => return Err(other.is_not("a string before the base")),
             (Int | Trunc, [x]) => number::whole(x, f64::trunc)?,
@@ -96,21 +119,20 @@ impl Vm<'_> {
             (Ceil, [x]) => number::whole(x, f64::ceil)?,
             (Round, [x] | [x, Value::None]) => number::whole(x, f64::round_ties_even)?,
             (Round, [x, digits]) => number::round(x, digits.index()?)?,
-            (Float, [Value::Str(text)]) => Value::Float(
-                String::from_iter(text.iter())
-                    .trim()
-                    .parse()
-                    .map_err(|_| exception("ValueError", "this is not a float"))?,
-            ),
+            (Float, [Value::Str(text)]) => {
+                self.fresh(Value::Float(number::parse_float(&letters::numeral(text))?))
+            }
             (Float, _) => Value::Float(given.first().map_or(Ok(0.0), Value::float)?),
             (Str | Tuple | List | Set | Frozenset, []) => {
                 return self.plain_native(native, &[Value::str([])]);
             }
             (Str, [text @ Value::Str(_)]) | (Tuple, [text @ Value::Tuple(_)]) => text.clone(),
             (Str | Repr, [value]) => Value::str(self.repr(value)?.chars()),
+            (Ascii, [value]) => Value::str(self.text(value, 'a')?.chars()),
+            (Percent, [text, values]) => Value::str(self.percent(text.letters()?, values)?.chars()),
             (Format, [value, spec @ ..]) => {
                 let spec = spec.first().map_or(Ok(&[][..]), Value::letters)?;
-                Value::str(text::format(self, value, spec)?.chars())
+                Value::str(self.format(value, spec)?.chars())
             }
             (Tuple, [items]) => Value::tuple(self.collect(items)?),
             (List, [items]) => Value::list(self.collect(items)?),
@@ -124,14 +146,28 @@ impl Vm<'_> {
                 self.host.expect("a formula")(sum, native == OutcomeOf)
                     .and_then(|answer| self.import(&answer))?
             }
-            (IsSpelledOut, _) => Value::Bool(true),
+            (IsSpelledOut | IsCompiled, _) => Value::Bool(native == IsSpelledOut),
+            (Matches, [a, b]) => Value::Bool(self.matches(a, b, 0)?),
+            (Hash, [value]) => Value::Int(number::hash(value)?),
+            (NoneType, _) => Value::None,
+            (Type, [value]) => Value::Native(
+                Native::type_of(value.kind()).ok_or_else(|| value.is_not("a value of a type with a name"))?,
+            ),
+            (Returned, [Value::Iter(iter)]) => match &*iter.borrow() {
+                Iter::Returned(value) => value.clone(),
+                _ => Value::None,
+            },
             (Callable, [value]) => Value::Bool(value.kind() == "function"),
-            (Isinstance, [value, types]) => Value::Bool(is_instance(value, types, false)?),
+            (Isinstance, [value, types]) => Value::Bool(self.is_instance(value, types, 0)?),
             (Len, [value]) => {
                 Value::wide(value.len().ok_or_else(|| value.is_not("something with a length"))?)
             }
             (Iter, [iter @ Value::Iter(_)]) => iter.clone(),
             (Iter, [items]) => Value::iterator(self.iterate(items)?),
+            (Iter, [function, _]) if function.kind() != "function" => {
+                return Err(function.is_not("a function"));
+            }
+            (Iter, _) => self.call_library("_until", given.to_vec())?,
             (Next, [Value::Iter(iter), default @ ..]) => {
                 let item = self.next(&mut Iter::Shared(iter.clone()))?.or(default.first().cloned());
                 item.ok_or_else(|| exception("StopIteration", "there is no next item"))?
@@ -146,25 +182,31 @@ impl Vm<'_> {
             (BitLength, [n]) => Value::Int(n.integer()?.bits() as i64),
             (BitCount, [n]) => Value::Int(n.integer()?.magnitude().count_ones() as i64),
             (Sqrt | Cbrt | Exp | Log | Log2 | Log10 | Sin | Cos | Tan, [x]) => {
-                Value::Float(on_float(native, x.float()?)?)
+                self.fresh(Value::Float(on_number(native, x)?))
             }
-            (Log, [x, base]) => Value::Float(number::on_floats(
-                on_float(Log, x.float()?)?,
+            (Log, [x, base]) => self.fresh(Value::Float(number::on_floats(
+                on_number(Log, x)?,
                 Operator::TrueDiv,
-                on_float(Log, base.float()?)?,
-            )?),
-            (Atan2, [y, x]) => Value::Float(y.float()?.atan2(x.float()?)),
+                on_number(Log, base)?,
+            )?)),
+            (Atan2, [y, x]) => self.fresh(Value::Float(y.float()?.atan2(x.float()?))),
             (Keys, [Value::Dict(table)]) => Value::View(View::Keys, table.clone()),
             (Values, [Value::Dict(table)]) => Value::View(View::Values, table.clone()),
             (Items, [Value::Dict(table)]) => Value::View(View::Items, table.clone()),
-            (Cached, [Value::Function(closure)]) => {
+            (CacheClear, [Value::Function(closure)]) => {
+                closure.cache.iter().for_each(Obj::clear);
+                Value::None
+            }
+            (Cached, [Value::Function(closure), typed]) => {
                 let Closure { function, defaults, scope, .. } = &**closure;
-                let cache = Some(Obj::new(RefCell::default(), 0));
+                let cache =
+                    (!self.script.functions[*function].is_generator).then(|| Cache::new(typed.truth()));
                 Value::Function(Obj::new(
                     Closure { function: *function, defaults: defaults.clone(), scope: scope.clone(), cache },
                     64,
                 ))
             }
+            (Cached, [function @ (Value::Native(_) | Value::Method(_)), _]) => function.clone(),
             (Append | Pop | Sort | Add | Discard, _) => self.change(native, given)?,
             _ => self.on_text(native, &given[0])?,
         })
@@ -182,12 +224,16 @@ impl Vm<'_> {
                 self.spend((list.borrow().len() - place) / 16)?;
                 return Ok(self.edit(list).remove(place));
             }
-            (Sort, [Value::List(list)]) => {
-                let items = list.borrow().clone();
-                *self.edit(list) = self.sort(items)?;
+            // With `reverse`, the list holds each key with its place. That breaks ties, as a stable sort does anyway.
+            (Sort, [Value::List(list), reverse @ ..]) => {
+                let mut items = list.borrow().clone();
+                if reverse.iter().any(Value::truth) {
+                    items.reverse();
+                }
+                *self.edit(list) = self.sort(items, !reverse.is_empty())?;
             }
             (Add | Discard, [Value::Set(set), item]) => {
-                let key = self.key(item.clone())?;
+                let key = if native == Add { self.key(item.clone()) } else { self.sought(item) }?;
                 _ = if native == Add { self.edit(set).insert(key) } else { self.edit(set).remove(&key) };
                 set.weigh(ENTRY * set.borrow().len());
             }
@@ -209,23 +255,22 @@ impl Vm<'_> {
         let any = |test: fn(char) -> bool| value.letters().map(|text| text.iter().copied().any(test));
         self.spend(value.letters().map_or(0, <[char]>::len))?;
         Ok(match native {
-            Chr => {
-                let letter = u32::try_from(value.index()?).ok().and_then(char::from_u32);
-                Value::str([letter.ok_or_else(|| exception("ValueError", "no character has this number"))?])
-            }
+            Chr => Value::str([number::letter(value, "ValueError")?]),
             Ord => match value.letters()? {
                 [letter] => Value::Int(u32::from(*letter).into()),
                 _ => return Err(exception("TypeError", "`ord` takes one character")),
             },
-            Upper => Value::str(String::from_iter(value.letters()?).to_uppercase().chars()),
-            Lower => Value::str(String::from_iter(value.letters()?).to_lowercase().chars()),
-            Isalpha => Value::Bool(all(char::is_alphabetic)?),
-            Isdigit => Value::Bool(all(|letter| letter.is_ascii_digit())?),
-            Isspace => {
-                Value::Bool(all(|letter| letter.is_whitespace() || ('\x1c'..='\x1f').contains(&letter))?)
+            Upper => Value::str(letters::recased(value.letters()?, str::to_uppercase).chars()),
+            Lower => Value::str(letters::recased(value.letters()?, str::to_lowercase).chars()),
+            Isalpha => Value::Bool(all(letters::is_alpha)?),
+            Isdigit => Value::Bool(all(letters::is_digit)?),
+            Isspace => Value::Bool(all(letters::is_space)?),
+            Islower => {
+                Value::Bool(any(letters::is_lower)? && !any(letters::is_upper)? && !any(letters::is_title)?)
             }
-            Islower => Value::Bool(any(char::is_lowercase)? && !any(char::is_uppercase)?),
-            Isupper => Value::Bool(any(char::is_uppercase)? && !any(char::is_lowercase)?),
+            Isupper => {
+                Value::Bool(any(letters::is_upper)? && !any(letters::is_lower)? && !any(letters::is_title)?)
+            }
             Concatenate => {
                 let (mut letters, mut parts) = (Vec::new(), self.iterate(value)?);
                 while let Some(part) = self.next(&mut parts)? {

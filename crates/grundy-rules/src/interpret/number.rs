@@ -174,16 +174,71 @@ pub fn round(value: &Value, digits: i128) -> Result<Value> {
     })
 }
 
-/// `int(text, base)`.
+/// The logarithm of an integer of any size, from that of a float. One that is too large is split as x * 2^k first.
+pub fn logarithm(n: &BigInt, of_float: impl Fn(f64) -> Result<f64>) -> Result<f64> {
+    if let Some(x) = n.to_f64().filter(|x| x.is_finite()) {
+        return of_float(x);
+    }
+    let (x, k) = (ratio(n, &(BigInt::from(1) << n.bits()))?, n.bits() as f64);
+    let (x, k) = if x == 1.0 { (0.5, k + 1.0) } else { (x, k) };
+    Ok(of_float(x)? + of_float(2.0)? * k)
+}
+
+/// `hash`, which for a number is its residue modulo a prime, with its sign.
+pub fn hash(value: &Value) -> Result<i64> {
+    const BITS: i32 = 61;
+    let (n, power) = match *value {
+        Value::Float(x) if x.is_infinite() => return Ok(314159 * x.signum() as i64),
+        Value::Float(x) if !x.is_nan() => {
+            let (digits, power, sign) = num_traits::float::FloatCore::integer_decode(x);
+            (BigInt::from(digits) * sign, i32::from(power).rem_euclid(BITS))
+        }
+        _ => (
+            value.integer().map_err(|error| error.with_hint("Python fixes the hashes of numbers alone"))?,
+            0,
+        ),
+    };
+    let residue = ((n << power) % ((1i64 << BITS) - 1)).to_i64().expect("a residue");
+    Ok(if residue == -1 { -2 } else { residue })
+}
+
+/// The character with this number. `outside` is the exception if there is none.
+pub fn letter(value: &Value, outside: &str) -> Result<char> {
+    match u32::try_from(value.index()?) {
+        Ok(0xD800..=0xDFFF) => {
+            Err(exception("ValueError", "a string of a rule file cannot hold a surrogate"))
+        }
+        code => code
+            .ok()
+            .and_then(char::from_u32)
+            .ok_or_else(|| exception(outside, "no character has this number")),
+    }
+}
+
+/// `float(text)`, for a [numeral](super::letters::numeral).
+pub fn parse_float(text: &str) -> Result<f64> {
+    let is_digit = |place: usize| text.as_bytes().get(place).is_some_and(u8::is_ascii_digit);
+    let is_spaced =
+        text.match_indices('_').all(|(place, _)| is_digit(place.wrapping_sub(1)) && is_digit(place + 1));
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(|_| is_spaced)
+        .ok_or_else(|| exception("ValueError", "this is not a float"))
+}
+
+/// `int(text, base)`, for a numeral.
 pub fn parse(text: &str, base: i128) -> Result<Value> {
     let refusal = || exception("ValueError", format_args!("this is not an integer in base {base}"));
-    let text = text.trim().to_ascii_lowercase();
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let prefixed = [("0b", 2), ("0o", 8), ("0x", 16)]
         .into_iter()
         .find(|&(prefix, own)| digits.starts_with(prefix) && [0, own].contains(&base));
     let (digits, base) = match prefixed {
         Some((_, own)) => (digits[2..].strip_prefix('_').unwrap_or(&digits[2..]), own),
+        None if base == 0 && digits.starts_with('0') && digits.contains(|c| c != '0' && c != '_') => {
+            return Err(refusal());
+        }
         None => (digits, if base == 0 { 10 } else { base }),
     };
     if !(2..=36).contains(&base) || digits.split('_').any(|run| run.is_empty() || run.starts_with(['+', '-']))

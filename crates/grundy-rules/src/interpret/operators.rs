@@ -5,7 +5,7 @@ use grundy_lang::script::Operator::{self, *};
 use grundy_lang::script::Unary;
 
 use super::value::{ITEM, Term, Value, View, exception};
-use super::{Vm, number};
+use super::{Native, Vm, number};
 
 /// The functions of the library for an operator on two sets: the plain one, and the one in place.
 pub fn on_sets(operator: Operator) -> Option<[&'static str; 2]> {
@@ -22,11 +22,21 @@ fn is_sequence(value: &Value) -> bool {
     matches!(value, Value::Str(_) | Value::Tuple(_) | Value::List(_))
 }
 
+/// The types that a side of `int | str | None` stands for.
+fn types(value: &Value) -> Option<Vec<Value>> {
+    let is_type = |value: &Value| matches!(value, Value::Native(native) if native.is_type_of("").is_some());
+    match value {
+        Value::None => Some(vec![Value::Native(Native::NoneType)]),
+        Value::Tuple(all) => (!all.is_empty() && all.iter().all(is_type)).then(|| all.to_vec()),
+        _ => is_type(value).then(|| vec![value.clone()]),
+    }
+}
+
 impl Vm<'_> {
     pub fn unary(&mut self, operator: Unary, value: &Value) -> Result<Value> {
         match (operator, value) {
             (Unary::Not, _) => Ok(Value::Bool(!value.truth())),
-            (Unary::Minus, Value::Float(x)) => Ok(Value::Float(-x)),
+            (Unary::Minus, Value::Float(x)) => Ok(self.fresh(Value::Float(-x))),
             (Unary::Plus, Value::Float(_)) => Ok(value.clone()),
             _ if !value.is_integer() => Err(value.is_not(&format!("a number after `{operator}`"))),
             (Unary::Minus, _) => self.binary(&Value::Int(0), Sub, value),
@@ -41,7 +51,7 @@ impl Vm<'_> {
             (Bool(_) | Int(_) | Big(_) | Float(_), _, Bool(_) | Int(_) | Big(_) | Float(_)) => {
                 let result = number::apply(a, operator, b)?;
                 let words = |value: &Value| if let Big(n) = value { n.bits() as usize / 64 } else { 0 };
-                self.spend((words(a) + words(b) + words(&result)).pow(2) / 16).map(|()| result)
+                self.spend((words(a) + words(b) + words(&result)).pow(2) / 16).map(|()| self.fresh(result))
             }
             (Str(a), Add, Str(b)) => {
                 self.afford(4 * (a.len() + b.len()) as i128).map(|()| Value::str([&a[..], b].concat()))
@@ -67,7 +77,11 @@ impl Vm<'_> {
                 self.afford(terms.iter().map(|term| term.key.len() as i128 + 96).sum())
                     .map(|()| Value::sum(terms))
             }
-            // A union of types.
+            (Str(text), Mod, _) => self.percent(text, b).map(|text| Value::str(text.chars())),
+            // A union of types is the tuple of them, and any other is just a hint.
+            (_, Or, _) if let Some((a, b)) = types(a).zip(types(b)).filter(|_| a.truth() || b.truth()) => {
+                self.joined(&a, &b).map(Value::tuple)
+            }
             (Value::Native(_) | Value::Module(_), Or, _) | (_, Or, Value::Native(_) | Value::Module(_)) => {
                 Ok(super::library::HINT)
             }
@@ -75,12 +89,8 @@ impl Vm<'_> {
                 let message =
                     format!("there is no `{}` for `{}` and `{}`", operator.sign(), a.kind(), b.kind());
                 let error = exception("TypeError", message);
-                Err(match (a, operator) {
-                    (Str(_), Mod) => error.with_hint("format a string with an f-string"),
-                    _ if self.is_position(a) => error
-                        .with_hint("a call to a game is a position, not its value; positions add with `+`"),
-                    _ => error,
-                })
+                let hint = "a call to a game is a position, not its value; positions add with `+`";
+                Err(if self.is_position(a) { error.with_hint(hint) } else { error })
             }
         }
     }

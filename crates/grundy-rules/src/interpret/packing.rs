@@ -56,7 +56,9 @@ impl Vm<'_> {
             Value::None => key::put(Token::None, out),
             Value::Bool(truth) => key::put(Token::Bool(*truth), out),
             Value::Big(n) => key::put(Token::Big((**n).clone()), out),
-            Value::Float(x) => key::put(Token::Float(*x), out),
+            Value::Float(x) => {
+                key::put(Token::Float(if x.is_nan() { f64::NAN.copysign(*x) } else { *x }), out)
+            }
             Value::Str(letters) => {
                 self.spend(letters.len()).map(|()| key::put_text(letters.iter().copied(), out))?
             }

@@ -10,14 +10,13 @@ use indexmap::IndexMap;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::cache::Cache;
 use super::compare::Key;
 use super::held::Obj;
 use super::iter::Iter;
 use super::library::Native;
 
 pub type Table = IndexMap<Key, Value, FixedState>;
-
-pub type Cache = RefCell<hashbrown::HashMap<Vec<u8>, Value>>;
 
 /// The bytes of a member of a list, and of a set or a dict.
 pub const ITEM: usize = size_of::<Value>();
@@ -77,6 +76,12 @@ impl Range {
         let span = (self.stop - self.start) * self.step.signum();
         if span > 0 { (span - 1) / self.step.abs() + 1 } else { 0 }
     }
+
+    /// The same for two ranges exactly if they have the same members.
+    pub fn essence(self) -> [i128; 3] {
+        let len = self.len();
+        [len, if len > 0 { self.start } else { 0 }, if len > 1 { self.step } else { 0 }]
+    }
 }
 
 #[derive(Default)]
@@ -85,7 +90,6 @@ pub struct Closure {
     /// By slot, or none at all.
     pub defaults: Vec<Value>,
     pub scope: Option<Obj<Scope>>,
-    /// Under `@cache`, the results by their packed arguments.
     pub cache: Option<Obj<Cache>>,
 }
 
@@ -249,6 +253,20 @@ impl Value {
 
     pub fn letters(&self) -> Result<&[char]> {
         if let Value::Str(letters) = self { Ok(letters) } else { Err(self.is_not("a string")) }
+    }
+
+    /// An attribute that is no method.
+    pub fn part(&self, name: &str) -> Option<Value> {
+        Some(match (self, name) {
+            (Value::Range(range), "start") => Value::wide(range.start),
+            (Value::Range(range), "stop") => Value::wide(range.stop),
+            (Value::Range(range), "step") => Value::wide(range.step),
+            (Value::Float(_), "real") => self.clone(),
+            (Value::Float(_), "imag") => Value::Float(0.0),
+            (_, "real" | "numerator") => Value::big(self.integer().ok()?),
+            (_, "imag" | "denominator") if self.is_integer() => Value::Int((name == "denominator").into()),
+            _ => return None,
+        })
     }
 
     /// The address of its object, or 0 if it has none.

@@ -265,12 +265,12 @@ def written(value):
         return f"{type(value).__name__}({written(sorted(value))})"
     if isinstance(value, dict):
         return "{" + ",".join(f"{written(key)}:{written(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, (list, tuple)):
+    if isinstance(value, (list, tuple, range)):
         items = ",".join(map(written, value))
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        return f"({items}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{items}]"
     if isinstance(value, float):
         return f'float("{value}")'
-    return json.dumps(value) if isinstance(value, str) else repr(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 
 def values(seed):

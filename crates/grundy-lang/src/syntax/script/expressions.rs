@@ -25,6 +25,14 @@ fn text(text: &str, span: Span) -> Expr {
     Expr { kind: Kind::Constant(Constant::Str(text.into())), span }
 }
 
+/// Whether the source of a string has an escape from `\ud800` to `\udfff`.
+fn has_surrogate(source: &str) -> bool {
+    let is_one = |rest: &str| {
+        rest.trim_start_matches("0000").get(..4).is_some_and(|hex| ("d800"..="dfff").contains(&hex))
+    };
+    source.to_ascii_lowercase().split("\\u").skip(1).any(is_one)
+}
+
 fn pair(key: Expr, value: Expr) -> Expr {
     let span = Span { start: key.span.start, end: value.span.end };
     Expr { kind: Kind::Tuple(vec![plain(key), plain(value)]), span }
@@ -58,7 +66,7 @@ impl Lowering<'_> {
         Ok(Box::new([bound(&slice.lower)?, bound(&slice.upper)?, bound(&slice.step)?]))
     }
 
-    fn library<const N: usize>(&mut self, name: &str, arguments: [Expr; N], span: Span) -> Expr {
+    pub fn library<const N: usize>(&mut self, name: &str, arguments: [Expr; N], span: Span) -> Expr {
         call(Expr { kind: Kind::Name(self.scopes.library(name, self.script)), span }, arguments, span)
     }
 
@@ -84,6 +92,15 @@ impl Lowering<'_> {
             E::NoneLiteral(_) => Kind::Constant(Constant::None),
             E::EllipsisLiteral(_) => Kind::Constant(Constant::Module(Module::Typing)),
             E::BooleanLiteral(e) => Kind::Constant(Constant::Bool(e.value)),
+            // The parser puts U+FFFD in the place of each.
+            E::StringLiteral(e)
+                if e.value.to_str().contains('\u{fffd}') && has_surrogate(self.source.slice(expr)) =>
+            {
+                return Err(outside(
+                    "surrogates are",
+                    "write the character itself, or `\\U` and eight digits",
+                ));
+            }
             E::StringLiteral(e) => text(e.value.to_str(), span).kind,
             E::NumberLiteral(e) => Kind::Constant(match &e.value {
                 py::Number::Int(_) => match Int::parse(self.source.slice(expr))? {
@@ -124,14 +141,14 @@ impl Lowering<'_> {
                 self.gather(if expr.is_list_expr() { "list" } else { "set" }, items, span)
             }
             E::Dict(e) => self.dict(e, span)?,
-            E::Generator(e) => self.comprehension(None, &e.elt, &e.generators, span)?.kind,
+            E::Generator(e) => self.comprehension(None, &e.elt, &e.generators, false, span)?.kind,
             E::ListComp(py::ExprListComp { elt, generators, .. })
             | E::SetComp(py::ExprSetComp { elt, generators, .. }) => {
-                let items = self.comprehension(None, elt, generators, span)?;
+                let items = self.comprehension(None, elt, generators, true, span)?;
                 self.library(if expr.is_list_comp_expr() { "list" } else { "set" }, [items], span).kind
             }
             E::DictComp(py::ExprDictComp { key: Some(key), value, generators, .. }) => {
-                let pairs = self.comprehension(Some(key), value, generators, span)?;
+                let pairs = self.comprehension(Some(key), value, generators, true, span)?;
                 self.library("dict", [pairs], span).kind
             }
             E::Subscript(e) => match &*e.slice {
@@ -203,7 +220,12 @@ impl Lowering<'_> {
                 conversion = conversion.or(field.format_spec.is_none().then_some('r'));
             }
             if let Some(conversion) = conversion {
-                value = self.library(if conversion == 's' { "str" } else { "repr" }, [value], span);
+                let name = match conversion {
+                    's' => "str",
+                    'a' => "ascii",
+                    _ => "repr",
+                };
+                value = self.library(name, [value], span);
             }
             let spec = field
                 .format_spec
@@ -222,6 +244,7 @@ impl Lowering<'_> {
         key: Option<&E>,
         value: &E,
         clauses: &[py::Comprehension],
+        is_display: bool,
         span: Span,
     ) -> Result<Expr> {
         const SOURCE: &str = ".0";
@@ -234,6 +257,7 @@ impl Lowering<'_> {
             positional: 1,
             params: 1,
             is_generator: true,
+            is_display,
             ..Function::default()
         };
         let function = self.function(function, true, |this| {

@@ -71,11 +71,10 @@ impl Lowering<'_> {
         let action = match statement {
             S::Expr(s) => return Ok(self.on_its_own(&s.value, span)?.into_iter().collect()),
             S::Assign(s) => {
-                let value = self.expr(&s.value)?;
-                Action::Assign(
-                    s.targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?,
-                    value,
-                )
+                let (mut actions, value) = self.assigned(&s.value, span)?;
+                let targets = s.targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?;
+                actions.push(Action::Assign(targets, value));
+                return Ok(actions);
             }
             S::AnnAssign(s) => {
                 let target = self.target(&s.target)?;
@@ -147,6 +146,25 @@ impl Lowering<'_> {
             }
         };
         Ok(vec![action])
+    }
+
+    /// The value to the right of `=`, after any steps that give it. Nothing can be sent to a generator.
+    fn assigned(&mut self, value: &py::Expr, span: Span) -> Result<(Vec<Action>, Expr)> {
+        const INNER: &str = ".1";
+        if !matches!(value, py::Expr::Yield(_) | py::Expr::YieldFrom(_)) {
+            return Ok((Vec::new(), self.expr(value)?));
+        }
+        let action = self.on_its_own(value, span)?;
+        let Some(Action::YieldFrom(items)) = action else {
+            return Ok((Vec::from_iter(action), self.or_none(None, span)?));
+        };
+        let items = self.library("iter", [items], span);
+        let [inner, ended] =
+            [(); 2].map(|()| Expr { kind: Kind::Name(self.scopes.read(INNER, self.script)), span });
+        Ok((
+            vec![self.bind(INNER, items), Action::YieldFrom(inner)],
+            self.library("_returned", [ended], span),
+        ))
     }
 
     fn on_its_own(&mut self, expr: &py::Expr, span: Span) -> Result<Option<Action>> {
