@@ -153,7 +153,7 @@ pub const CONSTRUCTORS: &[Constructor] = &[
         params: &[Required("code")],
         build: |args, _| {
             let (graph, direction) = args.required("code")?.read(|code| match code {
-                Data::Str(code) => graph6::decode(code),
+                Data::Str(code) => graph6::decode_typed(code),
                 other => Err(args.misuse(format!("a graph6 code is a string, not {}", other.kind()))),
             })?;
             Ok(Shape::of_list(args.call().clone(), graph, direction))

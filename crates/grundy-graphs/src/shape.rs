@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use grundy_core::{Arg, Args, Budget, Call, Data, Error, Result, Scope};
+use grundy_core::{Arg, Args, Budget, Call, Data, Error, Lease, Result, Scope};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
@@ -64,11 +64,20 @@ pub struct Shape {
     direction: Direction,
     source: Source,
     pub(crate) names: Arc<Names>,
+    /// What its edges and names are paid for with, if they were read.
+    _leases: Option<Arc<[Lease]>>,
 }
 
 impl Shape {
     fn new(call: Call, order: BigUint, direction: Direction, source: Source) -> Self {
-        Self { call: Arc::new(call), order, direction, source, names: Arc::new(Names::From(0)) }
+        Self {
+            call: Arc::new(call),
+            order,
+            direction,
+            source,
+            names: Arc::new(Names::From(0)),
+            _leases: None,
+        }
     }
 
     pub(crate) fn of_family(call: &Call, family: Family) -> Self {
@@ -93,6 +102,10 @@ impl Shape {
 
     pub(crate) fn named(self, names: impl Into<Arc<Names>>) -> Self {
         Self { names: names.into(), ..self }
+    }
+
+    pub(crate) fn holding(self, leases: impl Into<Arc<[Lease]>>) -> Self {
+        Self { _leases: Some(leases.into()), ..self }
     }
 
     /// A graph that prints as its list of edges.

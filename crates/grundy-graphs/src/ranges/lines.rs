@@ -1,4 +1,4 @@
-//! The graphs of a file or a pipe, one code a line.
+//! The graphs of a file or a pipe, one code a line. Either may be gzipped.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -6,9 +6,11 @@ use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use grundy_core::{Budget, Error, Result, Stream, show_bytes};
+use flate2::bufread::MultiGzDecoder;
+use grundy_core::{Budget, Error, ErrorKind, Result, Stream, show_bytes};
 
 use crate::graph6;
+use crate::read::{GZIP, placed};
 
 /// It holds the graph6 code of 3,500 vertices.
 const MAX_LINE: usize = 1 << 20;
@@ -29,13 +31,15 @@ pub fn graphs_in_file(path: &str, again: bool, budget: &Budget) -> Result<Stream
     }
     // A blocked read sees no budget, so it has a thread of its own, for which nobody waits.
     let (sender, lines) = sync_channel(AHEAD);
-    let (path, budget) = (path.to_owned(), budget.clone());
+    let (path, budget, watched) = (path.to_owned(), budget.clone(), budget.clone());
     let reader = std::thread::Builder::new().spawn(move || {
-        if let Err(error) = send_lines(&path, &sender) {
+        if let Err(error) = send_lines(&path, &sender, &watched) {
             let _ = sender.send(Err(error));
         }
     });
     reader.map_err(|error| Error::budget(format!("cannot start a thread to read {name}: {error}")))?;
+    // The code of the line before, if it was sound.
+    let mut before: Option<String> = None;
     Ok(Box::new(std::iter::from_fn(move || {
         loop {
             if let Err(stop) = budget.poll() {
@@ -43,20 +47,38 @@ pub fn graphs_in_file(path: &str, again: bool, budget: &Budget) -> Result<Stream
             }
             return Some(match lines.recv_timeout(BETWEEN_POLLS) {
                 Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => return None,
+                Err(RecvTimeoutError::Disconnected) => return budget.poll().err().map(Err),
                 Ok(Err(error)) => Err(Error::input(format!("cannot read {name}: {error}"))),
-                Ok(Ok((number, code))) => Ok(match graph6::decode(&code) {
-                    Ok(_) => Ok(super::g6(code)),
-                    Err(error) => Err(Error::input(format!("line {number} of {name}: {error}"))),
-                }),
+                Ok(Ok((number, code))) => match whole_code(code, before.take(), &budget) {
+                    Ok(code) => Ok(Ok(super::g6(before.insert(code).clone()))),
+                    Err(error) if error.kind() == ErrorKind::Input => {
+                        Ok(Err(placed(error, format_args!("line {number} of {name}:"))))
+                    }
+                    Err(stop) => Err(stop),
+                },
             });
         }
     })))
 }
 
+/// The code of a line, checked. One of incremental sparse6 is made to stand alone.
+fn whole_code(code: String, before: Option<String>, budget: &Budget) -> Result<String> {
+    match (code.starts_with(';'), before) {
+        (false, _) => graph6::check(&code, budget).map(|()| code),
+        (true, Some(before)) => graph6::increment(&before, &code, budget),
+        (true, None) => {
+            Err(Error::input("a code of incremental sparse6 needs a graph in the line before it"))
+        }
+    }
+}
+
 /// Sends each line that is not blank or a comment, with its number.
-fn send_lines(path: &str, sender: &SyncSender<io::Result<(u64, String)>>) -> io::Result<()> {
+fn send_lines(path: &str, sender: &SyncSender<io::Result<(u64, String)>>, budget: &Budget) -> io::Result<()> {
     let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut source = BufReader::new(source);
+    let is_packed = source.fill_buf()?.first() == Some(&GZIP);
+    let source: Box<dyn Read> =
+        if is_packed { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
     let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(source));
     let (mut bytes, mut number) = (Vec::new(), 0);
     while reader.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes)? > 0 {
@@ -68,9 +90,13 @@ fn send_lines(path: &str, sender: &SyncSender<io::Result<(u64, String)>>) -> io:
             )));
         }
         for line in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
-            let code = graph6::without_header(line.trim());
+            let code = graph6::without_header(line);
             number += 1;
-            if !code.is_empty() && !code.starts_with('#') && sender.send(Ok((number, code.into()))).is_err() {
+            let is_over = match code.is_empty() || code.starts_with('#') {
+                true => budget.poll().is_err(),
+                false => sender.send(Ok((number, code.into()))).is_err(),
+            };
+            if is_over {
                 return Ok(());
             }
         }

@@ -45,7 +45,7 @@ mod tests {
     use crate::{Neighbours, graph6};
 
     fn decode(code: &str) -> Neighbours {
-        graph6::decode(code).unwrap().0.neighbours()
+        graph6::decode_typed(code).unwrap().0.neighbours()
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
-use grundy_core::Result;
+use grundy_core::{Budget, Result};
 
+use super::input::Input;
+use super::store::tick;
 use super::{fault, quoted};
 
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
@@ -22,11 +24,14 @@ pub struct Tokens<'a> {
     /// The token in hand, and its line.
     pub token: Token<'a>,
     pub line: usize,
+    steps: usize,
+    budget: &'a Budget,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a str) -> Result<Self> {
-        let mut tokens = Self { rest: text, token: Token::End, line: 1 };
+    pub fn new(input: &Input<'a>) -> Result<Self> {
+        let mut tokens =
+            Self { rest: input.text, token: Token::End, line: 1, steps: 0, budget: input.budget };
         tokens.advance()?;
         Ok(tokens)
     }
@@ -41,7 +46,12 @@ impl<'a> Tokens<'a> {
         let mut whole: Option<Cow<str>> = None;
         while let Token::Name(part) = &mut self.token {
             let part = std::mem::take(part);
-            whole = Some(whole.map_or_else(|| part.clone(), |whole| whole + part.clone()));
+            if let Some(whole) = &mut whole {
+                let _room = self.budget.lease(2 * (whole.len() + part.len()))?;
+                *whole += part;
+            } else {
+                whole = Some(part);
+            }
             self.advance()?;
             if !self.eat("+")? {
                 break;
@@ -59,6 +69,8 @@ impl<'a> Tokens<'a> {
 
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
+            self.steps += 1;
+            tick(self.budget, self.steps)?;
             self.take(self.rest.len() - self.rest.trim_start().len());
             if self.rest.starts_with("//") || self.rest.starts_with('#') {
                 self.take(self.rest.find('\n').unwrap_or(self.rest.len()));
@@ -91,7 +103,13 @@ impl<'a> Tokens<'a> {
                     closes
                 };
                 let end = rest.find(closes).ok_or_else(|| fault(line, "a quote is not closed"))?;
-                Token::Name(self.take(end + 1)[1..end].replace("\\\n", "").replace("\\\"", "\"").into())
+                match &self.take(end + 1)[1..end] {
+                    name if name.contains('\\') => {
+                        let _room = self.budget.lease(4 * name.len())?;
+                        Token::Name(name.replace("\\\n", "").replace("\\\"", "\"").into())
+                    }
+                    name => Token::Name(name.into()),
+                }
             }
             (Some('<'), _) => {
                 let mut depth = 0;

@@ -2,13 +2,13 @@
 
 use grundy_core::{Error, Result};
 
+use super::entries::Sparse;
 use super::heading::named_columns;
-use super::options::{Entries, Options};
+use super::input::Input;
 use super::rows::{Row, Rows, real, whole};
 use super::vertices::Named;
-use super::{Parsed, check_edges, fault, quoted};
+use super::{At, Parsed, adjlist, attempt, fault, quoted};
 use crate::names::Names;
-use crate::{Direction, Graph};
 
 /// Where the entries are.
 struct Layout<'a> {
@@ -27,9 +27,9 @@ fn entry(cell: &str) -> Option<f64> {
 }
 
 /// Fails if the rows are not those of a square.
-fn layout<'a>(text: &'a str, options: &Options) -> Result<Layout<'a>> {
-    let mut rows = Rows::new(text);
-    let top = rows.take(2)?;
+fn layout<'a>(input: &Input<'a>) -> Result<Layout<'a>> {
+    let mut rows = Rows::new(input)?;
+    let mut top = rows.take(2)?;
     let (Some(first), Some(second)) = (top.first(), top.last()) else {
         return Err(Error::input("there are no rows"));
     };
@@ -44,8 +44,10 @@ fn layout<'a>(text: &'a str, options: &Options) -> Result<Layout<'a>> {
         |from: usize| first.cells.iter().zip(from..).all(|(cell, number)| whole(cell) == Some(number));
     let has_words = first.cells.iter().skip(1).any(|cell| entry(cell).is_none()) || first.cells[0].is_empty();
     let numbers = (count > width || first.cells.len() < width) && (in_order(0) || in_order(1));
-    let headed =
-        options.header.unwrap_or(has_words || numbers || entry(&first.cells[0]).is_none() && count == width);
+    let headed = input
+        .options
+        .header
+        .unwrap_or(has_words || numbers || entry(&first.cells[0]).is_none() && count == width);
     let order = count - usize::from(headed);
     let labelled = width == order + 1 && (headed || entry(&first.cells[0]).is_none());
     if width != order + usize::from(labelled) || count == width + 2 {
@@ -55,7 +57,7 @@ fn layout<'a>(text: &'a str, options: &Options) -> Result<Layout<'a>> {
             format!("a matrix is square, but this row has {width} cells and there are {rows} rows"),
         ));
     }
-    let mut header = headed.then(|| first.clone());
+    let mut header = headed.then(|| top.swap_remove(0));
     if let Some(Row { line, cells, .. }) = &mut header {
         if cells.len() != order && cells.len() != width {
             return Err(fault(
@@ -68,15 +70,32 @@ fn layout<'a>(text: &'a str, options: &Options) -> Result<Layout<'a>> {
     Ok(Layout { order, above: usize::from(headed), header, labelled })
 }
 
-/// Whether the rows are a matrix rather than edges. Only those of two or three cells can be both.
-pub fn fits(text: &str, options: &Options) -> Result<bool> {
-    let Ok(Layout { order, above, header, labelled }) = layout(text, options) else { return Ok(false) };
-    let top = Rows::new(text).take(above + order.min(3))?;
-    let rows = &top[above..];
-    if rows.is_empty() || named_columns(&top[0]).is_some() || options.vertices.is_some() {
-        return Ok(false);
-    } else if rows[0].cells.len() > 3 {
+/// Whether the rows are a matrix rather than edges. Only those of a few cells can be both.
+pub fn fits(input: &Input) -> Result<bool> {
+    if packed(input)?.is_some() {
         return Ok(true);
+    }
+    let Some(Layout { order, above, header, labelled }) = attempt(layout(input))? else { return Ok(false) };
+    let top = Rows::new(input)?.take(above + order.min(3))?;
+    let rows = &top[above..];
+    if rows.is_empty()
+        || named_columns(&top[0]).is_some()
+        || input.options.vertices.is_some()
+        || top[0].has_dict
+    {
+        return Ok(false);
+    }
+    // Pandas numbers the rows and the columns of an edge list, as it does those of a matrix.
+    let is_numbered = labelled
+        && header.as_ref().is_some_and(|header| header.cells.iter().eq(&["0", "1", "2"][..order.min(3)]));
+    if rows[0].cells.len() > 3 && !is_numbered {
+        return adjlist::check_not(
+            input,
+            if header.is_some() { 0 } else { above },
+            "a row of a matrix",
+            "matrix",
+        )
+        .map(|()| true);
     }
     let entries = |row: &Row| {
         row.cells.iter().skip(labelled.into()).map(|cell| entry(cell)).collect::<Option<Vec<_>>>()
@@ -84,104 +103,101 @@ pub fn fits(text: &str, options: &Options) -> Result<bool> {
     let square =
         rows.iter().map(|row| entries(row).filter(|row| row.len() == order)).collect::<Option<Vec<_>>>();
     let Some(square) = square else { return Ok(false) };
-    if labelled {
-        return Ok(header
-            .is_none_or(|header| rows.iter().zip(&header.cells).all(|(row, name)| row.cells[0] == *name)));
-    }
     let binary = square.iter().flatten().all(|&entry| entry == 0.0 || entry == 1.0);
-    let symmetric = order == 3 && (0..3).all(|i| (0..i).all(|j| square[i][j] == square[j][i]));
-    match () {
-        _ if binary && order != 2 => Ok(true),
-        _ if binary || symmetric || (0..order).all(|i| square[i][i] == 0.0) => Err(fault(
-            rows[0].line,
-            format!("these rows may be a {order} by {order} matrix, or {order} edges"),
-        )
-        .with_hint("add format=\"matrix\" or format=\"edges\"")),
-        _ => Ok(false),
+    let symmetric = (0..order).all(|i| (0..i).all(|j| square[i][j] == square[j][i]));
+    let hollow = (0..order).all(|i| square[i][i] == 0.0);
+    let is_sure = match &header {
+        Some(header) if labelled && !rows.iter().map(|row| &row.cells[0]).eq(&header.cells) => {
+            return Ok(false);
+        }
+        // With a name in the corner, the first row may be an edge.
+        Some(header)
+            if labelled
+                && !top[0].cells[0].is_empty()
+                && top[0].cells.len() > order
+                && (order == 1 || order == 2 && real(&header.cells[1]).is_some()) =>
+        {
+            false
+        }
+        Some(_) if labelled => !is_numbered || order == 1 || symmetric && hollow || binary && order == 3,
+        None if labelled => order == 2 && symmetric && hollow,
+        // Three edges of weight 1 on two vertices would be as binary.
+        _ if binary && order != 2 => {
+            order == 1 || square.iter().any(|row| row[2] == 0.0) || input.options.is_plain()
+        }
+        _ if binary || symmetric && order == 3 || hollow => false,
+        _ => return Ok(false),
+    };
+    if is_sure {
+        return Ok(true);
     }
+    Err(fault(rows[0].line, format!("these rows may be a {order} by {order} matrix, or {order} edges"))
+        .with_hint("add format=\"matrix\" or format=\"edges\""))
 }
 
-pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
-    let Layout { order, above, header, labelled } = layout(text, options)?;
-    let (mut rows, mut named, mut lines) = (Rows::new(text), Named::default(), Vec::new());
-    // The entries that are not 0, in increasing order of row and column.
-    let mut entries = Vec::new();
-    rows.take(above)?;
-    while let Some(Row { line, cells, .. }) = rows.next()? {
-        let (u, width) = (lines.len(), order + usize::from(labelled));
+/// The input from the first row on, and the order, if the rows are words of 0 and 1 that make a square.
+fn packed<'a>(input: &Input<'a>) -> Result<Option<(Input<'a>, usize)>> {
+    let (mut lines, mut body) = (input.lines(), *input);
+    let top = lines.clone().take(2)?;
+    let order = top.last().map_or(0, |(_, text)| text.trim_start().len());
+    // The order may be 10, which is no row as it is too short.
+    if top.len() == 2 && top[0].1.trim_start() == order.to_string() {
+        lines.next()?;
+        body = input.rest(&lines);
+    }
+    let mut count = 0;
+    while let Some((_, text)) = lines.next()? {
+        let text = text.trim_start();
+        if text.len() != order || !text.bytes().all(|byte| matches!(byte, b'0' | b'1')) {
+            return Ok(None);
+        }
+        count += 1;
+    }
+    Ok((count == order && order > 0).then_some((body, order)))
+}
+
+pub fn parse(input: &Input) -> Result<Parsed> {
+    let (mut entries, numbers) = (Sparse::new(input), Names::From(input.options.first.unwrap_or(0)));
+    if let Some((body, order)) = packed(input)? {
+        for (u, (line, text)) in body.lines().take(order)?.into_iter().enumerate() {
+            input.budget.poll()?;
+            text.trim_start().match_indices('1').try_for_each(|(v, _)| entries.add((u, v), 1.0, line))?;
+        }
+        return Parsed::new(order, entries.edges(input)?, numbers, None);
+    }
+    let Layout { order, above, header, labelled } = layout(input)?;
+    let (mut rows, mut named, width) =
+        (Rows::below(input, above)?, Named::new(input.budget), order + usize::from(labelled));
+    for u in 0..order {
+        let Some(&Row { line, ref cells, .. }) = rows.next()? else { break };
         if cells.len() != width {
             return Err(fault(
-                *line,
+                line,
                 format!("there are {} cells, but the rows of this matrix have {width}", cells.len()),
             ));
         }
         let (column, label) = (header.as_ref().map(|header| &header.cells[u]), labelled.then(|| &cells[0]));
         if let Some((column, label)) = column.zip(label).filter(|(column, label)| column != label) {
             return Err(fault(
-                *line,
+                line,
                 format!("the row is named {}, but its column {}", quoted(label), quoted(column)),
             )
             .with_hint("give the rows the names of the columns, in their order"));
         }
         if let Some(name) = label.or(column)
-            && named.vertex(name).map_err(|error| fault(*line, error))? != u
+            && named.vertex(name).at(line)? != u
         {
-            return Err(fault(*line, format!("a second vertex is named {}", quoted(name))));
+            return Err(fault(line, format!("a second vertex is named {}", quoted(name))));
         }
         for (v, cell) in cells[labelled.into()..].iter().enumerate().filter(|(_, cell)| *cell != "0") {
             let entry = entry(cell).ok_or_else(|| {
-                fault(*line, format!("the entry {} is not a number from 0 up", quoted(cell)))
+                fault(line, format!("the entry {} is not a number from 0 up", quoted(cell)))
             })?;
-            entries.extend((entry != 0.0).then_some(((u, v), entry)));
+            entries.add((u, v), entry, line)?;
         }
-        check_edges(entries.len() / 2)?;
-        lines.push(*line);
     }
-    let edges = edges(&entries, &lines, options)?;
     match named.len() {
-        0 => Ok(Parsed {
-            graph: Graph { order, edges },
-            names: Names::From(options.first.unwrap_or(0)),
-            direction: None,
-        }),
-        _ => named.finish(edges, None),
+        0 => Parsed::new(order, entries.edges(input)?, numbers, None),
+        _ => named.finish(entries.edges(input)?, None),
     }
-}
-
-fn edges(
-    entries: &[((usize, usize), f64)],
-    lines: &[usize],
-    options: &Options,
-) -> Result<Vec<(usize, usize)>> {
-    let (undirected, mut edges) = (options.kind.direction() == Direction::Edges, Vec::new());
-    for &((u, v), entry) in entries {
-        let mirror = entries.binary_search_by_key(&(v, u), |other| other.0).map_or(0.0, |at| entries[at].1);
-        if undirected && mirror != entry && options.direction != Some(Direction::Edges) {
-            let (row, column) = (u + 1, v + 1);
-            return Err(fault(lines[u], format!(
-                "the matrix is not symmetric: row {row}, column {column} is {entry}, but row {column}, column {row} is {mirror}"
-            ))
-            .with_hint("directed=False joins two vertices if either entry does"));
-        }
-        if undirected && (mirror > entry || mirror == entry && u > v) {
-            continue;
-        }
-        let copies = match options.entries {
-            Some(Entries::Counts) if entry.fract() == 0.0 => entry as usize,
-            Some(Entries::Counts) => {
-                return Err(fault(lines[u], format!("the entry {entry} is not a count")));
-            }
-            None if entry > 1.0 && entry.fract() == 0.0 && !options.is_plain() => {
-                return Err(fault(
-                    lines[u],
-                    format!("the entry {entry} may be the weight of one edge, or a count of edges"),
-                )
-                .with_hint("add entries=\"weights\" or entries=\"counts\""));
-            }
-            _ => 1,
-        };
-        check_edges(edges.len().saturating_add(copies))?;
-        edges.extend(std::iter::repeat_n((u, v), copies));
-    }
-    Ok(edges)
 }

@@ -5,9 +5,10 @@ use num_traits::ToPrimitive;
 
 use super::check_order;
 use super::format::{FORMATS, Format};
+use super::separator::SEPARATORS;
 use crate::{Direction, Kind};
 
-/// Which vertices an edge list has.
+/// Which vertices an edge list or an adjacency list has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Declared {
     /// Those that it mentions.
@@ -23,6 +24,7 @@ pub enum Entries {
     Counts,
 }
 
+#[derive(Clone, Copy)]
 pub struct Options {
     pub kind: Kind,
     pub format: Option<Format>,
@@ -31,6 +33,8 @@ pub struct Options {
     pub first: Option<usize>,
     pub entries: Option<Entries>,
     pub direction: Option<Direction>,
+    pub comments: Option<bool>,
+    pub separator: Option<char>,
 }
 
 fn optional<T>(args: &Args, name: &str, rule: &str, read: impl Fn(&Data) -> Option<T>) -> Result<Option<T>> {
@@ -62,15 +66,22 @@ impl Options {
             if *data == "listed".into() { Some(Declared::Listed) } else { count(data).map(Declared::Count) }
         };
         let rule = format!("\"listed\" or a number up to {}", super::MAX_COUNT);
+        let separators = SEPARATORS.map(|separator| (separator.to_string(), separator));
         Ok(Self {
             kind,
-            format: word(args, "format", FORMATS)?,
+            format: word(args, "format", &Vec::from_iter(FORMATS.iter().map(|format| (format.0, format.1))))?,
             header: flag(args, "header")?,
             vertices: optional(args, "vertices", &rule, declared)?,
             first: optional(args, "first", "0 or 1", |data| count(data).filter(|&first| first <= 1))?,
             entries: word(args, "entries", &[("weights", Entries::Weights), ("counts", Entries::Counts)])?,
             direction: flag(args, "directed")?
                 .map(|arcs| if arcs { Direction::Arcs } else { Direction::Edges }),
+            comments: flag(args, "comments")?,
+            separator: word(
+                args,
+                "separator",
+                &separators.each_ref().map(|(text, separator)| (&**text, *separator)),
+            )?,
         })
     }
 
@@ -81,12 +92,15 @@ impl Options {
 
     /// Refuses an option that the format would ignore.
     pub fn check_fit(&self, format: Format) -> Result<()> {
-        let (edges, matrix) = (format == Format::Edges, format == Format::Matrix);
+        use Format::*;
+        let has_rows = matches!(format, Edges | Adjlist | Matrix);
         let unfit = [
-            ("header", self.header.is_some() && !edges && !matrix),
-            ("first", self.first.is_some() && !edges && !matrix),
-            ("vertices", self.vertices.is_some() && !edges),
-            ("entries", self.entries.is_some() && !matrix),
+            ("header", self.header.is_some() && !has_rows),
+            ("first", self.first.is_some() && !has_rows && !matches!(format, Market | Nauty)),
+            ("vertices", self.vertices.is_some() && !matches!(format, Edges | Adjlist | Multiline)),
+            ("entries", self.entries.is_some() && !matches!(format, Matrix | Market | Pajek)),
+            ("comments", self.comments.is_some() && !has_rows && format != Multiline),
+            ("separator", self.separator.is_some() && !has_rows && format != Multiline),
         ];
         let Some((option, _)) = unfit.iter().find(|option| option.1) else { return Ok(()) };
         let name = FORMATS.iter().find(|named| named.1 == format).expect("a name").0;

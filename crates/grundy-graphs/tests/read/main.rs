@@ -1,29 +1,55 @@
 //! Files as people save them: each gives its graph, or a message that says what to do.
 
+mod budgets;
+mod doubts;
+mod formats;
+mod ranges;
+
+use std::io::Write;
+
+use flate2::write::GzEncoder;
 use grundy_core::{Budget, Call, Contents, Data, Limits, Result, Scope};
 use grundy_graphs::Kind::{self, Directed, Looped, Simple};
 use grundy_graphs::Shape;
 
-fn read(bytes: &[u8], options: &[(&'static str, Data)], kind: Kind) -> Result<Shape> {
-    let budget = Budget::new(Limits::with_memory(1 << 32));
+type Options<'a> = &'a [(&'static str, Data)];
+
+fn ample() -> Budget {
+    Budget::new(Limits::with_memory(1 << 31))
+}
+
+fn read_within(name: &str, bytes: &[u8], options: Options, kind: Kind, budget: &Budget) -> Result<Shape> {
     let file = &|_: &str| {
         Ok(Contents { bytes: bytes.to_vec(), lease: budget.empty_lease(), budget: budget.clone() })
     };
-    let call = options
-        .iter()
-        .fold(Call::new("read", ["file.txt"]), |call, (name, data)| call.with(name, data.clone()));
+    let call =
+        options.iter().fold(Call::new("read", [name]), |call, (name, data)| call.with(name, data.clone()));
     Shape::within(Scope { file, ..Scope::EMPTY }, &call.into(), kind)
 }
 
+fn read(bytes: &[u8], options: Options, kind: Kind) -> Result<Shape> {
+    read_within("file.txt", bytes, options, kind, &ample())
+}
+
 /// The vertices in their order and the edges as listed, by name; or the error.
-fn shown(text: impl AsRef<[u8]>, options: &[(&'static str, Data)], kind: Kind) -> String {
-    let shape = match read(text.as_ref(), options, kind) {
+fn show(shape: Result<Shape>) -> String {
+    let shape = match shape {
         Ok(shape) => shape,
         Err(error) => return error.to_string(),
     };
     let (graph, name) = (shape.listed().unwrap(), |v: usize| shape.label(v).to_string().replace('"', ""));
     let edges = graph.edges.iter().map(|&(u, v)| format!("{}-{}", name(u), name(v)));
     (0..graph.order).map(name).chain([":".into()]).chain(edges).collect::<Vec<_>>().join(" ")
+}
+
+fn shown(text: impl AsRef<[u8]>, options: Options, kind: Kind) -> String {
+    show(read(text.as_ref(), options, kind))
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
 }
 
 #[test]
@@ -42,6 +68,24 @@ fn every_form_of_a_path_gives_that_path() {
         ">>graph6<<Ch\n",
         ":Cdv\n",
         "graph { 3; 2; 0 -- 1 -- 2 -- 3 }",
+        ",0,1\n0,0,1\n1,1,2\n2,2,3\n",
+        ",0,1,2\n0,0,1,5\n1,1,2,5\n2,2,3,1\n",
+        "0 1 0,5\n1 2 1,5\n2 3 2,5\n",
+        "4\n0100\n1010\n0101\n0010\n",
+        "0100\n1010\n0101\n0010\n",
+        "#script.py\n# GMT Mon Jan  1 00:00:00 2024\n# \n0 1\n1 2\n2 3\n3\n",
+        "#script.py\n# GMT today\n# \n0 1\n1 {}\n1 1\n2 {'weight': 3}\n2 1\n3 {}\n3 0\n",
+        "0 1\n1 {}\n1 1\n2 {}\n2 1\n3 {}\n3 0\n",
+        "0: [1]\n1: [0, 2]\n2: [1, 3]\n3: [2]\n",
+        "\nGraph 1, order 4.\n  0 : 1;\n  1 : 0 2;\n  2 : 1 3;\n  3 : 2;\n",
+        "4\n  0 : 1;\n  1 : 0\n  2;\n  2 : 1 3;\n  3 : 2;\n",
+        "\nGraph 1, order 4.\n  0 : 1;\n  1 : 2;\n  2 : 3;\n  3 : ;\n",
+        "\nGraph 1, order 4.\n4 3\n0 1  1 2  2 3\n",
+        "4 3\n0 1  1 2\n2 3\n",
+        "\nGraph 1, order 4.\n0100\n1010\n0101\n0010\n",
+        "\nGraph 1, order 4.\n0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n",
+        "Creator \"x\"\ngraph\n[\n # ids\n node [ id 3 ] node [ id 0 label \"x\" ] node [ id 1 label \"x\" ]\n\
+         edge [ source 0 target 1 ] edge [ source 1 target 2 ] edge [ target 3 source 2 ] node [ id 2 ]\n]\n",
     ];
     let from_1 = [
         "1, 2\n2, 3\n3, 4\n",
@@ -51,9 +95,27 @@ fn every_form_of_a_path_gives_that_path() {
         "4 3\n1 2 9\n2 3 9\n3 4 9\n",
         "c a path\np edge 4 3\ne 1 2\ne 2 3\nc more\ne 3 4\n",
         "p tw 4 3\n1 2\n2 3\n3 4\n",
+        "1 2 1\n2 3 1\n3 4 1\n",
+        "1 2 5\n2 3 7\n3 4 6\n",
+        "1: 2\n2: 1 3\n3: 2 4\n4: 3\n",
+        "%%MatrixMarket matrix coordinate pattern symmetric\n% a path\n4 4 3\n2 1\n3 2\n4 3\n",
+        "%%MatrixMarket matrix coordinate real general\n4 4 6\n2 1 -1\n1 2 -1\n3 2 .5\n2 3 .5\n4 3 2\n3 4 2\n",
+        "%%MatrixMarket matrix array integer symmetric\n4 4\n0\n1\n0\n0\n0\n1\n0\n0\n1\n0\n",
+        "*Vertices 4\n*Edges\n1 2\n2 3\n3 4\n",
+        "% a path\n*Network p\n*vertices 4\n1 \"x\"\n*Arcs\n*Edgeslist\n1 2\n2 3\n3 4\n",
+        "*Vertices 4\n*Matrix\n0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n",
     ];
     let named = [
         "a b\nb c\nc d # last\n",
+        "a,b # first\nb,c\nc,d # last\n",
+        "'a' 'b'\n'b' 'c'\n'c' 'd'\n",
+        "a: b\nb: a, c\nc: b, d\nd: c\n",
+        "source,target,note\na,b,\"two\n# lines, and\n\nmore\"\nb,c,\nc,d,x\n",
+        "*Vertices 4\n1 \"a\" 0.1 0.2\n2 b\n3 c\n4 d\n*Edges\n1 2 1.0\n2 3\n3 4\n",
+        "graph [ node [ id 7 label \"a\" graphics [ id 1 ] ] node [ id 1 label \"&#98;\" ] node [ id 2 label \"c\" ]\n\
+         node [ id 3 label \"d\" ] edge [ source 7 target 1 ] edge [ source 1 target 2 ] edge [ source 2 target 3 ] ]",
+        "<gexf><graph defaultedgetype='undirected'><nodes><node id='a'/><node id='b'/><node id='c'/><node id='d'/></nodes>\
+         <edges><edge source='a' target='b'/><edge source='b' target='c'/><edge source='c' target='d'/></edges></graph></gexf>",
         "```csv\na,b\nb,c\nc,d\n```\n",
         "My graph\nTarget,Label,Source\nb,x,a\nc,,b\nd,y,c\n",
         "one,other,weight\na,b,1\nb,c,2\nc,d,3\n",
@@ -75,7 +137,13 @@ fn every_form_of_a_path_gives_that_path() {
     {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [text.as_bytes(), windows.as_bytes(), &utf16, text.replace('\n', "\r").as_bytes()] {
+        for bytes in [
+            text.as_bytes(),
+            windows.as_bytes(),
+            &utf16,
+            &gzip(&windows),
+            text.replace('\n', "\r").as_bytes(),
+        ] {
             assert_eq!(shown(bytes, &[], Simple), *graph, "{text}");
         }
     }
@@ -175,18 +243,35 @@ fn damaged_files_never_panic() {
         "graph { a -- {\"é\" <b>} [x=1] }",
         "<graphml><graph><node id='é'/></graph></graphml>",
         ":Fa@x^",
+        "#x\n# GMT x\n#\n0 1 2\n1 2\n2\n",
+        "0 2\n1 {}\n2 {}\n1 0\n2 0\n",
+        "1: 2 3\n2: 1\n3: 1\n",
+        "Graph 1, order 3.\n 0 : 1\n 2;\n 1 : 0;\n 2 : 0;\n",
+        "Graph 1, order 3.\n3 2\n0 1  0 2\n",
+        "3\n011\n100\n100\n",
+        "1\n3 2\n2 3\n1\n1\n",
+        "from,to\n#é,\"b\nc\" # d\n(0, 1),é # 1\n",
+        "# 0\n1 2\n# 1\n2\n",
+        "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 1\n",
+        "*Vertices 2\n1 \"é\"\n2 b\n*Edges\n1 2\n",
+        "graph [ node [ id 0 label \"é\" ] edge [ source 0 target 0 ] ]",
     ];
     let (mut rng, mut accepted) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..6000 {
+    for _ in 0..20_000 {
         let mut bytes = rng.choice(samples).unwrap().as_bytes().to_vec();
         for _ in 0..rng.usize(1..4) {
-            let (place, new) = (rng.usize(..=bytes.len()), *rng.choice(b"01 ,\n\"{<-a").unwrap());
+            let (place, new) = (rng.usize(..=bytes.len()), *rng.choice(b"01 ,\n\"{}(<-a#:;'").unwrap());
             let end = bytes.len().min(place + rng.usize(..6));
             bytes.splice(place..end, rng.bool().then_some(new));
         }
-        let options =
-            [("header", rng.bool().into()), ("format", "matrix".into()), ("format", "edges".into())];
-        let options: Vec<_> = options.into_iter().nth(rng.usize(..6)).into_iter().collect();
+        let formats =
+            ["matrix", "edges", "adjlist", "multiline_adjlist", "lgl", "metis", "showg", "pajek", "mtx"];
+        let options = [
+            ("header", rng.bool().into()),
+            ("comments", rng.bool().into()),
+            ("format", (*rng.choice(&formats).unwrap()).into()),
+        ];
+        let options: Vec<_> = options.into_iter().filter(|_| rng.u8(..4) == 0).collect();
         if let Ok(shape) = read(&bytes, &options, Looped) {
             let graph = shape.listed().unwrap();
             assert!(graph.edges.iter().all(|&(u, v)| u.max(v) < graph.order));
