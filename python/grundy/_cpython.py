@@ -166,6 +166,6 @@ def nimber_of(text: str) -> int:
     from ._solve import solve
 
     answer = solve(text, moves="none")
-    if answer.how.kind == "checked" or not isinstance(answer.value, int) or answer.value >= 2**32:
-        raise InputError(f"a rule that runs through CPython cannot move into {text}: it needs a proved value below 2**32")
+    if not isinstance(answer.value, int) or answer.value >= 2**32:
+        raise InputError(f"a rule that runs through CPython cannot move into {text}: it needs a value below 2**32")
     return answer.value

@@ -77,8 +77,6 @@ pub enum Standing {
     Derived,
     /// It is a period, which is computed and proved whenever it is used.
     Period,
-    /// It is stated as a theorem with no proof, and was checked on this range. An answer that rests on it says so.
-    Checked(&'static str),
     /// It is a conjecture, seen to hold on this range. No answer may cite it.
     Observed(&'static str),
 }

@@ -99,14 +99,13 @@ impl HowKind {
 
 impl How {
     pub(crate) fn theorem(theorem: &Theorem) -> Self {
-        let (kind, range) = match theorem.standing {
-            Standing::Proved | Standing::Cited | Standing::Derived => (HowKind::Theorem, None),
-            Standing::Checked(range) => (HowKind::Checked, Some(range)),
+        let kind = match theorem.standing {
+            Standing::Proved | Standing::Cited | Standing::Derived => HowKind::Theorem,
             Standing::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
-            Standing::Period => (HowKind::Period, None),
+            Standing::Period => HowKind::Period,
         };
         let method = (theorem.standing == Standing::Cited).then_some("cited");
-        Self { kind, id: Some(theorem.id), method, range, formula: None, parts: Vec::new() }
+        Self { kind, id: Some(theorem.id), method, range: None, formula: None, parts: Vec::new() }
     }
 
     pub(crate) fn source(source: Source) -> Self {

@@ -1,6 +1,5 @@
 //! The entry point: decides how a sum is taken apart in the convention asked for.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use grundy_core::{
@@ -13,7 +12,7 @@ use num_traits::{One, Zero};
 use crate::farm::Aid;
 use crate::sum::{Law, Work};
 
-use crate::{Answer, Failure, How, Method, Query, Tuning, loopy, misere};
+use crate::{Answer, Failure, Method, Query, Tuning, loopy, misere};
 
 /// About what it takes to read a position and to word its answer.
 const QUERY_STEPS: u64 = 2000;
@@ -26,8 +25,6 @@ pub(crate) struct Context<'a> {
     pub shelf: &'a Shelf,
     /// Help for the searches, and the sum that it is given for.
     pub aid: Option<(Aid<'a>, &'a [Summand])>,
-    /// An unproved formula that a question from one game about another has just relied on.
-    pub unproved: Cell<Option<How>>,
 }
 
 impl Context<'_> {
@@ -38,7 +35,7 @@ impl Context<'_> {
     /// Does some work that is worth a try, on one thread and in about so many bytes.
     pub fn within<T>(&self, bytes: usize, work: impl FnOnce(&Context) -> T) -> T {
         let budget = &self.budget.share((self.budget.room() / bytes).max(1));
-        work(&Context { budget, shelf: &Shelf::default(), unproved: Cell::default(), aid: None, ..*self })
+        work(&Context { budget, shelf: &Shelf::default(), aid: None, ..*self })
     }
 
     /// The kind of each summand that has a copy, if all those are tame.
@@ -100,14 +97,7 @@ impl Engine {
     }
 
     pub(crate) fn context<'a>(&'a self, query: &'a Query) -> Context<'a> {
-        Context {
-            query,
-            budget: &self.budget,
-            tuning: self.tuning,
-            shelf: &self.shelf,
-            aid: None,
-            unproved: Cell::default(),
-        }
+        Context { query, budget: &self.budget, tuning: self.tuning, shelf: &self.shelf, aid: None }
     }
 
     /// Starts the time budget again.

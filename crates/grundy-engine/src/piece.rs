@@ -69,10 +69,7 @@ impl<'a> Piece<'a> {
     /// Tries the theorems that rest on other games, once.
     fn deduce(&mut self) -> Result<()> {
         if self.auto() && self.value.is_none() && !std::mem::replace(&mut self.deduced, true) {
-            let (finding, unproved) = self.context.watching(|desk| self.game.deduce(self.convention, desk));
-            let unproved = unproved.filter(|_| matches!(finding, Ok(Some(_))));
-            self.learn(finding?);
-            self.how = unproved.or(self.how.take());
+            self.learn(self.game.deduce(self.convention, &self.context.desk())?);
         }
         Ok(())
     }
@@ -143,9 +140,8 @@ impl<'a> Piece<'a> {
         mut ask: impl FnMut(&mut dyn Reckoning, &Desk) -> Result<Option<(T, Source)>>,
     ) -> Result<Option<(T, How)>> {
         for (_, mut way) in ways {
-            let (result, unproved) = self.context.watching(|desk| ask(&mut *way, desk));
-            if let Some((found, source)) = result? {
-                return Ok(Some((found, unproved.unwrap_or(How::source(source)))));
+            if let Some((found, source)) = ask(&mut *way, &self.context.desk())? {
+                return Ok(Some((found, How::source(source))));
             }
         }
         Ok(None)
@@ -286,12 +282,12 @@ impl<'a> Piece<'a> {
     pub fn moves_by_theorem(&self, value: &Value, all: bool, to: Sink) -> Option<(How, Result<()>)> {
         let goal = Goal { value, convention: self.convention, all };
         let direct = self.auto().then(|| self.game.moves_to(goal, to))?;
-        let (theorem, unproved) = match direct {
-            Some(theorem) => (Ok(Some(theorem)), None),
-            None => self.context.watching(|desk| self.game.deduce_moves(goal, desk, to)),
+        let theorem = match direct {
+            Some(theorem) => Ok(Some(theorem)),
+            None => self.game.deduce_moves(goal, &self.context.desk(), to),
         };
         match theorem {
-            Ok(theorem) => Some((unproved.unwrap_or(How::theorem(theorem?)), Ok(()))),
+            Ok(theorem) => Some((How::theorem(theorem?), Ok(()))),
             Err(error) => Some(self.stopped(error)),
         }
     }

@@ -19,7 +19,7 @@ use crate::{Code, austin, cycle};
 pub enum Proof {
     /// Guy and Smith's, or for an all-but game the like one with a saltus.
     Window,
-    /// Austin's, whose statement is only checked.
+    /// Austin's, for a hexadecimal game with a saltus.
     Austin,
 }
 
@@ -116,7 +116,10 @@ impl Table {
                     .map(|period| (period, Proof::Austin)),
                 (period, _) => period.map(|period| (period, Proof::Window)),
             },
-            // With a the largest barred number, g(n + p) = g(n) + s for 2a heaps in a row implies it from there on.
+            // With a the largest barred number, every heap below n - a is an option of n, and so are the options of
+            // n - a. So g(n) >= g(n - a), and in the same way g(n - a) exceeds the values below heap n - 2a. Thus g(n)
+            // is the least number from g(n - a) up that no option among the last 2a heaps has, and g(n + p) = g(n) + s
+            // for 2a heaps in a row implies it from there on. For a = 0 the game is Nim.
             (Some(Test::AllBut(largest)), Terms::Wide(values)) => {
                 let period = cycle::arithmetic(values, largest.saturating_mul(2).max(1), budget)?;
                 period.map(|period| (period, Proof::Window))

@@ -182,7 +182,11 @@ fn hexadecimal_codes_and_their_periods_agree_with_the_naive_values() {
 #[test]
 #[ignore = "slow tier"]
 fn austins_test_never_misleads_on_three_places() {
-    let codes = (0..4096).map(|digits| Code::parse(&format!("0.{digits:03X}")).unwrap());
+    let long = (0..4096).map(|digits| format!("0.{digits:03X}"));
+    let short = ["4", "8", "C"]
+        .into_iter()
+        .flat_map(|first| (0..256).map(move |digits| format!("{first}.{digits:02X}")));
+    let codes = long.chain(short).map(|text| Code::parse(&text).unwrap());
     let proofs = check_hexadecimal_codes(codes.filter(|code| code.reach().parts == 3), 700);
     assert!(proofs.iter().filter(|&&proof| proof == Proof::Austin).count() > 1000);
 }

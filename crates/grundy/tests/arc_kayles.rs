@@ -33,24 +33,25 @@ fn one_hole((rows, columns): (usize, usize), (p, q): (usize, usize), (top, left)
 
 #[test]
 fn the_formula_for_trees_agrees_with_a_search() {
-    let (mut rng, mut checked) = (Rng::with_seed(1), 0);
+    let (mut rng, mut cited) = (Rng::with_seed(1), 0);
     for _ in 0..300 {
-        let tree = depth_two(rng.usize(1..=3), rng.usize(1..=3), &mut rng);
+        let mut tree = depth_two(rng.usize(1..=3), rng.usize(1..=3), &mut rng);
+        tree.edges.extend((rng.u8(..5) == 0).then_some((0, 0)));
         let weights: Vec<u64> =
             (0..tree.order).map(|vertex| rng.u64(1..if vertex < 4 { 18 } else { 8 })).collect();
-        checked += u32::from(
+        cited += u32::from(
             agrees(&weighted(&tree, &weights), Convention::Normal, Method::Search) == Some("wak/depth-2"),
         );
     }
-    assert!(checked > 15, "{checked}");
+    assert!(cited > 15, "{cited}");
 }
 
 #[test]
-fn a_checked_formula_taints_what_rests_on_it() {
+fn a_heavy_tree_is_solved_by_a_theorem() {
     let tree = "weighted_arc_kayles(path(5),[100,300,500,400,201])";
     let how = |text: &str| ask(text, &Query::new().outcome_only(true).moves(Moves::None)).how;
-    assert_eq!((how(tree).kind, how(tree).range.is_some()), (HowKind::Checked, true));
-    assert_eq!(how(&format!("selective({tree},nim(0,0))")).id, Some("wak/depth-2"));
+    assert_eq!((how(tree).kind, how(tree).id), (HowKind::Theorem, Some("wak/depth-2")));
+    assert_eq!(how(&format!("selective({tree},nim(0,0))")).id, Some("selective/p"));
 }
 
 #[test]

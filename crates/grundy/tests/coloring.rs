@@ -1,5 +1,7 @@
 //! The colouring games, past the reach of the conformance suite.
 
+use std::collections::{BTreeSet, HashMap};
+
 use fastrand::Rng;
 use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Position, Query, Solver};
 
@@ -160,27 +162,89 @@ fn the_scan_agrees_with_the_bare_rules_all_through_a_game() {
     }
 }
 
+/// The blank vertices of an arm, and the colour beyond them if it is closed.
+type Arm = (u64, Option<u64>);
+
+/// The values of a path with a leaf while the fork is blank, from the moves that the proof of its table lists.
+#[derive(Default)]
+struct Forks(HashMap<(Arm, Arm, Option<u64>), u64>);
+
+impl Forks {
+    fn value(&mut self, x: Arm, y: Arm, leaf: Option<u64>) -> u64 {
+        if let Some(&value) = self.0.get(&(x, y, leaf)) {
+            return value;
+        }
+        let mut options = BTreeSet::new();
+        for colour in [0, 1] {
+            let run = |(length, end): Arm| match end {
+                Some(end) if end == colour => (length > 0).then_some(1),
+                Some(_) => Some(0),
+                None => Some(length),
+            };
+            if let [Some(a), Some(b), Some(c)] = [x, y, (leaf.is_none().into(), leaf)].map(run) {
+                options.insert(a ^ b ^ c);
+            }
+            options.extend(leaf.is_none().then(|| self.value(x, y, Some(colour))));
+            for (arm, other) in [(x, y), (y, x)] {
+                for kept in 0..arm.0 {
+                    let heap = run((arm.0 - 1 - kept, arm.1));
+                    options.extend(heap.map(|heap| heap ^ self.value((kept, Some(colour)), other, leaf)));
+                }
+            }
+        }
+        let value = (0..).find(|value| !options.contains(value)).unwrap();
+        self.0.insert((x, y, leaf), value);
+        value
+    }
+}
+
+/// The proof needs step 1 for k < 6, the exceptions of step 4, and the table for a < 18 and e <= 5.
 #[test]
-fn the_table_of_pendant_paths_holds() {
+fn the_table_of_pendant_paths_and_the_steps_of_its_proof_hold() {
+    let (mut forks, mut asker) = (Forks::default(), Asker::new(Convention::Normal));
+    let closed = || (0..32).flat_map(|k| [(k, 0), (k, 1)]);
+    let is_ordinary = |(k, c): (u64, u64)| k + c != 1;
+    for (k, c) in closed() {
+        let arm = (k, Some(c));
+        assert_eq!(forks.value((1, Some(0)), arm, Some(0)), if (k + 2 * c) % 4 == 3 { k - 1 } else { k + 1 });
+        for (l, d) in closed() {
+            if is_ordinary((k, c)) && is_ordinary((l, d)) {
+                assert_eq!(forks.value(arm, (l, Some(d)), Some(0)), 1 ^ c ^ d);
+            }
+            assert_eq!(forks.value(arm, (l, Some(d)), None), (c ^ d) + if k + l == c ^ d { 2 } else { 0 });
+        }
+        for a in 1..32 {
+            let raised = k == c || c == 0 && a >= 2 && k + 1 == (a - 1) ^ (a - 2);
+            let w = if is_ordinary((k, c)) { ((a - 1) ^ c) + 2 * u64::from(raised) } else { (a + c + 1) % 2 };
+            assert_eq!(forks.value((a, None), arm, Some(0)), w);
+            let b = match (k, a % 2) {
+                (0, 0) => a - 1,
+                (0, 1) | (1, 0) => a + 2,
+                (1, 1) => a + 1,
+                _ => a + k + 1,
+            };
+            assert_eq!(forks.value((a, None), arm, None), b);
+        }
+    }
+    for (a, b) in (1..32).flat_map(|a| (1..32).map(move |b| (a, b))) {
+        let text = format!("proper_coloring(pendant_path({},{a}))", a + b + 2);
+        let answer = asker.ask(&text, Query::new().moves(Moves::None));
+        let value = forks.value((a, None), (b, None), None);
+        let found = (answer.value.unwrap().to_u64(), answer.how.id);
+        assert_eq!(found, (Some(value), Some("col/pendant-table")), "{text}");
+        if (10..18).contains(&a) && b >= a {
+            let (a, b) = (u128::from(a) + 10u128.pow(30), u128::from(b) + 10u128.pow(30));
+            assert_eq!(asker.value(&format!("proper_coloring(pendant_path({},{a}))", a + b + 2)), value);
+        }
+    }
+}
+
+#[test]
+fn the_recursion_finds_the_wins_that_the_table_of_pendant_paths_promises() {
     let mut asker = Asker::new(Convention::Normal);
-    let small = (1..=12).flat_map(|s| (0..9).map(move |e| (s, e)));
-    let large = [48u128, 49, 10u128.pow(30), 10u128.pow(30) + 1, 10u128.pow(30) + 3];
-    for (s, e) in small.chain(large.into_iter().flat_map(|s| (0..7).map(move |e| (s, e)))) {
-        let n = 2 * s + e as u128 + 2;
-        let odd = if s <= 3 {
-            0
-        } else if s % 4 == 1 {
-            3
-        } else {
-            2
-        };
-        let row = if s % 2 == 0 { [2, 1, 0, 0, 1] } else { [0, odd, 0, 1, 0] };
-        let (text, value) = (
-            format!("proper_coloring(pendant_path({n},{s}))"),
-            row.get(e).map_or(u64::from(n.is_multiple_of(2)), |&x| x),
-        );
-        assert_eq!(asker.value(&text), value, "{text}");
-        if value != 0 && (12..50).contains(&s) {
+    for (s, e) in [48, 49].into_iter().flat_map(|s| (0..7).map(move |e| (s, e))) {
+        let text = format!("proper_coloring(pendant_path({},{s}))", 2 * s + e + 2);
+        if asker.value(&text) != 0 {
             asker.check_win(&text);
         }
     }

@@ -111,7 +111,7 @@ fn every_answer_says_what_it_rests_on() {
     let kind = |text: &str| ask(text, &Query::new()).how.kind;
     assert_eq!(kind(r#"octal(10**30,code="0.16")"#), HowKind::Period);
     assert_eq!(kind(r#"octal(1000,code="0.16")"#), HowKind::Table);
-    assert_eq!(kind(r#"octal(10**30,code="0.8")"#), HowKind::Checked);
+    assert_eq!(kind(r#"octal(10**30,code="0.8")"#), HowKind::Period);
     assert_eq!(kind(r#"octal(1000,code="0.3F")"#), HowKind::Table);
     let error = failure(r#"octal(10**30,code="0.3F")"#);
     assert!(error.kind() == ErrorKind::Budget && error.to_string().contains("only observed"), "{error}");

@@ -145,7 +145,7 @@ fn theorems_reach_rings_of_any_size() {
 }
 
 #[test]
-fn infinite_rings_are_cited() {
+fn infinite_rings_are_solved_by_theorems() {
     let misere = Query::new().convention(Convention::Misere);
     for (ring, outcome) in [
         ("integers()", Outcome::N),
@@ -157,7 +157,11 @@ fn infinite_rings_are_cited() {
     ] {
         let text = format!("ring_game({ring})");
         let answer = ask(&text, &misere);
-        assert_eq!((answer.outcome, answer.how.method), (outcome, Some("cited")), "{text}");
+        let how = match ring.contains("\"y\"") || ring.contains("integers(),") {
+            true => (Some("ring/polynomials"), None),
+            false => (Some("ring/domain"), Some("cited")),
+        };
+        assert_eq!((answer.outcome, (answer.how.id, answer.how.method)), (outcome, how), "{text}");
         if outcome == Outcome::N {
             wins(&text, Convention::Misere);
         }

@@ -208,7 +208,7 @@ impl LoopySum<'_> {
             outcome_only: asked.outcome_only && finite && moves == Moves::None,
             ..asked.clone()
         };
-        let context = Context { query: &query, unproved: Default::default(), ..*self.context };
+        let context = Context { query: &query, ..*self.context };
         let mut answer = Work::answer(&rest, Law::Xor, &context).map_err(|mut failure| {
             // What was found of the finite games alone may say nothing of the whole.
             if let Some(answer) = failure.answer.take_if(|_| !finite) {

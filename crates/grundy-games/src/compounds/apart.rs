@@ -6,10 +6,11 @@ use num_bigint::BigUint;
 use super::Compound;
 use super::component::Component;
 
+// A terminal component stays so, and its edges are never played. Each other edge is a move in one component.
 pub const SUM: Theorem = Theorem {
     id: "compound/sum",
     statement: "If every edge without a terminal component has just one component, the compound is the sum of those components.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 struct Apart<'a> {

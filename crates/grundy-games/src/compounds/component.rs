@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Game, Goal, Move, Result, Scope, Standing,
-    Summand, Value, Whole, in_whole,
+    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Game, Goal, Move, Result, Scope, Summand, Value,
+    Whole, in_whole,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -102,8 +102,7 @@ impl Component {
     /// Whether a theorem says at once that the player to move wins.
     pub fn is_plainly_n(&self) -> bool {
         let finding = self.single().and_then(|only| only.game.theorem(Convention::Normal));
-        let proved = finding.filter(|finding| !matches!(finding.by.standing, Standing::Checked(_)));
-        proved.is_some_and(|finding| match finding.fact {
+        finding.is_some_and(|finding| match finding.fact {
             Fact::Is(value) => value != 0,
             Fact::IsNot(value) => value == 0,
         })

@@ -66,9 +66,11 @@ const PERIOD: Theorem = Theorem {
 
 pub const AUSTIN: Theorem = Theorem {
     id: "octal/austin",
-    statement: "Austin's test. If the values of a hexadecimal game gain a power of two s in each period p for seven \
-                periods, begin below s, and take every value below 2s on heaps of the right parities, they do so for ever.",
-    standing: Standing::Checked("every code 0.xyz, up to heap 699"),
+    statement: "Austin's test. Let a move take at most t tokens, let some move leave three heaps, and let p >= t. Let s be a \
+                power of two, with g(n) < s for n <= e and g(n) < 2s for n <= e + p. Let each value below 2s be that of an \
+                odd and of an even heap from 1 to e + 2p; one is enough if three heaps can be left by taking both an odd \
+                and an even number. If g(n+p) = g(n) + s for e < n <= e + 7p, then so it is for all n > e.",
+    standing: Standing::Period,
 };
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {

@@ -53,6 +53,7 @@ const MISERE: Theorem = Theorem {
     standing: Standing::Proved,
 };
 
+// The proof is with [`Greedy`].
 const FAST: Theorem = Theorem {
     id: "r-wythoff/fast",
     statement: "For n >= 100, pair n of value 2 or 3 has a = x + j, where x is n - 4 or n - 6, and j pairs have \

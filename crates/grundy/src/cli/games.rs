@@ -71,7 +71,6 @@ fn standing(theorem: &Theorem) -> &'static str {
     match theorem.standing {
         Standing::Proved | Standing::Cited | Standing::Derived => "theorem",
         Standing::Observed(_) => "conjecture",
-        Standing::Checked(_) => "checked",
         Standing::Period => "period",
     }
 }
@@ -82,7 +81,6 @@ fn basis(theorem: &Theorem) -> String {
         Standing::Cited => "published; cited, not computed".into(),
         Standing::Derived => "proved in the source".into(),
         Standing::Period => "a period, proved each time that it is used".into(),
-        Standing::Checked(range) => format!("not proved; checked for {range}"),
         Standing::Observed(range) => format!("a conjecture that answers nothing; seen for {range}"),
     }
 }

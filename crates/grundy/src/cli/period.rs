@@ -73,7 +73,7 @@ impl Verdict {
             "preperiod": period.map(|found| integer(&found.preperiod)),
             "period": period.map(|found| integer(&found.period)),
             "saltus": period.map(|found| integer(&found.saltus)),
-            "proved": by.is_some_and(|by| !matches!(by.standing, Standing::Checked(_))),
+            "proved": by.is_some(),
             "by": by.map(|by| by.id),
             "range": self.range.map(|(first, last)| [integer(&first), integer(&last)]),
         });
@@ -95,9 +95,6 @@ impl Verdict {
         }
         lines.push(match self.by().map(|by| (by.id, by.standing)) {
             Some((id, Standing::Period)) => format!("proved      by the finite test of {id}"),
-            Some((id, Standing::Checked(range))) => {
-                format!("not proved  it passes the test of {id}, which was checked on {range}")
-            }
             Some((id, _)) => format!("proved      by theorem {id}"),
             None if self.period.is_some() => format!("observed    from {first} to {last}, and not proved"),
             None if let Some(reason) = self.reason() => {
@@ -161,11 +158,10 @@ pub fn proved(
             .period
             .and_then(|(period, by)| Some((period, by?)))
     };
-    let found = solver.engine.with_desk(|desk| {
+    Ok(solver.engine.with_desk(|desk| {
         game.period(Sequence::Values(mark.integer()), convention, desk)
             .map(|found| found.or_else(|| by_table(desk)))
-    })?;
-    Ok(found.filter(|(_, by)| !matches!(by.standing, Standing::Checked(_))))
+    })?)
 }
 
 fn of_positions(

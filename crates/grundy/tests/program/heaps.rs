@@ -47,9 +47,9 @@ fn a_period_with_a_saltus_says_how_it_is_known() {
     for (family, expected) in [
         ("all_but(n,S=[2,3])", ["0", "4", "2", "true", "\"all_but/period\""]),
         ("laskers_nim(n)", ["1", "4", "4", "true", "\"lasker/value\""]),
-        (&octal("0.8"), ["1", "3", "1", "false", "\"octal/austin\""]),
-        (&octal("0.9C"), ["28", "36", "16", "false", "\"octal/austin\""]),
-        (&octal("0.28"), ["1", "53", "16", "false", "\"octal/austin\""]),
+        (&octal("0.8"), ["1", "3", "1", "true", "\"octal/austin\""]),
+        (&octal("0.9C"), ["28", "36", "16", "true", "\"octal/austin\""]),
+        (&octal("0.28"), ["1", "53", "16", "true", "\"octal/austin\""]),
         (&octal("0.3F"), ["0", "6", "3", "false", "null"]),
     ] {
         let (code, found) = json(&["period", family, "n=0..900"]);

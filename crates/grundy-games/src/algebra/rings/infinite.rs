@@ -1,4 +1,4 @@
-//! The infinite rings whose misère outcomes are published. No search can check them, so they are only cited.
+//! The infinite rings whose misère outcomes are known. No search can check them.
 
 use grundy_core::{
     Budget, Call, Convention, Desk, Error, Finding, Game, Goal, Move, Result, Rules, Sink, Standing, Temper,
@@ -21,10 +21,20 @@ pub const DOMAIN: Theorem = Theorem {
     standing: Standing::Cited,
 };
 
+/// The case F_p[y] is published, and this proof is for any principal ideal domain R that is not a field. For a prime p
+/// of R, let M be the ideal (p,x) of S = R[x]/(x^2). For k >= 1, M^k is (p^k, p^(k-1) x), and M^k/M^(k+1) is a plane
+/// over the field R/p. Call S and each S/M^k *good*. No play is endless, so it is enough to answer each move from a
+/// good ring by a move to another. Whoever picks a unit loses. Any other element a lies in M^k and not in M^(k+1), for
+/// some p and k.
+///
+/// If a is not a multiple of x, or the ring is not S itself, the quotient by a is Artinian, and so is a product of
+/// local rings. Pick a unit in each but that of M, and there an element that spans the plane together with a. It is not
+/// 0, and by Nakayama's lemma it leaves S/M^k. Otherwise a is p^(k-1) x times an element that is prime to p, and p^k
+/// leaves S/M^k.
 pub const POLYNOMIALS: Theorem = Theorem {
     id: "ring/polynomials",
     statement: "If R is Z or F_p[y], then R[x]/(x^2) is a misère P-position. So R[x] is an N-position, and x^2 wins.",
-    standing: Standing::Cited,
+    standing: Standing::Derived,
 };
 
 /// The highest power of 2 that is written out as a move.

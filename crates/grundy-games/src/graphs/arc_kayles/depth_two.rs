@@ -14,13 +14,27 @@ pub const SMALL: Theorem = Theorem {
     standing: Standing::Proved,
 };
 
+/// Let C = A + B + L be the weight of all children. The formula says that the value is C mod 2 if r > B, and otherwise
+/// has the low bit (A + r + L) mod 2 and the high bit m mod 2, where m = min(A,r). Induct on the weights. A move on a
+/// child with c <= l keeps c <= l, so there are four kinds:
+///
+/// 1. Below a child with c <= l, if A > 0. It lowers A.
+/// 2. From the root to such a child, if m > 0. It lowers A and r.
+/// 3. Below a child with c > l, if L > 0. It lowers L.
+/// 4. From the root to such a child, if r > 0 and B > 0. It lowers r and B. If then c = l, l passes from L to A.
+///
+/// Let r > B. Every move lowers C by 1 and keeps r >= B, and where r = B the low bit is C mod 2 too. So every option
+/// has the other low bit. If C is odd, there is a move of kind 1, 3 or 4, which keeps r > B and leaves 0.
+///
+/// Let r <= B, which every move keeps. Kind 2 changes the high bit alone, and the others change the low bit, so no
+/// option has the same value. If the high bit is 1, both values below 2 are options: one by kind 2, and the other by
+/// lowering m, with kind 1 if A <= r and kind 4 if not. If the low bit is 1, a move changes it alone: kind 3 if L > 0,
+/// and otherwise, as A + r is odd, kind 1 or 4 lowers the greater of A and r.
 pub const DEPTH_TWO: Theorem = Theorem {
     id: "wak/depth-2",
     statement: "In a tree of depth 2 with root weight r, let a child weigh c and its children l in all. Let A sum c where c <= l, \
                 and let B sum c - l and L sum l where c > l. The normal value is h(A,r,B) XOR (L mod 2).",
-    standing: Standing::Checked(
-        "up to 4 children with small weights, and 500 random trees of up to 10 vertices",
-    ),
+    standing: Standing::Derived,
 };
 
 /// The value of a reduced component, if it has this form from some root.

@@ -51,11 +51,7 @@ impl Valuation {
             };
             for mut part in parts.iter().map(|vertices| net.induced(vertices)) {
                 let formula = (convention == Convention::Normal).then(|| depth_two::value(&part)).flatten();
-                // A small tree is searched, which proves what its formula only says.
-                let small = || part.weights.iter().map(|weight| (weight + 1u32).bits()).sum::<u64>() <= 16;
-                if let Some((value, theorem)) =
-                    formula.filter(|(_, theorem)| *theorem != &DEPTH_TWO || !small())
-                {
+                if let Some((value, theorem)) = formula {
                     this.nimber ^= value;
                     this.cite(theorem);
                 } else if shorten(&mut part) {

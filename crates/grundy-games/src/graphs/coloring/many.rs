@@ -8,19 +8,22 @@ use num_traits::{One, Zero};
 use super::board::Rule;
 use super::{Brush, Coloring, parity};
 
+// A move takes at most one colour from each neighbour, and also one neighbour that could still be coloured. So each of
+// these vertices keeps more colours than such neighbours, and is coloured in the end.
 pub const MANY: Theorem = Theorem {
     id: "col/many",
     statement: "If k exceeds every degree, all vertices get coloured, and both values follow from the parity of the blank \
                 ones. In mid-game it is enough that each vertex with a colour left has more of them than it has such \
                 neighbours.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
+// When its turn comes, only its earlier neighbours are coloured, and they leave a vertex some colour.
 pub const SEQUENTIAL: Theorem = Theorem {
     id: "seq/many",
     statement: "If each blank vertex has fewer than k earlier neighbours, all get coloured, and both values follow from \
                 their parity. With one colour, play stops at the first vertex that has an earlier neighbour.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 /// A bound from the name of the graph on the vertices that can take a colour from any one vertex.

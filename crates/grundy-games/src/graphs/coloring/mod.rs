@@ -143,6 +143,7 @@ impl Game for Coloring {
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
         (Runs::of(self).map(|runs| runs.theorem.gives(runs.value(convention))))
+            .or_else(|| pendant_table::theorem(self, convention))
             .or_else(|| many::theorem(self, convention))
             .or_else(|| weak::theorem(self, convention))
             .or_else(|| sequential::theorem(self, convention))
@@ -167,9 +168,7 @@ impl Game for Coloring {
             (Rule::Sequential, _) => sequential::deduce(self, convention, desk),
             (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce(self, convention, desk),
             (_, Convention::Normal) if self.has_recursion() => {
-                let tree = Pendant::of(self)
-                    .filter(|tree| tree.is_quick() || pendant_table::Entry::of(self).is_none());
-                tree.map(|tree| tree.finding(desk)).transpose()
+                Pendant::of(self).map(|tree| tree.finding(desk)).transpose()
             }
             _ => match parts::misere_finding(self, convention) {
                 None => pairs::whole(self).map_or(Ok(None), |game| game.deduce(convention, desk)),
@@ -204,8 +203,7 @@ impl Game for Coloring {
 
     fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
         let stretches = blue_red::Stretches::of(self).map(|way| Box::new(way) as Box<dyn Reckoning>);
-        let entry = pendant_table::Entry::of(self).map(|way| Box::new(way) as _);
-        stretches.into_iter().chain(entry).filter(|_| convention == Convention::Normal).collect()
+        stretches.into_iter().filter(|_| convention == Convention::Normal).collect()
     }
 
     fn beyond_search(&self) -> bool {

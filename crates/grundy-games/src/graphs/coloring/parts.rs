@@ -10,6 +10,9 @@ use num_bigint::BigUint;
 use super::board::{Board, Rule};
 use super::{Coloring, pairs};
 
+// A run is a Nim heap by `col/path`, which also gives the two values of a blank path, and so does `col/cycle` of a
+// cycle. A game whose plays have a fixed parity has only the values 0 and 1, which misère play exchanges. The rest is
+// `classes/tame-sum`.
 pub const TAME: Theorem = Theorem {
     id: "col/components",
     statement: "Paths, cycles and components whose plays have a fixed parity are tame. The misère value of their sum is \

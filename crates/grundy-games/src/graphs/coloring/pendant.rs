@@ -18,8 +18,7 @@ pub const PENDANT: Theorem = Theorem {
     standing: Standing::Derived,
 };
 
-/// Bounds on the work, which is about a tenth of the states times their moves: under a second, and some minutes.
-const QUICK_WORK: u128 = 40_000_000;
+/// A bound on the work, which is about a tenth of the states times their moves. It takes some minutes.
 const MOST_WORK: u128 = 40_000_000_000;
 
 /// The number of blank vertices on one side of the fork, and the colour beyond them.
@@ -65,10 +64,6 @@ impl Pendant {
     fn work(&self) -> u128 {
         let [x, y] = self.arms.map(|arm| arm.0 as u128 + 1);
         2 * x * y * (x + y)
-    }
-
-    pub fn is_quick(&self) -> bool {
-        self.work() <= QUICK_WORK
     }
 
     /// The place of a state in the table. On each side the shortened arms come first, and then the present one.

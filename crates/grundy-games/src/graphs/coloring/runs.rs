@@ -18,7 +18,7 @@ pub const PATH: Theorem = Theorem {
     statement: "With k = 2, a run of m >= 1 blank vertices of a path is the Nim heap 1 between equal colours, 0 between \
                 different ones, and m with a colour at one end only, in both conventions. The blank path(n) has the normal \
                 value n mod 2, and the same misère value unless n <= 3, when that is the other of 0 and 1.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 pub const CYCLE: Theorem = Theorem {

@@ -17,11 +17,12 @@ use num_traits::{One, ToPrimitive};
 use super::board::Rule;
 use super::{Brush, Coloring, parity};
 
+// The pattern fits only if 4 divides the order, and leaves half the vertices blank.
 pub const CYCLE: Theorem = Theorem {
     id: "weak/cycle",
     statement: "Every play on a cycle leaves an even number of blank vertices, so both values follow from the parity of \
                 those that are blank now.",
-    standing: Standing::Proved,
+    standing: Standing::Derived,
 };
 
 pub const PATH: Theorem = Theorem {

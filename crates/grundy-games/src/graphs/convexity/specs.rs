@@ -77,12 +77,28 @@ pub const CLOSED_HULL: Spec = spec!(
      the interval until nothing changes. The game is the sum of those on the components."
 );
 
+/// Let M(F) be the complement of F and one more edge xy. A clique of M(F) is convex, is not all of M(F), and is an
+/// independent set of F and xy. Two vertices that are not adjacent have all of M(F) as their hull: they are x and y, or
+/// have x and y as common neighbours, and all the rest are common neighbours of x and y. Only paths of two edges are
+/// used here, which are both shortest and chordless. So the convexity makes no difference, and nor does it matter
+/// whether the game is closed, as each winning reply below is outside the hull.
+///
+/// In misère play on M(F), a move that does not build a clique ends the game and loses. So the winner is that of Node
+/// Kayles on F and an edge. The gadget has G and an edge as F, and the two edges cancel.
+///
+/// The normal gadget adds to M(F) an isolated vertex z, and then a vertex w adjacent to all. F is G with each isolated
+/// vertex made an edge, which keeps its value, so every vertex of M(F) has one that is not adjacent to it. No path
+/// passes through z, so play ends just when z and two such vertices are chosen. Once a vertex of M(F) is chosen, then,
+/// whoever chooses z or spoils the clique loses, as the opponent does the other. What is left is Node Kayles on F, the
+/// edge xy and the isolated vertex w, which has the value of G. With just z and w chosen, the player to move loses in
+/// the same way. So z and w both lose as first moves. That costs the first player nothing, since in Node Kayles x does
+/// as well as w.
 const PSPACE: Theorem = Theorem {
     id: "cvx/pspace",
     statement: "Under the geodesic and the monophonic convexity, both hull games on hull_gadget(G) in normal play, and on \
-                hull_gadget(G,misere=True) in misère play, have the outcome of Node Kayles on G in normal play. The paper \
-                proves by other gadgets that the geodesic hull game is PSPACE-complete in both conventions, at diameter 2.",
-    standing: Standing::Checked("every G with at most 6 vertices"),
+                hull_gadget(G,misere=True) in misère play, have the outcome of Node Kayles on G in normal play. So they are \
+                PSPACE-complete in both conventions, at diameter 2, as the paper proves of the geodesic hull game.",
+    standing: Standing::Derived,
 };
 
 impl Variant {

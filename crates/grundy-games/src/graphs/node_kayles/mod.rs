@@ -56,6 +56,10 @@ pub const QUEENS: Spec = Spec {
     sample: |dice| sample(board((dice(6).max(dice(6))).into()), true, dice),
 };
 
+// Let h be a power of two. By induction, the options of each smaller power have values below it. So H(h-1) has the
+// value h - 1, and its options have all the values below that, and none from h on. A move in one side of a join removes
+// the other. So the options of H(h) are those of H(h-1), alone or beside one vertex, and H(h-1) itself: all the values
+// below h.
 const HEAP: Theorem = Theorem {
     id: "nk/heap",
     statement: "The normal value of node_kayles(heap_graph(h)) is h. So a graph G has the value h exactly when \

@@ -9,7 +9,7 @@ use grundy_core::{Data, Period, Theorem};
 use grundy_lang::{Expr, Family};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use self::tuples::Tuples;
 use super::args::{Own, Spend};
@@ -76,9 +76,8 @@ struct Tally {
     winning: BigUint,
     drawn: BigUint,
     sum: BigInt,
-    /// Whether some value is not known, and any formula with no proof that was used.
+    /// Whether some value is not known.
     lacks_values: bool,
-    unproved: Option<&'static str>,
 }
 
 struct Counter<'a> {
@@ -91,18 +90,11 @@ struct Counter<'a> {
     tally: Tally,
 }
 
-fn unproved(how: &crate::How) -> Option<&'static str> {
-    how.id
-        .filter(|_| how.kind == crate::HowKind::Checked)
-        .or_else(|| how.parts.iter().find_map(|part| unproved(part.how.as_ref()?)))
-}
-
 impl Counter<'_> {
     /// Counts one position so many times.
     fn add(&mut self, point: &Point, times: &BigUint) -> Result<(), Error> {
         let position = position(self.family.expr(), point, self.solver)?;
         let (answer, tally) = (self.solver.solve_on(&position, &self.query)?, &mut self.tally);
-        tally.unproved = tally.unproved.or(unproved(&answer.how));
         tally.lacks_values |= self.outcome_only || !position.has_value();
         if !tally.lacks_values {
             let value = formula::value(&answer, &position)?;
@@ -237,17 +229,12 @@ pub fn run(args: &Count, as_json: bool, solver: &Solver, console: &Console) -> R
             .then(|| values.map(|(value, count)| (value, integer(&count))).collect::<Json>())
             .into();
         period.into_iter().for_each(|by| object["period"] = by.id.into());
-        tally.unproved.into_iter().for_each(|id| object["checked"] = json!(id));
         console.line(object);
         return Ok(0);
     }
     lines.for_each(|(label, count)| console.line(format_args!("{label:10}{count}")));
     modulus.iter().for_each(|modulus| console.line(format_args!("modulo    {modulus}")));
     period.into_iter().for_each(|by| console.line(format_args!("  by      proved period {}", by.id)));
-    tally
-        .unproved
-        .into_iter()
-        .for_each(|id| console.line(format_args!("  by      formula {id}, which is not proved")));
     if !tally.lacks_values && values.len() > 0 {
         console.line("\nvalue     count");
         values.clone().take(SHOWN).for_each(|(value, count)| console.line(format_args!("{value:9} {count}")));
