@@ -6,17 +6,18 @@ import os
 import re
 import warnings
 from collections import ChainMap
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Hashable, Iterable, MutableMapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from . import _native
 from ._bundle import Bundle, Obstacle, Place
-from ._cpython import Guard, Runner
-from ._errors import InputError, SlowWarning, natively
+from ._cpython import Guard, Runner, is_plain
+from ._errors import IMPURE, InputError, SlowWarning, natively
 from ._notation import REGISTRY, Scope, called_in
 from ._own import DEFINED, Game
+from ._snapshot import state_of
 
 # The name of a bundle in the engine's messages.
 BUNDLE = "<games>"
@@ -26,9 +27,21 @@ WARNED: dict[Any, Any] = {}
 Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
 
+# What a name stands for if it has meant different games at different points of a family.
+AMBIGUOUS = "ambiguous"
+
+
 @functools.lru_cache(64)
+def place_of_file(_name: str, _text: str) -> list[_native.Rules]:
+    return []
+
+
 def loaded(name: str, text: str) -> _native.Rules:
-    return natively(_native.Rules.of_text, name, text)
+    """It is kept, with all that has been solved, as long as its rules have changed nothing at its top level."""
+    kept = place_of_file(name, text)
+    if not kept or not kept[0].is_unchanged():
+        kept[:] = [natively(_native.Rules.of_text, name, text, name == BUNDLE)]
+    return kept[0]
 
 
 @dataclass(frozen=True)
@@ -60,6 +73,26 @@ class Binding:
     scope: MutableMapping[str, Any]
     bundle: Bundle | None = None
     guards: list[Guard] = field(default_factory=list)
+    # For games that run through CPython, whether all that they depend on is known.
+    is_known: bool = False
+
+    def is_constant(self) -> bool:
+        """Whether these very rules will always give what they have given."""
+        return all(rules.is_unchanged() for rules in self.rules[: -1 if self.guards and self.is_known else None])
+
+    def was_unfaithful(self) -> bool:
+        """Whether compiled rules have changed something of which they may have two copies. CPython then takes over."""
+        if not self.bundle or not self.bundle.is_aliased or self.guards or self.rules[-1].is_unchanged():
+            return False
+        REFUSED[self.bundle.text] = (1, "these rules change a list, a set or a dict outside them, and one has two names")
+        return True
+
+    def relocate(self, error: InputError) -> InputError:
+        """Names the user's own file and line."""
+        if self.bundle and (match := LOCATED.search(str(error))) and int(match[1]) <= len(self.bundle.places):
+            error.file, error.line = self.bundle.places[int(match[1]) - 1]
+            error.args = (f"{str(error)[: match.start()]}{error.file}, line {error.line}: {match[2]}",)
+        return error
 
     def warn(self, note: str) -> None:
         """Passes on a note of the compiler."""
@@ -73,23 +106,23 @@ class Binding:
             for note in rules.take_notes():
                 self.warn(note)
 
-    def blames(self, error: BaseException) -> bool:
+    def blames(self, error: InputError, replay: bool = True) -> bool:
         """Whether this is a fault that compiled rules have met. CPython then has the last word on them.
 
-        If it finds fault with the same position, that exception is raised here.
+        With `replay`, if it finds fault with the same position, that exception is raised here.
         """
-        match = LOCATED.search(str(error)) if isinstance(error, InputError) else None
-        if not match or not self.bundle or self.guards:
+        match = LOCATED.search(str(error))
+        if not match or not self.bundle or self.guards or match[2].startswith(IMPURE):
             return False
         reason, _, position = match[2].partition("; ")[0].rpartition(", in ")
-        runner = Runner(dict(self.scope))
+        runner = Runner(self.bundle)
         try:
-            number = runner.start(position)[0] if position.partition("(")[0] in self.bundle.games else None
+            number = runner.start(position)[0] if replay and position.partition("(")[0] in self.bundle.games else None
         except InputError:
             number = None
         if number is not None:
             runner.options(number, False)
-        REFUSED[self.bundle.text] = (int(match[1]), reason or position)
+        REFUSED[self.bundle.text] = (min(int(match[1]), len(self.bundle.places)), reason or position)
         return True
 
 
@@ -117,14 +150,18 @@ def obstacle_of(bundle: Bundle, text: str) -> Obstacle | None:
     return Obstacle(bundle.places[line - 1], reason)
 
 
-def hosted(games: Iterable[tuple[str, Game[...]]]) -> tuple[_native.Rules, Runner]:
-    runner = Runner(dict(games))
-    return _native.Rules.of_runner(list(runner.scope), runner), runner
-
-
 @functools.lru_cache(8)
-def kept(games: tuple[tuple[str, Game[...]], ...], _text: str, _state: tuple[object, ...]) -> tuple[_native.Rules, Runner]:
-    return hosted(games)
+def place_of_runner(_state: Hashable) -> list[tuple[_native.Rules, Runner]]:
+    return []
+
+
+def hosted(bundle: Bundle, state: Hashable | None) -> tuple[_native.Rules, Runner]:
+    """It is kept, with all that has been solved, only if all that its games depend on is known."""
+    kept = [] if state is None else place_of_runner((tuple(bundle.games), state))
+    if not kept or kept[0][1].fault or not kept[0][1].has_plain_starts:
+        runner = Runner(bundle)
+        kept[:] = [(_native.Rules.of_runner(list(bundle.games), runner), runner)]
+    return kept[0]
 
 
 def bind(scope: Scope, text: str) -> Binding:
@@ -135,21 +172,46 @@ def bind(scope: Scope, text: str) -> Binding:
         bundle = binding.bundle = Bundle(games)
         if obstacle := obstacle_of(bundle, text):
             warn(obstacle.place, f"{obstacle.reason}, so the game runs through CPython, which is far slower")
-            reached = tuple(bundle.games.items())
-            is_steady = bundle.is_steady and "python" not in called_in(text)
-            own, runner = kept(reached, bundle.text, tuple(bundle.state)) if is_steady else hosted(reached)
-            runner.fault, binding.guards = None, [runner]
+            state = state_of(bundle.games.values()) if is_plain(text) else None
+            own, runner = hosted(bundle, state)
+            binding.guards, binding.is_known = [runner], state is not None
             binding.scope = ChainMap(runner.scope, dict(binding.scope))
         else:
             own = loaded(BUNDLE, bundle.text)
             binding.scope.update({name: bundle.games.get(name) or RuleFile(BUNDLE, bundle.text) for name in own.names()})
         rules.append(own)
-    for name in called_in(text) & binding.scope.keys() if binding.scope else ():
-        if scope.get(name, binding.scope[name] if name not in REGISTRY else None) != binding.scope[name]:
+    for name in called_in(text) & {*binding.scope, *scope} if scope else ():
+        owner = binding.scope.get(name)
+        if scope.get(name, owner if name not in REGISTRY else None) != owner:
             raise InputError(f"two different games are called `{name}` here; rename one")
     return binding
 
 
+class Points(Guard):
+    """What a function has given at the points of a family."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.compiled: dict[str, Binding] = {}
+        self._owners: dict[str, Any] = {}
+
+    def add(self, binding: Binding, text: str) -> None:
+        self.inner.update(binding.guards)
+        if binding.bundle and not binding.guards:
+            self.compiled[binding.bundle.text] = binding
+        for name in called_in(text) | binding.scope.keys():
+            if self._owners.setdefault(name, binding.scope.get(name)) != binding.scope.get(name):
+                self._owners[name] = AMBIGUOUS
+
+    @property
+    def scope(self) -> Scope:
+        return {name: owner for name, owner in self._owners.items() if owner}
+
+    def clear(self) -> None:
+        self.compiled, self._owners = {}, {}
+
+
 def forget() -> None:
-    loaded.cache_clear()
-    kept.cache_clear()
+    place_of_file.cache_clear()
+    place_of_runner.cache_clear()
+    REFUSED.clear()

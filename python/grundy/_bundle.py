@@ -7,12 +7,13 @@ import math
 import sys
 import sysconfig
 from collections.abc import Iterable
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from ._notation import Writer, in_order, is_whole
+from ._notation import Writer, in_order, is_built_in, is_whole
 from ._own import CACHED, Game, Verdict
 from ._source import default_name, outer_names, source_of
+from ._uses import uses_of
 
 MODULES = (math, itertools, functools)
 LIBRARIES = tuple({sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")})
@@ -30,7 +31,8 @@ class Obstacle(NamedTuple):
     reason: str
 
 
-def literal(value: Any, depth: int = 0) -> str | None:
+def literal(value: Any, mutable: list[int], depth: int = 0) -> str | None:
+    """`mutable` gets the address of each list, set and dict in it."""
     kind = type(value)
     if value is None or kind in (bool, str, range):
         return repr(value)
@@ -40,9 +42,10 @@ def literal(value: Any, depth: int = 0) -> str | None:
         return Writer().write(value)
     if kind not in (tuple, list, set, frozenset, dict) or depth > 50 or len(value) > MAX_TEXT:
         return None
+    mutable += [id(value)] * (kind in (list, set, dict))
     words = ""
     for member in value.items() if kind is dict else in_order(value) if kind in (set, frozenset) else value:
-        if (word := literal(member, depth + 1)) is None:
+        if (word := literal(member, mutable, depth + 1)) is None:
             return None
         words += f"{word},"
     return f"({words})" if kind is tuple else f"[{words}]" if kind is list else f"{kind.__name__}([{words}])"
@@ -50,20 +53,15 @@ def literal(value: Any, depth: int = 0) -> str | None:
 
 def home(value: Any) -> str | None:
     """The module that a rule file may import this function from."""
-    if isinstance(value, FunctionType) and vars(value).get("_built_in"):
+    if is_built_in(value):
         return "grundy"
     name = getattr(value, "__name__", None) if callable(value) else None
     return next((module.__name__ for module in MODULES if isinstance(name, str) and getattr(module, name, None) is value), None)
 
 
-def is_library(value: Any) -> bool:
-    """Whether it is a module, a class or a function that is installed, and so taken to stay as it is."""
-    if isinstance(value, BuiltinFunctionType):
-        return value.__self__ is None or isinstance(value.__self__, ModuleType)
-    if not isinstance(value, ModuleType | type | FunctionType):
-        return False
-    module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
-    return module is not None and (module.__name__ in sys.builtin_module_names or (getattr(module, "__file__", None) or "").startswith(LIBRARIES))
+def is_library(function: FunctionType) -> bool:
+    """Whether it is installed."""
+    return (getattr(sys.modules.get(function.__module__), "__file__", None) or "").startswith(LIBRARIES)
 
 
 class Bundle:
@@ -74,9 +72,10 @@ class Bundle:
         # The first thing that a rule file cannot hold.
         self.obstacle: Obstacle | None = None
         self.has_verdicts = False
-        # Whether `state` changes whenever the rules might.
-        self.is_steady = True
-        self.state: list[object] = []
+        # Whether the definitions are all there, and each name has one meaning.
+        self.has_sources = True
+        self._mutable: list[int] = []
+        self._identity: Place | None = None
         self._bound: dict[str, object] = {}
         self._seen: set[object] = set()
         # Imports and constants, then definitions, and last their other names.
@@ -85,8 +84,21 @@ class Bundle:
             code = inspect.unwrap(game._rule).__code__
             self.start = Place(code.co_filename, code.co_firstlineno)
             self._bind(game.__name__, game, self.start)
+        # Whether the text has two copies of something that is one object in Python.
+        self.is_aliased = len(set(self._mutable)) < len(self._mutable)
+        if self.is_aliased and self._identity:
+            self._object(self._identity, "this uses `is`, and a list, a set or a dict outside it has two names")
         lines = [line for section in self._sections for line in section]
         self.text, self.places = "".join(f"{text}\n" for text, _ in lines), [place for _, place in lines]
+
+    @property
+    def definitions(self) -> str:
+        return "".join(f"{text}\n" for text, _ in self._sections[1])
+
+    @property
+    def values(self) -> dict[str, object]:
+        """What each name stands for, unless it is a builtin."""
+        return {name: value for name, value in self._bound.items() if value is not Bundle}
 
     def _is_own(self, value: object) -> bool:
         """Whether it is a function of the user's, who may have installed the module of a game too."""
@@ -100,6 +112,7 @@ class Bundle:
     def _claim(self, name: str, value: object, place: Place) -> bool:
         """Whether the name is new. One file has one meaning for it."""
         if self._bound.get(name, value) is not value:
+            self.has_sources = False
             self._object(place, f"`{name}` means two things in these rules")
         self._bound[name] = value
         is_new = (name, id(value)) not in self._seen
@@ -113,7 +126,7 @@ class Bundle:
             self.has_verdicts = True
             if name != value.name:
                 self._object(place, f"`{name}` is another name for {value.name}")
-        elif (text := literal(value)) is not None:
+        elif (text := literal(value, self._mutable)) is not None:
             self._sections[0].append((f"{name} = {text}", place))
         elif isinstance(value, ModuleType) and (value in MODULES or value.__name__ == "grundy"):
             self._sections[0].append((f"import {value.__name__} as {name}", place))
@@ -133,22 +146,20 @@ class Bundle:
             self._define(name, value, place)
         else:
             self._object(place, f"`{name}` is outside the language of rule files")
-            self.is_steady &= is_library(value)
-            self.state.append(value if is_library(value) else None)
 
     def _define(self, name: str, function: Any, place: Place) -> None:
         if not isinstance(function, FunctionType):
-            self.is_steady = False
+            self.has_sources = False
             return self._object(place, f"`{name}` is not a plain function")
         code = function.__code__
-        here, source = Place(code.co_filename, code.co_firstlineno), source_of(code, name, function.__globals__)
-        self.state.append(function)
+        here, source = Place(code.co_filename, code.co_firstlineno), source_of(function, name)
         if source is None:
+            self.has_sources = False
             self._object(here, f"the source of `{name}` cannot be found, or has changed")
         else:
             self._sections[1] += [(text, Place(here.file, line)) for text, line in zip(source.text.split("\n"), source.lines)]
         self.has_verdicts |= any(verdict in code.co_names for verdict in Verdict.__members__)
-        self.is_steady &= not vars(function).keys() - {"__wrapped__"}
+        self._identity = here if "IDENTITY" in uses_of(code).operations else self._identity
         defaults = zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()))
         for parameter, value in [*defaults, *(function.__kwdefaults__ or {}).items()]:
             self._bind(default_name(name, parameter), value, here)

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from . import _native
 from ._bundle import Bundle
 from ._errors import BudgetError, InputError, natively
-from ._notation import NO_SCOPE, Written
+from ._notation import NO_SCOPE, Written, called_in, may_read
 from ._own import Game, OwnCall, Verdict, copied
 from ._position import IN_RULES, Position, arguments_of, from_terms
+from ._purity import Listing, Watch
 
 T = TypeVar("T")
 
@@ -53,9 +54,12 @@ class Guard:
 
 
 class Runner(Guard):
-    def __init__(self, scope: dict[str, Any]) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         super().__init__()
-        self.scope = scope
+        self.scope: dict[str, Any] = dict(bundle.games)
+        # Whether every start has been a plain value, and no file or object that might change.
+        self.has_plain_starts = True
+        self._watch = Watch(bundle, self._by_rule)
         self._calls: list[Written] = []
         self._numbers: dict[Hashable, int] = {}
         self._verdicts: dict[Game[...], bool] = {}
@@ -86,14 +90,17 @@ class Runner(Guard):
             self._verdicts[call.game] = Bundle([call.game]).has_verdicts
         return type(call) is OwnCall and self._verdicts[call.game]
 
-    def _list(self, call: Written) -> tuple[list[Position], Verdict | None]:
-        if type(call) is not OwnCall:
-            return [from_terms(natively(_native.parse, text, ()), NO_SCOPE) for text in natively(_native.options, str(call))], None
+    def _list(self, call: Written) -> Listing:
+        if type(call) is OwnCall:
+            return self._watch.listing(call)
+        return [from_terms(natively(_native.parse, text, ()), NO_SCOPE) for text in natively(_native.options, str(call))], None
+
+    def _by_rule(self, call: OwnCall, function: Callable[..., Any]) -> Listing:
         args, kwargs = (copied(call.args), copied(call.kwargs)) if call.may_change else (call.args, call.kwargs)
         options = []
         try:
             IN_RULES.add(threading.get_ident())
-            rule = call.game._rule(*args, **kwargs)
+            rule = function(*args, **kwargs)
             while True:
                 options.append(next(rule))
         except StopIteration as end:
@@ -113,9 +120,8 @@ class Runner(Guard):
                 options[place] = Position()
         return ([], verdict) if verdict else (options, None)
 
-    def _options(self, number: int, reduce: bool) -> list[tuple[int, list[int]]]:
-        call = self._calls[number]
-        options, verdict = self._list(call)
+    def _options(self, call: Written, listing: Listing, reduce: bool) -> list[tuple[int, list[int]]]:
+        options, verdict = listing
         # A win is as good as a move that ends the game.
         listed: list[tuple[int, list[int]]] = [(0, [])] if verdict is Verdict.WIN else []
         has_verdicts = self._has_verdicts(call)
@@ -134,26 +140,18 @@ class Runner(Guard):
             listed.append((nimber, parts))
         return listed
 
-    def _start(self, text: str) -> tuple[int, str, bool]:
+    def _start(self, text: str) -> tuple[int, str, bool, "Start"]:
+        self.has_plain_starts &= is_plain(text)
         call = self._own(from_terms([(1, text)], self.scope)._terms[0][1])
-        return self._number(call), str(call), not self._has_verdicts(call)
-
-    def _moves(self, number: int) -> list[str]:
-        options, _ = self._list(self._calls[number])
-        for option in options:
-            self.scope.update(option._scope)
-        return [str(option) for option in options]
+        return self._number(call), str(call), not self._has_verdicts(call), Start(self, call)
 
     # The engine calls what follows.
 
-    def start(self, text: str) -> tuple[int, str, bool]:
+    def start(self, text: str) -> tuple[int, str, bool, "Start"]:
         return self.run(self._start, text)
 
     def options(self, number: int, reduce: bool) -> list[tuple[int, list[int]]]:
-        return self.run(lambda number: self._options(number, reduce), number)
-
-    def moves(self, number: int) -> list[str]:
-        return self.run(self._moves, number)
+        return self.run(lambda call: self._options(call, self._list(call), reduce), self._calls[number])
 
     def is_end(self, number: int) -> bool:
         return self.run(self._list, self._calls[number]) == ([], None)
@@ -162,10 +160,38 @@ class Runner(Guard):
         return str(self._calls[number])
 
 
+class Start:
+    """A position that was asked about. The engine names its moves by their places, so it is listed just once."""
+
+    def __init__(self, runner: Runner, call: Written) -> None:
+        self._runner, self._call = runner, call
+        self._listing: Listing | None = None
+
+    def _list(self) -> Listing:
+        self._listing = self._listing or self._runner.run(self._runner._list, self._call)
+        return self._listing
+
+    def options(self, reduce: bool) -> list[tuple[int, list[int]]]:
+        return self._runner.run(lambda listing: self._runner._options(self._call, listing, reduce), self._list())
+
+    def moves(self) -> list[str]:
+        return self._runner.run(self._moves, self._list()[0])
+
+    def _moves(self, options: list[Position]) -> list[str]:
+        for option in options:
+            self._runner.scope.update(option._scope)
+        return [str(option) for option in options]
+
+
+def is_plain(text: str) -> bool:
+    """Whether it says all there is to say about its arguments."""
+    return not may_read(text) and "python" not in called_in(text)
+
+
 def nimber_of(text: str) -> int:
     from ._solve import solve
 
-    answer = solve(text, moves="none")
+    answer = solve(from_terms([(1, text)], NO_SCOPE), moves="none")
     if not isinstance(answer.value, int) or answer.value >= 2**32:
         raise InputError(f"a rule that runs through CPython cannot move into {text}: it needs a value below 2**32")
     return answer.value

@@ -31,6 +31,9 @@ class SlowWarning(UserWarning):
     """A line of a game could not be compiled, so the game runs far more slowly."""
 
 
+# How the error for a rule that has given two answers starts, here and in the engine.
+IMPURE = "the options do not depend on the position alone"
+
 # The engine words its hints for the program.
 HINTS = {
     "`grundy games` lists the games, and --rules FILE adds your own": "grundy.games() lists the games, and @grundy.game adds your own",

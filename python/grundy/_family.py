@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _native
-from ._binding import bind, scope_of
-from ._cpython import Guard
+from ._binding import Points, bind, scope_of
 from ._errors import InputError, natively
-from ._notation import MAX_ITEMS, NO_SCOPE, Scope, Writer, Written, called_in, is_graph, joined
+from ._notation import MAX_ITEMS, NO_SCOPE, Scope, Writer, Written, called_in, is_built_in, is_graph, is_whole, joined
 from ._own import Game
 from ._position import Position, Sketch, arguments_of, value_of
 from ._run import Command, Spread
+from ._snapshot import is_traceable
 
 Given = str | Callable[..., Position]
 
@@ -30,6 +30,20 @@ def is_many(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | Mapping) and not is_graph(value) and getattr(value, "ndim", 1) > 0
 
 
+def is_literal(value: Any) -> bool:
+    """Whether it means in the notation what it means in Python."""
+    if type(value) in (tuple, list, dict):
+        return all(map(is_literal, value.items() if type(value) is dict else value))
+    return value is None or type(value) in (bool, int, str) or isinstance(value, Written) or hasattr(value, "dtype") and is_whole(value)
+
+
+def are_alike(first: Any, second: Any) -> bool:
+    """Of two values with one text, whether a function can take either for the other."""
+    if is_graph(first) and is_graph(second):
+        first, second = ((type(one), one.graph, list(one.nodes(data=True)), list(one.edges(data=True))) for one in (first, second))
+    return first is second or type(first) is type(second) and bool(first == second)
+
+
 class Family:
     """Reads the arguments that all commands on families share. Any keyword that is no option is a range."""
 
@@ -37,9 +51,9 @@ class Family:
         self.options = {name: value for name, value in keywords.items() if name in Spread.__annotations__}
         named = {name: value for name, value in keywords.items() if name not in self.options}
         self._parts: list[Written] = []
-        self._hosted: tuple[_native.Rules, Guard] | None = None
+        self._hosted: tuple[_native.Rules, Points] | None = None
         fixed: dict[str, Any] = {}
-        if isinstance(given, Game) or getattr(given, "_built_in", False):
+        if isinstance(given, Game) or is_built_in(given):
             is_range = {name: isinstance(value, range) or isinstance(value, str) and LIKE_A_RANGE.fullmatch(value) for name, value in named.items()}
             fixed = {name: named.pop(name) for name in list(named) if not is_range[name]}
         elif not isinstance(given, str) and not callable(given):
@@ -72,20 +86,24 @@ class Family:
         return text
 
     def _trace(self, function: Callable[..., object], free: list[str], others: list[str], fixed: dict[str, Any]) -> str:
-        """The family as text, so that theorems about all of it apply. A function that looks at its arguments is called at each point."""
+        """The family as text, so that theorems about all of it apply. Unless that is sure to be the function, it is called at each point."""
         known = inspect.signature(function).parameters
         # A name that only a later range uses is no argument.
         keywords = [name for name in others if name in known]
-        try:
-            sketch = function(*map(Sketch, free), **{name: Sketch(name) for name in keywords}, **fixed)
-        except Exception:
-            if isinstance(function, Game) or getattr(function, "_built_in", False):
-                raise
-            sketch = None
-        if type(sketch) is Sketch:
-            self._parts.append(sketch)
-            return sketch.text
-        guard, originals = Guard(), {name: self._originals(name) for name in [*free, *keywords]}
+        is_game = isinstance(function, Game) or is_built_in(function)
+        listed = [values for values in self.axes.values() if isinstance(values, list)]
+        if is_game or is_traceable(function) and all(is_literal(value) or is_graph(value) for values in listed for value in values):
+            try:
+                sketch = function(*map(Sketch, free), **{name: Sketch(name) for name in keywords}, **fixed)
+            except Exception:
+                if is_game:
+                    raise
+                sketch = None
+            # A game of the user's would get the graph itself, and not its text.
+            if type(sketch) is Sketch and (is_game or not sketch._scope or all(map(is_literal, listed))):
+                self._parts.append(sketch)
+                return sketch.text
+        guard, originals = Points(), {name: self._originals(name) for name in [*free, *keywords]}
 
         def give(text: str) -> tuple[str, Sequence[_native.Rules]]:
             _, values, _ = arguments_of(text, NO_SCOPE)
@@ -94,7 +112,7 @@ class Family:
             if not isinstance(found, Position) and (type(found) is not int or found != 0):
                 raise InputError(f"the family gives {found!r:.60}, which is not a position")
             binding = bind(getattr(found, "_scope", NO_SCOPE), str(found))
-            guard.inner.update(binding.guards)
+            guard.add(binding, str(found))
             return str(found), binding.rules
 
         self._hosted = _native.Rules.of_family(FUNCTION, lambda text: guard.run(give, text)), guard
@@ -103,7 +121,10 @@ class Family:
     def _originals(self, name: str) -> Callable[[Any], Any]:
         """Gives back the very object that a value was written from, such as a graph."""
         values = self.axes.get(name)
-        by_text = {Writer().write(value): value for value in values if not hasattr(value, "dtype")} if isinstance(values, list) else {}
+        by_text: dict[str, Any] = {}
+        for value in values if isinstance(values, list) else ():
+            if not hasattr(value, "dtype") and not are_alike(by_text.setdefault(Writer().write(value), value), value):
+                raise InputError(f"two different values of `{name}` have one text in the notation; let it range over their places in a list")
         return lambda value: by_text.get(Writer().write(value), value) if by_text else value
 
     def labels(self, name: str) -> Sequence[Any]:

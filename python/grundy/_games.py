@@ -50,7 +50,7 @@ def _function(entry: dict[str, Any]) -> Callable[..., object]:
 
     function.__name__ = function.__qualname__ = name
     function.__module__, function.__doc__ = "grundy", _docstring(entry)
-    vars(function).update(__signature__=_signature(entry), _built_in=True)
+    vars(function).update(__signature__=_signature(entry), _built_in=function)
     return function
 
 

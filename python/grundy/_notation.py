@@ -5,7 +5,9 @@ import json
 import operator
 import os
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Mapping
+from types import FunctionType
 from typing import Any
 
 from . import _native
@@ -37,8 +39,23 @@ class Written:
         return str(self)
 
 
+STRING_OR_COMMENT = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#.*|\\\n""")
+
+
 def called_in(text: str) -> set[str]:
-    return set(re.findall(r"(\w+)\s*\(", re.sub(r'"(?:[^"\\]|\\.)*"', "", text)))
+    return set(re.findall(r"(\w+)\s*\(", STRING_OR_COMMENT.sub("", text)))
+
+
+def may_read(text: str) -> bool:
+    """Whether a text may have the one name that reaches a file. It takes no account of syntax, so none can hide it."""
+    if text.isascii():
+        return "read" in text and bool(re.search(r"\bread\b", text))
+    return b"read" in unicodedata.normalize("NFKC", text).encode("ascii", "ignore")
+
+
+def is_built_in(value: object) -> bool:
+    """Whether it is the function of a built-in game or constructor. A wrapper has its attributes too."""
+    return type(value) is FunctionType and vars(value).get("_built_in") is value
 
 
 def joined(parts: Iterable[Written]) -> Scope:

@@ -37,11 +37,19 @@ def copied(value: Any) -> Any:
     return kind(map(copied, value)) if kind in (list, tuple) else set(value) if kind is set else value
 
 
-def frozen(value: Any) -> Hashable:
+PLAIN = frozenset({int, str})
+
+
+def frozen(value: Any) -> object:
+    """A key that keeps 1, 1.0 and True apart, as a rule can."""
     kind = type(value)
-    if kind in (list, tuple, dict):
-        return (kind, *map(frozen, value.items() if kind is dict else value))
-    return frozenset(value) if kind is set else cast(Hashable, value)
+    if kind in PLAIN:
+        return value
+    if kind in (list, tuple, set, frozenset, dict):
+        members = value.items() if kind is dict else value
+        members = members if PLAIN.issuperset(map(type, members)) else map(frozen, members)
+        return kind, (frozenset if kind in (set, frozenset) else tuple)(members)
+    return kind, repr(value) if kind is float else value
 
 
 class Game(Generic[Arguments]):
@@ -58,15 +66,17 @@ class Game(Generic[Arguments]):
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Position:
         given, named = (args, kwargs) if self._is_plain and not kwargs else self._standard(args, kwargs)
-        key: Hashable = (self._rule, given, *named.items())
+        if not named and PLAIN.issuperset(map(type, given)):
+            return Position(((1, OwnCall(self, given, named, (self._rule, given), False)),))
+        key = (self._rule, frozen(given), frozen(named) if named else None)
         try:
-            hash(key)
+            hash((given, *named.values()))
         except TypeError:
             writer = Writer(for_own=True)
             text = writer.call(self.__name__, given, named)
             if any(type(part) is Sketch for part in writer.inner):
                 return cast(Position, Sketch(text, [self._head(), *writer.inner]))
-            return Position(((1, OwnCall(self, copied(given), copied(named), (self._rule, frozen(given), frozen(named)), True)),))
+            return Position(((1, OwnCall(self, copied(given), copied(named), key, True)),))
         return Position(((1, OwnCall(self, given, named, key, False)),))
 
     def _head(self) -> Call:

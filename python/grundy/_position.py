@@ -196,7 +196,7 @@ def value_of(text: str, scope: Scope) -> Any:
 
 # A call to this stands for its own arguments.
 BARE = "arguments__"
-CONVERSIONS: Mapping[str, Callable[[Any], object]] = {"frozenset": frozenset, "float": float, "python": Objects.named.__getitem__}
+CONVERSIONS: Mapping[str, Callable[[Any], object]] = {"set": set, "frozenset": frozenset, "float": float, "python": Objects.named.__getitem__}
 
 
 def arguments_of(text: str, scope: Scope) -> tuple[str, tuple[Any, ...], dict[str, Any]]:

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar
 
 from . import _native
-from ._binding import Binding, Files, bind
+from ._binding import Binding, Files, Points, bind
 from ._cpython import Guard
-from ._errors import GrundyError, InputError, error_of, natively
+from ._errors import IMPURE, GrundyError, InputError, error_of, natively
 from ._notation import Scope, Writer, is_whole
 from ._progress import Progress
 
@@ -49,6 +49,7 @@ class Ran(NamedTuple):
     output: _native.Output
     records: list[dict[str, Any]]
     scope: Scope
+    binding: Binding
 
     def objects(self) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self.output.text().split("\n") if line]
@@ -90,7 +91,7 @@ class Command(NamedTuple):
     given: str | Callable[[str], str | None] = ""
     total: int | None = None
     # A function of the user's that stands for a family.
-    family: tuple[_native.Rules, Guard] | None = None
+    family: tuple[_native.Rules, Points] | None = None
     # Options that are written out, since they may repeat.
     repeated: Sequence[str] = ()
 
@@ -101,13 +102,18 @@ class Command(NamedTuple):
     def run(self, read: Callable[[Ran], T]) -> T:
         """`read` gives the result, or raises the error that it finds."""
         while True:
-            binding = self.bind()
+            binding, points = self.bind(), self.family[1] if self.family else Points()
+            points.clear()
             try:
-                return read(self._run(binding))
+                ran = self._run(binding)
+                if any([one.was_unfaithful() for one in [binding, *points.compiled.values()]]):
+                    continue
+                return read(ran)
             except InputError as error:
                 failure = error
-            if not binding.blames(failure):
-                raise failure
+            if not binding.blames(failure) and not any([one.blames(failure, replay=False) for one in points.compiled.values()]):
+                failure.partial = None if IMPURE in str(failure) else failure.partial
+                raise next(reversed(points.compiled.values()), binding).relocate(failure)
 
     def _run(self, binding: Binding) -> Ran:
         options = {name: value for name, value in self.options.items() if value is not None and value is not False and name != "rules"}
@@ -131,7 +137,7 @@ class Command(NamedTuple):
         timeout = seconds(flags["timeout"].partition("=")[2]) if "timeout" in flags else float("inf")
         self._watch(task, binding, guards, timeout)
         output, records = task.take()
-        ran = Ran(output, json.loads(records), binding.scope)
+        ran = Ran(output, json.loads(records), {**binding.scope, **self.family[1].scope} if self.family else binding.scope, binding)
         for guard in guards:
             if fault := guard.any_fault():
                 raise fault

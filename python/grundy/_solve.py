@@ -10,13 +10,15 @@ from . import _binding, _native
 from ._answers import Answer, parts_of
 from ._binding import Files, bind, scope_of
 from ._errors import GrundyError, InputError, error_of, natively
-from ._notation import Scope, Written, called_in, joined
+from ._notation import Scope, Written, joined, may_read
 from ._position import Call, Position, from_terms
 from ._run import Command, Ran, Spread, check_options
 
 MOVES = {"none": 0, None: 1, "one": 1, "all": 2}
 # The answers that took a while, by all that they depend on. The oldest goes first.
-KEPT: dict[object, Answer] = {}
+KEPT: dict[object, dict[str, Any]] = {}
+# With any other option a question does more than answer, or its answer may not last.
+KEPT_OPTIONS = {"json", "misere", "outcome", "moves", "method", "pruning", "genus", "loopy", "memory", "timeout", "threads"}
 MAX_KEPT = 1024
 KEEPING = threading.Lock()
 
@@ -39,7 +41,7 @@ def position(text: str, *, rules: Files = None) -> Position:
     try:
         return from_terms(natively(_native.parse, text, binding.rules), binding.scope)
     except InputError as error:
-        raise next((guard.fault for guard in binding.guards if guard.fault), error) from None
+        raise next((guard.fault for guard in binding.guards if guard.fault), binding.relocate(error)) from None
 
 
 def written(given: object, rules: Files) -> Written:
@@ -111,7 +113,8 @@ def solve(
     given = position if type(position) is Position else written(position, options.get("rules"))
     text, scope = str(given), given._scope
     binding = bind(scope, text) if scope else None
-    if not options and moves in MOVES and not (binding and binding.guards) and not ("read" in text and "read" in called_in(text)):
+    is_direct = not binding or not binding.guards and not (binding.bundle and binding.bundle.is_aliased)
+    if not options and moves in MOVES and is_direct and not may_read(text):
         found = _native.solve_at_once(text, binding.rules if binding else (), bool(misere), bool(outcome), MOVES[moves])
         if binding:
             binding.pass_notes()
@@ -121,16 +124,24 @@ def solve(
         # The engine keeps the facts of a search only for a text that is just as it prints.
         text = str(from_terms(natively(_native.parse, text, ()), scope))
     command = Command("solve", [text], {"json": True, "misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options}, scope)
-    if "read" in called_in(text) or any(options.get(name) for name in ("stats", "cluster", "conjectures", "certificate", "checkpoint")):
+    asked = {name: value for name, value in command.options.items() if value is not None and value is not False and name not in ("rules", "progress")}
+    if may_read(text) or not asked.keys() <= KEPT_OPTIONS:
         return command.run(one_answer)
-    asked = [command.options.get(name) for name in ("misere", "outcome", "moves", "method", "pruning", "genus", "loopy", "memory")]
-    key = (text, *asked, *(binding.rules if binding else ()))
-    answer = KEPT.get(key) or command.run(one_answer)
-    with KEEPING:
-        KEPT[key] = answer
-        if len(KEPT) > MAX_KEPT:
-            del KEPT[next(iter(KEPT))]
-    return answer
+    question = (text, frozenset((name, repr(value)) for name, value in asked.items()))
+    if fields := KEPT.get((question, *(binding.rules if binding else ()))):
+        return Answer(fields, binding.scope if binding else scope)
+
+    def keep(ran: Ran) -> Answer:
+        answer = one_answer(ran)
+        # The rules that gave it may be others, if CPython has had to take over.
+        if ran.binding.is_constant():
+            with KEEPING:
+                KEPT[question, *ran.binding.rules] = answer._fields
+                if len(KEPT) > MAX_KEPT:
+                    del KEPT[next(iter(KEPT))]
+        return answer
+
+    return command.run(keep)
 
 
 def solve_batch(batch: Any, options: dict[str, Any]) -> list[Answer]:

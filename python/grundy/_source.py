@@ -1,16 +1,20 @@
 """The source of a function, cut out for a rule file."""
 
 import ast
+import bisect
 import copy
 import dis
 import functools
+import inspect
 import linecache
 import warnings
-from collections.abc import Iterator
-from types import CodeType
+from collections.abc import Hashable, Iterator
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-GLOBAL = {"LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL"}
+from ._own import frozen
+
+GLOBAL = {"LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL", "DELETE_GLOBAL"}
 
 
 class Source(NamedTuple):
@@ -38,10 +42,18 @@ def outer_names(code: CodeType) -> dict[str, int]:
 
 
 def meaning(code: CodeType) -> list[object]:
-    """Its instructions, apart from what depends on the rest of the file."""
-    steps = [step for inner in codes(code) for step in dis.get_instructions(inner) if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")]
-    plain = [None if step.opcode in dis.hasjrel or isinstance(step.argval, CodeType) else step.argval for step in steps]
-    return [(step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), value) for step, value in zip(steps, plain)]
+    """Its parameters and instructions, apart from what depends on the rest of the file."""
+    found: list[object] = []
+    for inner in codes(code):
+        steps = [step for step in dis.get_instructions(inner) if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")]
+        place = functools.partial(bisect.bisect_left, [step.offset for step in steps])
+        stars = inner.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+        found.append((inner.co_varnames, inner.co_argcount, inner.co_posonlyargcount, inner.co_kwonlyargcount, stars))
+        for step in steps:
+            value = inner.co_consts[step.arg or 0] if step.opcode in dis.hasconst else step.argval
+            operand = place(value) if step.opcode in dis.hasjrel else None if isinstance(value, CodeType) else frozen(value)
+            found.append((step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), operand))
+    return found
 
 
 @functools.lru_cache(16)
@@ -73,25 +85,32 @@ def node_of(code: CodeType, file: str, module: dict[str, Any]) -> ast.FunctionDe
     return copy.deepcopy(nodes[0]) if len(nodes) == 1 else None
 
 
-KEPT: dict[tuple[CodeType, str, str], Source | None] = {}
+KEPT: dict[Hashable, Source | None] = {}
 
 
-def source_of(code: CodeType, name: str, module: dict[str, Any]) -> Source | None:
+def source_of(function: FunctionType, name: str) -> Source | None:
     """A definition of `name` with no decorators and no type hints. Its defaults are names, which `default_name` gives."""
-    key = (code, code.co_filename, name)
+    code, module = function.__code__, function.__globals__
+    defaults = (len(function.__defaults__ or ()), frozenset(function.__kwdefaults__ or ()))
+    key = (code, code.co_filename, name, defaults)
     if key not in KEPT:
         node = node_of(code, code.co_filename, module)
-        KEPT[key] = written(node, name) if node else None
+        if node is None:
+            # The module may have been edited and loaded again.
+            linecache.checkcache(code.co_filename)
+            node = node_of(code, code.co_filename, module)
+        KEPT[key] = written(node, name, *defaults) if node else None
     return KEPT[key]
 
 
-def written(node: ast.FunctionDef | ast.Lambda, name: str) -> Source:
+def written(node: ast.FunctionDef | ast.Lambda, name: str, defaults: int, keywords: frozenset[str]) -> Source:
+    """So many positional parameters have defaults, and these others."""
     given = node.args
     positional = given.posonlyargs + given.args
     for parameter in [*positional, *given.kwonlyargs, *filter(None, [given.vararg, given.kwarg])]:
         parameter.annotation = None
-    given.defaults = [ast.Name(default_name(name, parameter.arg)) for parameter in positional[len(positional) - len(given.defaults) :]]
-    given.kw_defaults = [default and ast.Name(default_name(name, parameter.arg)) for parameter, default in zip(given.kwonlyargs, given.kw_defaults)]
+    given.defaults = [ast.Name(default_name(name, parameter.arg)) for parameter in positional[max(len(positional) - defaults, 0) :]]
+    given.kw_defaults = [ast.Name(default_name(name, parameter.arg)) if parameter.arg in keywords else None for parameter in given.kwonlyargs]
     if isinstance(node, ast.Lambda):
         return Source(f"{name} = {ast.unparse(node)}", [node.lineno])
     node.name, node.decorator_list, node.returns = name, [], None

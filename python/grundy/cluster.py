@@ -78,7 +78,10 @@ class _Carrier:
         _Carrier.users += 1
         self.cores = Counter({node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in self.ray.nodes() if node["Alive"]})
         self.size = workers or max(self.cores.total(), 1)
-        self.kind = self.ray.remote(num_cpus=1)(_Actor)
+        # A Ray that was started here serves nobody else, so its workers reserve no core, and none can starve another.
+        is_own = _Carrier.address == "local"
+        self.cores = Counter(dict.fromkeys(self.cores, max(self.size, self.cores.total()))) if is_own else self.cores
+        self.kind = self.ray.remote(num_cpus=0 if is_own else 1)(_Actor)
         self.actors: dict[int, Any] = {}
         # The process of each worker that has started, and the reply that each owes.
         self.processes: dict[int, int] = {}
@@ -145,7 +148,12 @@ class Cluster:
     def __init__(self, address: str = "local", workers: int | None = None) -> None:
         if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 2**16):
             raise InputError("workers= is a number from 1 to 65536")
+        # The workers that were kept for an address hold the cores that these need.
+        while _BY_ADDRESS:
+            _BY_ADDRESS.pop().close()
+        self._address, self._asked = address, workers
         self._open: _Carrier | None = _Carrier(address, workers)
+        _OPEN.append(self)
         atexit.register(self.close)
         try:
             self._open.muster()
@@ -170,6 +178,7 @@ class Cluster:
         carrier, self._open = self._open, None
         atexit.unregister(self.close)
         if carrier:
+            _OPEN.remove(self)
             carrier.close()
 
     def __enter__(self) -> Self:
@@ -182,17 +191,19 @@ class Cluster:
         return f"<Cluster of {self.workers} workers>"
 
 
-_BY_ADDRESS: dict[tuple[str, int | None], Cluster] = {}
+# Every cluster that is open, and the one that was opened for a bare address, if there is one.
+_OPEN: list[Cluster] = []
+_BY_ADDRESS: list[Cluster] = []
 
 
 def _reach(cluster: str | Cluster, workers: int | None) -> Cluster:
-    """The cluster of an address is kept for the next question, unless that asks for another."""
+    """An address stands for a cluster that is open there. If there is none, one is opened, and kept until another is."""
     if isinstance(cluster, Cluster):
         return cluster
     if not isinstance(cluster, str):
         raise InputError('cluster= takes a Cluster, or an address such as "local"')
-    if (cluster, workers) not in _BY_ADDRESS:
-        while _BY_ADDRESS:
-            _BY_ADDRESS.popitem()[1].close()
-        _BY_ADDRESS[cluster, workers] = Cluster(cluster, workers)
-    return _BY_ADDRESS[cluster, workers]
+    for known in _OPEN:
+        if known._address == cluster and (workers == known._asked or workers is None and known not in _BY_ADDRESS):
+            return known
+    _BY_ADDRESS.append(opened := Cluster(cluster, workers))
+    return opened

@@ -2,8 +2,10 @@ import ipaddress
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -130,6 +132,64 @@ def test_a_worker_checks_that_it_reads_the_same_file(cluster, tmp_path, monkeypa
     monkeypatch.setattr(carrier, "send", lambda *message: (path.write_text("0 1\n"), send(*message)))
     with pytest.raises(InputError, match="not the same on every machine"):
         solve(position, cluster=cluster)
+
+
+def test_a_worker_refuses_a_game_that_rests_on_the_order_of_a_set(cluster):
+    @grundy.game
+    def first_two(n):
+        yield from (first_two(n - k) for k in list({8, 1, 3})[:2] if k <= n)
+
+    with pytest.raises(InputError, match="order of a set"):
+        table(first_two, range(99), cluster=cluster)
+
+
+def test_an_address_stands_for_the_cluster_that_is_open_there(cluster, deaths):
+    deaths.append(2)
+    assert table(cram, [3], range(1, 12), cluster="local").tolist() == table(cram, [3], range(1, 12)).tolist()
+
+
+def test_no_local_cluster_starves_another():
+    script = """
+import grundy
+from grundy.cluster import Cluster
+print(grundy.solve(grundy.cram(3, 7), cluster="local").value)
+with Cluster("local") as first, Cluster("local", 1) as second:
+    print(*(grundy.solve(grundy.cram(3, 8), cluster=one).value for one in (first, second)))
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert (ran.stdout, ran.stderr) == ("1\n3 3\n", "")
+
+
+@pytest.mark.parametrize("asked", [["cram(7,9) + nim(3)"], ["cram(7,9) + nim(3)", "--method=plain"]], ids=["on the workers", "on the driver"])
+def test_sigterm_stops_the_program_as_ctrl_c_does(asked, tmp_path):
+    command = [sys.executable, "-m", "grundy", "solve", *asked, "--cluster=local", "--workers=1", "--memory=1G", f"--checkpoint={tmp_path / 'saved'}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+        try:
+            while child.poll() is None and sum(file.stat().st_size for file in tmp_path.iterdir()) < 1000:
+                time.sleep(0.05)
+            helpers = psutil.Process(child.pid).children(recursive=True)
+            child.terminate()
+            out, err = child.communicate(timeout=60)
+        finally:
+            child.kill()
+    assert (child.returncode, err) == (130, "error: interrupted\n") and "outcome   unknown" in out
+    assert helpers and all(helper.status() == psutil.STATUS_ZOMBIE for helper in psutil.wait_procs(helpers, timeout=60)[1])
+
+
+def test_a_client_address(cluster, program, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    address = cluster._carrier.ray.get_runtime_context().gcs_address
+    command = [sys.executable, "-m", "ray.util.client.server", "--mode=legacy", "--host=127.0.0.1", f"--port={port}", f"--address={address}"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None and not any(one.status == "LISTEN" for one in psutil.Process(server.pid).net_connections()):
+                time.sleep(0.1)
+            ran = program("solve", "cram(4,9)", f"--cluster=ray://127.0.0.1:{port}", "--json")
+        finally:
+            server.kill()
+    assert (ran.stderr, ran.returncode) == ("", 0) and json.loads(ran.stdout)["value"] == solve(cram(4, 9)).value
 
 
 def test_the_program_starts_a_ray_of_its_own(program):

@@ -123,7 +123,7 @@ impl Functions for Games {
     }
 
     fn position(&self, call: &Call, loopy: bool, budget: &Budget) -> Result<Vec<Summand>> {
-        let (number, text, has_value): (usize, String, bool) = in_python(budget, |py| {
+        let (number, text, has_value, first): (usize, String, bool, Py<PyAny>) = in_python(budget, |py| {
             self.runner.object.call_method1(py, "start", (call.to_string(),))?.extract(py)
         })?;
         let call =
@@ -131,6 +131,7 @@ impl Functions for Games {
         let game = Own {
             runner: self.runner.clone(),
             number,
+            first: Arc::new(first),
             call,
             has_value,
             loopy,
@@ -146,6 +147,8 @@ impl Functions for Games {
 struct Own {
     runner: Arc<Runner>,
     number: usize,
+    /// Lists its options once, so that they are in one order as values and as moves, whatever order the rule has.
+    first: Arc<Py<PyAny>>,
     call: Call,
     has_value: bool,
     loopy: bool,
@@ -155,7 +158,11 @@ struct Own {
 
 impl Own {
     fn moves(&self, budget: &Budget) -> Result<Vec<String>> {
-        in_python(budget, |py| self.runner.object.call_method1(py, "moves", (self.number,))?.extract(py))
+        in_python(budget, |py| self.first.call_method0(py, "moves")?.extract(py))
+    }
+
+    fn options(&self, reduce: bool, budget: &Budget) -> Result<Listed> {
+        in_python(budget, |py| self.first.call_method1(py, "options", (reduce,))?.extract(py))
     }
 
     fn tell(&self, indices: &[usize], budget: &Budget, to: Sink) -> Result<()> {
@@ -207,7 +214,7 @@ impl Reckoning for &Own {
 
     fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
         let mut wanted = Vec::new();
-        for (index, option) in self.runner.options(self.number, true, desk.budget)?.iter().enumerate() {
+        for (index, option) in self.options(true, desk.budget)?.iter().enumerate() {
             option.1.iter().try_for_each(|&part| self.runner.value(part, desk.budget).map(drop))?;
             wanted.extend((*goal.value == u64::from(self.runner.sum(option))).then_some(index));
         }
@@ -234,22 +241,23 @@ impl Rules for Own {
     }
 }
 
+fn put(options: Listed, out: &mut Options<u64>) -> Result<()> {
+    options.into_iter().try_for_each(|(nimber, parts)| {
+        out.open(nimber).and_then(|()| parts.into_iter().try_for_each(|part| out.add_part(part as u64)))
+    })
+}
+
 impl Tree<u64> for Own {
     fn start(&self, _: bool, out: &mut Options<u64>) -> Result<()> {
         out.open(0).and_then(|()| out.add_part(self.number as u64))
     }
 
     fn first_moves(&self, out: &mut Options<u64>) -> Result<()> {
-        self.expand(self.number as u64, out)
+        put(self.options(self.reduce, &self.budget)?, out)
     }
 
     fn expand(&self, key: u64, out: &mut Options<u64>) -> Result<()> {
-        self.runner.options(key as usize, self.reduce, &self.budget)?.into_iter().try_for_each(
-            |(nimber, parts)| {
-                out.open(nimber)
-                    .and_then(|()| parts.into_iter().try_for_each(|part| out.add_part(part as u64)))
-            },
-        )
+        put(self.runner.options(key as usize, self.reduce, &self.budget)?, out)
     }
 
     fn efforts(&self, _: &[u64], efforts: &mut [f32]) {

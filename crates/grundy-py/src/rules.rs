@@ -23,8 +23,8 @@ impl Rules {
 #[pymethods]
 impl Rules {
     #[staticmethod]
-    fn of_text(py: Python, name: &str, text: &str) -> PyResult<Self> {
-        patiently(py, |budget| host::rule_file(name, text, budget)).map(Self)
+    fn of_text(py: Python, name: &str, text: &str, unordered_sets: bool) -> PyResult<Self> {
+        patiently(py, |budget| host::rule_file(name, text, unordered_sets, budget)).map(Self)
     }
 
     #[staticmethod]
@@ -41,6 +41,11 @@ impl Rules {
     /// The names of its functions.
     fn names(&self) -> Vec<&str> {
         host::names(&self.0)
+    }
+
+    /// Whether it is a rule file that is still just as it was loaded.
+    fn is_unchanged(&self) -> bool {
+        host::is_unchanged(&self.0)
     }
 
     /// The lines that have been left to the interpreter since this was last asked.

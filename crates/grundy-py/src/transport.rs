@@ -5,13 +5,20 @@ use std::time::Duration;
 
 use grundy::host::{self, Connect, Transport};
 use grundy_core::{Error, Result};
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::failure;
 
 fn call<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
-    Python::attach(|py| call(py).map_err(|error| Error::input(error.value(py).to_string())))
+    // A signal that Python handles comes as `KeyboardInterrupt` or `SystemExit`, which are no `Exception`.
+    Python::attach(|py| {
+        call(py).map_err(|error| match error.is_instance_of::<PyException>(py) {
+            true => Error::input(error.value(py).to_string()),
+            false => Error::interrupted(),
+        })
+    })
 }
 
 struct Carrier(Py<PyAny>);

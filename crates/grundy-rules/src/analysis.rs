@@ -31,6 +31,7 @@ pub struct Analysis {
     /// The games that may return `LOSS` after an option.
     late_losses: Vec<bool>,
     sources: Vec<Option<usize>>,
+    makes_sets: bool,
 }
 
 struct Walk<'a> {
@@ -101,6 +102,11 @@ impl Analysis {
                 || mutable == 1 && self.risky_uses.get(&(game, slot)) == Some(&0))
     }
 
+    /// Whether the file may make a set, other than from one that it is given. The views of a dict have operators that do.
+    pub fn makes_sets(&self) -> bool {
+        self.makes_sets
+    }
+
     /// Whether play can end with `WIN` or `LOSS`.
     pub fn has_verdicts(&self, game: usize) -> bool {
         self.with_verdicts.contains(&game)
@@ -156,6 +162,7 @@ impl<'a> Walk<'a> {
 
     fn mention(&mut self, name: &str) {
         if self.is_own() {
+            self.found.makes_sets |= matches!(name, "set" | "frozenset" | "keys" | "items");
             self.found.mentions.entry(self.outermost()).or_default().insert(name.into());
         }
     }

@@ -153,6 +153,13 @@ pub fn foreign_head<'a>(
     out
 }
 
+/// Whether these packed values have a set, or a position, which may have one.
+pub fn may_hold_a_set(bytes: &[u8]) -> bool {
+    let mut reader = Reader::new(bytes);
+    let mut tokens = std::iter::from_fn(|| (!reader.is_empty()).then(|| reader.token()));
+    tokens.any(|token| matches!(token, Token::Many(Tag::Set | Tag::Frozen | Tag::Sum, _)))
+}
+
 /// The rest of a key that was written here, so nothing is checked.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {

@@ -16,6 +16,7 @@ mod key;
 mod listing;
 mod machine;
 mod memo;
+mod orders;
 mod pool;
 mod program;
 mod reckon;
@@ -24,7 +25,8 @@ mod sink;
 mod tree;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_core::{Budget, Call, Digest, Game, Origin, Result, Summand};
 use num_bigint::BigUint;
@@ -35,6 +37,7 @@ pub use self::heap::Heaps;
 use self::interpret::{Value, Vm, may_be_a_game};
 use self::key::{FOREIGN, Reader};
 use self::machine::Instance;
+use self::orders::Orders;
 use self::pool::Pool;
 use self::program::Program;
 pub use self::program::Registry;
@@ -49,6 +52,8 @@ pub struct RuleFile {
     digest: Digest,
     loopy: bool,
     compiles: bool,
+    /// Present if its games must not depend on the order of a set.
+    orders: Option<Arc<Mutex<Orders>>>,
 }
 
 /// A generator at the top level of a file, which may be a game.
@@ -80,7 +85,7 @@ impl RuleFile {
             Ok(pool.program.own.keys().filter(|name| vm.defined(name).is_some()).cloned().collect())
         })?;
         let digest = Digest::of(|write| write(text.as_bytes()));
-        Ok(Self { pool, names: Arc::new(names), digest, loopy: false, compiles: true })
+        Ok(Self { pool, names: Arc::new(names), digest, loopy: false, compiles: true, orders: None })
     }
 
     /// The same file, where positions may come again and endless play is a draw.
@@ -91,6 +96,21 @@ impl RuleFile {
     /// The same file, with nothing compiled.
     pub fn interpreted(self) -> Self {
         Self { compiles: false, ..self }
+    }
+
+    /// The same file, for functions that were taken from Python, where a set has no order that they may rest on.
+    pub fn with_unordered_sets(self) -> Self {
+        Self { orders: Some(Arc::default()), ..self }
+    }
+
+    /// Whether it was made so.
+    pub fn has_unordered_sets(&self) -> bool {
+        self.orders.is_some()
+    }
+
+    /// Whether it is still just as it was loaded: no rule has changed a value of its top level, or given two answers.
+    pub fn is_unchanged(&self) -> bool {
+        !self.pool.program.has_changed.load(Relaxed) && self.pool.program.impurity.get().is_none()
     }
 
     /// Its name, its text, and whether its positions may come again.
@@ -154,7 +174,8 @@ impl RuleFile {
     }
 
     fn parts(&self, call: &Call, budget: &Budget) -> Result<Vec<(u64, Part)>> {
-        let machine = self.pool.lend(&Arc::default(), self.compiles, budget)?;
+        let mut machine = self.pool.lend(&Arc::default(), self.compiles, budget)?;
+        let changes = machine.changes();
         let terms = machine.with_vm(|vm| {
             let value = vm.import_call(call)?;
             if vm.is_position(&value) {
@@ -171,7 +192,18 @@ impl RuleFile {
             FOREIGN => built_in(&machine, key).map(Ok),
             _ => machine.with_vm(|vm| self.own(vm, key)).map(Err),
         };
-        terms.iter().map(|term| Ok((term.copies, part(&term.key)?))).collect()
+        let parts = terms.iter().map(|term| Ok((term.copies, part(&term.key)?))).collect::<Result<Vec<_>>>()?;
+        let has_changed = machine.changes() > changes;
+        for own in parts.iter().filter_map(|(_, part)| part.as_ref().err()) {
+            if has_changed {
+                machine.enter(&own.instance);
+                machine.check_after_change(vec![own.key.clone()])?;
+            }
+            if let Some(orders) = &self.orders {
+                orders.lock().unwrap_or_else(PoisonError::into_inner).check(own, budget)?;
+            }
+        }
+        Ok(parts)
     }
 
     /// Sets the arguments that no move changes apart from the rest of a whole key.

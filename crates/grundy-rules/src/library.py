@@ -5,12 +5,13 @@ The rest of the library is native. Tests hold both parts to CPython 3.11.
 A generator's parameter that is called `items` or `iterable` is checked at the call, as CPython checks it.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-# These are native.
-_cached: Any
-_is_compiled: Any
-_matches: Any
+if TYPE_CHECKING:
+    # These are native.
+    _cached: Any = ...
+    _is_compiled: Any = ...
+    _matches: Any = ...
 
 _ABSENT: Any = ...
 math_pi = 3.141592653589793

@@ -1,10 +1,13 @@
 //! The options of one position, written down.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{Budget, Error, Flow, Lease, Move, Result};
+use hashbrown::HashSet;
 
 use crate::interpret::Term;
+use crate::key::{FOREIGN, Reader};
 use crate::machine::{End, Machine};
 use crate::sink::{At, Goal, MAX_AXES, Mode, Sink, Tables};
 
@@ -91,6 +94,12 @@ impl Listing {
         })
     }
 
+    /// The keys of all its parts that are games of the file.
+    pub fn own_parts(&self) -> Vec<Vec<u8>> {
+        let keys = (0..self.len()).flat_map(|index| self.option(index)).map(|(key, _)| key);
+        keys.filter(|key| Reader::new(key).number() != FOREIGN).map(<[u8]>::to_vec).collect()
+    }
+
     /// Gives these options as moves. A rule may yield one option twice, and that is one move.
     pub fn tell(
         &self,
@@ -98,7 +107,7 @@ impl Listing {
         indices: impl Iterator<Item = Result<usize>>,
         to: grundy_core::Sink,
     ) -> Result<()> {
-        let mut told = hashbrown::HashSet::new();
+        let mut told = HashSet::new();
         for index in indices {
             let terms =
                 Vec::from_iter(self.option(index?).map(|(key, copies)| Term { copies, key: key.into() }));
@@ -109,4 +118,24 @@ impl Listing {
         }
         Ok(())
     }
+}
+
+/// Visits up to `most` positions that have not been seen, by turns near the starts and towards the end of play.
+/// `visit` gives the positions that follow one.
+pub fn explore(
+    starts: Vec<Vec<u8>>,
+    most: usize,
+    seen: &mut HashSet<Vec<u8>>,
+    mut visit: impl FnMut(&[u8]) -> Result<Vec<Vec<u8>>>,
+) -> Result<()> {
+    let (mut rest, end) = (VecDeque::from(starts), seen.len() + most);
+    while seen.len() < end
+        && let Some(key) = if seen.len().is_multiple_of(2) { rest.pop_front() } else { rest.pop_back() }
+    {
+        if !seen.contains(&key) {
+            rest.extend(visit(&key)?.into_iter().filter(|next| !seen.contains(next)).take(4 * most));
+            seen.insert(key);
+        }
+    }
+    Ok(())
 }

@@ -1,10 +1,11 @@
 //! The machines of a file. Each has run its top level and holds its compiled code, so they are kept for the next question.
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use grundy_core::{Budget, Hooks, Result};
 
+use crate::interpret::SetOrder;
 use crate::machine::{Instance, Machine};
 use crate::program::Program;
 use crate::tree::Keys;
@@ -40,8 +41,9 @@ impl Pool {
     }
 
     pub fn lend(self: &Arc<Self>, instance: &Arc<Instance>, compiles: bool, budget: &Budget) -> Result<Lent> {
+        self.program.check_purity()?;
         let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut machine = kept.map_or_else(|| Machine::new(self.program.clone(), budget), Ok)?;
+        let mut machine = kept.map_or_else(|| Machine::new(self.program.clone(), SetOrder::Sorted, budget), Ok)?;
         machine.spend_from(budget);
         machine.enter(instance);
         machine.compiles.set(compiles);
@@ -57,12 +59,18 @@ impl Deref for Lent {
     }
 }
 
+impl DerefMut for Lent {
+    fn deref_mut(&mut self) -> &mut Machine {
+        self.0.as_mut().expect("a machine")
+    }
+}
+
 impl Drop for Lent {
     fn drop(&mut self) {
         self.1
             .idle
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .extend(self.0.take().filter(|_| !std::thread::panicking()));
+            .extend(self.0.take().filter(|machine| !std::thread::panicking() && machine.is_whole()));
     }
 }

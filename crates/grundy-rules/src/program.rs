@@ -1,6 +1,7 @@
 //! A rule file, parsed. All threads share it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use grundy_core::{Call, Error, Game, Result, Span};
 use grundy_lang::script::Script;
@@ -34,6 +35,10 @@ pub struct Program {
     /// If it is a formula and no file, the names of the games of the user's files.
     pub formula: Option<Vec<String>>,
     pub kinds: Arc<Mutex<Kinds>>,
+    /// Whether a rule has changed something that outlives the listing of a position.
+    pub has_changed: AtomicBool,
+    /// The error for a position that has given two answers. After that, nothing found with this file holds.
+    pub impurity: OnceLock<Error>,
     /// The places that have been noted, and the notes that have not been taken.
     notes: Mutex<(Vec<Span>, Vec<String>)>,
 }
@@ -68,6 +73,8 @@ impl Program {
             registry,
             formula,
             kinds: Arc::default(),
+            has_changed: AtomicBool::new(false),
+            impurity: OnceLock::new(),
             notes: Mutex::default(),
         })
     }
@@ -75,6 +82,17 @@ impl Program {
     /// Ties an error of the rules to the file.
     pub fn locate(&self, error: Error) -> Error {
         if self.formula.is_some() { error.within(&self.text) } else { error.in_file(&self.name, &self.text) }
+    }
+
+    /// Fails if a position has given two answers.
+    pub fn check_purity(&self) -> Result<()> {
+        self.impurity.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Records that a position of this game has, and gives the error.
+    pub fn impure(&self, game: usize, how: std::fmt::Arguments, hint: &str) -> Error {
+        let error = Error::input(format!("the options do not depend on the position alone: {how}"));
+        self.impurity.get_or_init(|| self.locate(error.with_hint(hint).at(self.script.functions[game].span))).clone()
     }
 
     /// Says why the interpreter has had to take over.

@@ -94,13 +94,14 @@ impl Hash for Key {
     }
 }
 
-fn is_same(a: &Value, b: &Value) -> bool {
+pub fn is_same(a: &Value, b: &Value) -> bool {
     // Python does not say which equal numbers and strings are the same object. Here all are.
     let identity =
         |value: &Value| if value.is_integer() || value.kind() == "str" { 0 } else { value.address() };
     match (a, b) {
         (Value::Native(a), Value::Native(b)) => a == b,
         (Value::Module(a), Value::Module(b)) => a == b,
+        (Value::Unbound, _) | (_, Value::Unbound) => false,
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
         (Value::Tuple(a), Value::Tuple(b)) if a.is_empty() => b.is_empty(),
         (Value::View(a, _), Value::View(b, _)) if a != b => false,

@@ -102,7 +102,7 @@ impl Vm<'_> {
         }
     }
 
-    pub fn variable(&mut self, name: usize, scope: &Scope) -> Result<Value> {
+    pub fn variable(&mut self, name: usize, scope: &Obj<Scope>) -> Result<Value> {
         match self.script.places[name] {
             Place::Global(global) => self.global(global),
             Place::Local(up, slot) => match &scope.up(up).slots.borrow()[slot] {

@@ -3,6 +3,7 @@
 use grundy_core::{Error, Result, Span};
 use grundy_lang::script::{Action, Place, Stmt, Target};
 
+use super::compare::is_same;
 use super::held::Obj;
 use super::iter::Iter;
 use super::value::{Scope, Value, exception};
@@ -212,10 +213,12 @@ impl Vm<'_> {
                 let value = value.map_or_else(|| self.variable(*name, scope).map(|_| Value::Unbound), Ok)?;
                 match self.script.places[*name] {
                     Place::Local(up, slot) => {
+                        self.state.changes += u64::from(up > 0 && scope.up(up).is_lasting());
                         let _old = std::mem::replace(&mut scope.up(up).slots.borrow_mut()[slot], value);
                     }
                     Place::Global(global) => {
                         self.state.constants_changed |= self.state.is_copied[global];
+                        self.state.changes += u64::from(!is_same(&self.state.globals[global], &value));
                         self.state.globals[global] = value;
                     }
                 }
@@ -240,8 +243,8 @@ impl Vm<'_> {
     }
 }
 
-impl Scope {
-    pub fn up(&self, steps: usize) -> &Scope {
-        (0..steps).fold(self, |scope, _| scope.outer.as_deref().expect("a function around this one"))
+impl Obj<Scope> {
+    pub fn up(&self, steps: usize) -> &Self {
+        (0..steps).fold(self, |scope, _| scope.outer.as_ref().expect("a function around this one"))
     }
 }

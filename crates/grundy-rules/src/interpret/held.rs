@@ -30,11 +30,13 @@ struct Held<T: Default + 'static> {
     bytes: Cell<usize>,
     /// Compiled code has a copy of it, and so relies on it to stay as it is.
     copied: Cell<bool>,
+    /// It outlives the listing of a position.
+    lasting: Cell<bool>,
 }
 
 impl<T: Default> Obj<T> {
     pub fn new(body: T, bytes: usize) -> Self {
-        let object = Self(Rc::new(Held { body, bytes: Cell::new(0), copied: Cell::new(false) }));
+        let object = Self(Rc::new(Held { body, bytes: Cell::new(0), copied: Cell::new(false), lasting: Cell::new(false) }));
         object.weigh(bytes);
         object
     }
@@ -55,6 +57,15 @@ impl<T: Default> Obj<T> {
 
     pub fn copied(&self) -> &Cell<bool> {
         &self.0.copied
+    }
+
+    pub fn is_lasting(&self) -> bool {
+        self.0.lasting.get()
+    }
+
+    /// Says whether that is new.
+    pub fn make_lasting(&self) -> bool {
+        !self.0.lasting.replace(true)
     }
 }
 

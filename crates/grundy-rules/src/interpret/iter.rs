@@ -31,6 +31,16 @@ pub enum Iter {
     Returned(Value),
 }
 
+/// How a set gives its members. Any but the sorted order is only for finding out whether a rule depends on it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum SetOrder {
+    #[default]
+    Sorted,
+    Reversed,
+    /// The least comes last. This moves the middle one too.
+    Rotated,
+}
+
 fn keeps_size(now: usize, before: usize) -> Result<()> {
     if now == before { Ok(()) } else { Err(exception("RuntimeError", "the size changed during the loop")) }
 }
@@ -40,6 +50,11 @@ impl Vm<'_> {
         Ok(match value {
             Value::Range(range) => Iter::Range(Box::new(**range)),
             Value::Str(_) | Value::Tuple(_) | Value::List(_) => Iter::Places(value.clone(), 0, 1),
+            Value::Set(_) | Value::Frozen(_) if self.state.set_order != SetOrder::Sorted && value.truth() => {
+                let mut members = self.collect_in_order(value)?;
+                if self.state.set_order == SetOrder::Reversed { members.reverse() } else { members.rotate_left(1) }
+                Iter::Places(Value::tuple(members), 0, 1)
+            }
             Value::Set(set) | Value::Frozen(set) => Iter::Members(set.clone(), None, set.borrow().len()),
             Value::Dict(table) => Iter::Entries(table.clone(), View::Keys, 0, table.borrow().len()),
             Value::View(view, table) => Iter::Entries(table.clone(), *view, 0, table.borrow().len()),
@@ -85,6 +100,7 @@ impl Vm<'_> {
             }
             Iter::Zip(iters, strict) => self.deeper(|vm| vm.row(iters, *strict))?,
             Iter::Shared(shared) => {
+                self.state.changes += u64::from(shared.is_lasting());
                 let running = |_| exception("ValueError", "the generator is already running");
                 self.next(&mut *shared.try_borrow_mut().map_err(running)?)?
             }
@@ -143,6 +159,13 @@ impl Vm<'_> {
             self.push(&mut items, item)?;
         }
         Ok(items)
+    }
+
+    /// The same, with the members of a set always sorted.
+    pub fn collect_in_order(&mut self, value: &Value) -> Result<Vec<Value>> {
+        let (Value::Set(set) | Value::Frozen(set)) = value else { return self.collect(value) };
+        self.afford((ITEM * set.borrow().len()) as i128)?;
+        Ok(set.borrow().iter().map(|member| member.0.clone()).collect())
     }
 
     pub fn push(&mut self, items: &mut Vec<Value>, item: Value) -> Result<()> {

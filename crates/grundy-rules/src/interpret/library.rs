@@ -192,6 +192,7 @@ impl Vm<'_> {
             if let Some(value) =
                 self.of_module(module, &global.name).filter(|_| module != Module::Typing || is_type)
             {
+                self.state.changes += 1;
                 self.state.globals[index] = value;
             }
         }

@@ -13,6 +13,7 @@ mod format;
 mod frame;
 mod held;
 mod iter;
+mod lasting;
 mod letters;
 mod library;
 mod natives;
@@ -32,6 +33,8 @@ use hashbrown::HashMap;
 pub use self::call::may_be_a_game;
 pub use self::eval::constant;
 pub use self::frame::{Frame, Pause};
+pub use self::iter::SetOrder;
+pub use self::lasting::make_lasting;
 pub use self::library::Native;
 pub use self::operators::on_sets;
 pub use self::subscript::picked;
@@ -70,6 +73,11 @@ pub struct State {
     /// The globals that compiled code has a copy of, and whether any such copy is out of date.
     pub is_copied: Vec<bool>,
     pub constants_changed: bool,
+    /// How often something has changed that outlives the listing of a position, since the top level ended.
+    pub changes: u64,
+    pub set_order: SetOrder,
+    /// The steps that are left, if they are limited.
+    pub patience: Option<isize>,
     budget: Budget,
     lease: Lease,
     bytes: isize,
@@ -81,7 +89,7 @@ pub struct State {
 
 impl State {
     /// Runs the top level of the library, and then of the file.
-    pub fn load(program: &Program, budget: &Budget) -> Result<Self> {
+    pub fn load(program: &Program, set_order: SetOrder, budget: &Budget) -> Result<Self> {
         let Script { globals, functions, .. } = &program.script;
         let mut state = Self {
             globals: vec![Value::Unbound; globals.len()],
@@ -90,6 +98,9 @@ impl State {
             parameters: Default::default(),
             is_copied: vec![false; globals.len()],
             constants_changed: false,
+            changes: 0,
+            set_order,
+            patience: None,
             budget: budget.clone(),
             lease: budget.empty_lease(),
             bytes: 0,
@@ -100,7 +111,8 @@ impl State {
         for &top in &program.script.tops[..if program.formula.is_some() { 1 } else { 2 }] {
             state.with_vm(program, None, |vm| vm.resume(&mut vm.frame(top, Vec::new(), None)).map(drop))?;
         }
-        Ok(state)
+        make_lasting(&state.globals);
+        Ok(Self { changes: 0, ..state })
     }
 
     /// From now on it spends this budget. If that has other memory, what it holds already is not charged there.
@@ -157,10 +169,14 @@ impl Vm<'_> {
     fn poll(&mut self, more: usize) -> Result<()> {
         let state = &mut *self.state;
         let steps = STEPS_BETWEEN_POLLS.abs_diff(state.steps) as u64;
+        state.patience = state.patience.map(|left| left.saturating_add(state.steps).saturating_sub(STEPS_BETWEEN_POLLS));
         (state.steps, state.bytes) = (STEPS_BETWEEN_POLLS, state.bytes + held::take_growth());
         let held = state.bytes.max(0) as usize + state.calls * CALL_BYTES;
         state.lease.resize(held.saturating_add(more))?;
         state.lease.resize(held)?;
+        if state.patience.is_some_and(|left| left < 0) {
+            return Err(Error::budget("a check has used up its steps"));
+        }
         state.budget.poll_after(steps.saturating_mul(20))
     }
 

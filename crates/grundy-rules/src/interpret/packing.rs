@@ -90,7 +90,7 @@ impl Vm<'_> {
     }
 
     fn pack_members(&mut self, tag: Tag, value: &Value, out: &mut Vec<u8>, depth: usize) -> Result<()> {
-        let items = self.collect(value)?;
+        let items = self.collect_in_order(value)?;
         if tag != Tag::Dict && items.iter().all(|item| matches!(item, Value::Int(_))) {
             key::put_numbers(tag, items.iter().map(|item| item.small().unwrap_or_default()), out);
             return Ok(());
@@ -172,7 +172,7 @@ impl Vm<'_> {
     pub fn export(&mut self, value: &Value) -> Result<Data> {
         self.deeper(|vm| {
             let mut items =
-                || vm.collect(value)?.iter().map(|item| vm.export(item)).collect::<Result<Vec<_>>>();
+                || vm.collect_in_order(value)?.iter().map(|item| vm.export(item)).collect::<Result<Vec<_>>>();
             Ok(match value {
                 Value::None => Data::None,
                 Value::Bool(truth) => Data::Bool(*truth),

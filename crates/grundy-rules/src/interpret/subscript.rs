@@ -81,6 +81,7 @@ impl Vm<'_> {
     /// Every change to a list, a set or a dict goes through here.
     pub fn edit<'v, T: Default>(&mut self, object: &'v Obj<RefCell<T>>) -> RefMut<'v, T> {
         self.state.constants_changed |= object.copied().get();
+        self.state.changes += u64::from(object.is_lasting());
         object.borrow_mut()
     }
 

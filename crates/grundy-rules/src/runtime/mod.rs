@@ -18,7 +18,7 @@ use hashbrown::HashMap;
 use self::arena::words;
 pub use self::arena::{Arena, SLACK};
 use crate::compile::{SMALL, Ty};
-use crate::interpret::{Native, State, Vm};
+use crate::interpret::{Native, SetOrder, State, Vm};
 use crate::key;
 use crate::program::Program;
 use crate::sink::{At, Layouts, Sink};
@@ -80,7 +80,7 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(program: Arc<Program>, budget: &Budget) -> Result<Self> {
+    pub fn new(program: Arc<Program>, set_order: SetOrder, budget: &Budget) -> Result<Self> {
         let arena = Arena::new(budget);
         arena.spend_from(budget);
         Ok(Self {
@@ -88,7 +88,7 @@ impl Runtime {
             fuel: Cell::new(FUEL),
             stack_limit: Cell::new(0),
             fixed: Cell::new(0),
-            state: RefCell::new(State::load(&program, budget)?),
+            state: RefCell::new(State::load(&program, set_order, budget)?),
             program,
             budget: budget.clone(),
             sink: Cell::new(None),

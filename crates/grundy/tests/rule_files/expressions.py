@@ -56,7 +56,8 @@ def drawn(seeds):
         def some(*parts):
             return "".join(dice.choice(part.split(",")).replace("comma", ",") for part in parts)
 
-        spec = some(",,,,<,>,^,=,*<,0=,0>,é^", ",,,+,-, ", ",,,,,z", ",,,#", ",,0", ",,1,8,13", ",,,comma,_", ",,,.0,.1,.3,.17", ",,,,b,c,d,e,E,f,F,g,G,n,o,s,x,X,%")
+        spec = some(",,,,<,>,^,=,*<,0=,0>,é^", ",,,+,-, ", ",,,,,z", ",,,#", ",,0", ",,1,8,13", ",,,comma,_")
+        spec += some(",,,.0,.1,.3,.17", ",,,,b,c,d,e,E,f,F,g,G,n,o,s,x,X,%")
         percent = some(",,-,+, ,#,0,-0,+0,#0", ",,1,8", ",,.,.0,.3", "d,i,o,x,X,e,E,f,F,g,G,c,r,s,a")
         number = some(",,,-,+, ", ",,,0,0x,0B,0o", "1,0,10,1_0,٣,f,_1,", ",,,,.5,e2,_, ")
         sets = [dice.sample(range(4), dice.randint(0, 3)) for _ in range(dice.choice([2, 3, 5, 9, 30, 63]))]

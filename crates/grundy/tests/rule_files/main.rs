@@ -6,6 +6,7 @@ mod cpython;
 mod examples;
 mod faults;
 mod play;
+mod purity;
 
 use grundy::{Answer, Error, Moves, Query, RuleFile};
 

@@ -15,8 +15,8 @@ pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
     pub arguments: Vec<String>,
-    /// The name and the text of each rule file, and whether its positions may come again.
-    pub files: Vec<(String, String, bool)>,
+    /// The name and the text of each rule file, whether its positions may come again, and whether its sets have no order.
+    pub files: Vec<(String, String, bool, bool)>,
 }
 
 impl Setup {
@@ -26,7 +26,7 @@ impl Setup {
                 let name = file.names().next().unwrap_or_default();
                 Error::input(format!("`{name}` runs through CPython, so it cannot be sent to a cluster"))
             })?;
-            Ok((name.into(), text.into(), loopy))
+            Ok((name.into(), text.into(), loopy, file.as_text().is_some_and(|file| file.has_unordered_sets())))
         };
         Ok(Self { arguments: arguments.to_vec(), files: files.iter().map(source).collect::<Result<_>>()? })
     }

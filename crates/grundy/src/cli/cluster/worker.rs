@@ -11,7 +11,7 @@ use grundy_engine::wire::Wire;
 
 use super::message::{Order, RELEASE, Reply, Setup, Start, Work, decode, encode, mismatch};
 use crate::cli::args::{Command, Program, Spend};
-use crate::cli::host::STACK;
+use crate::cli::host::{STACK, is_unchanged};
 use crate::cli::{check, solve, table};
 use crate::{Budget, Position, RuleFile, Solver};
 
@@ -102,7 +102,7 @@ struct State {
     /// Those of a command that sets none.
     limits: Limits,
     program: Option<Program>,
-    files: Vec<(String, String, bool)>,
+    files: Vec<(String, String, bool, bool)>,
     search: Option<(Start, Position, Hand)>,
 }
 
@@ -140,9 +140,10 @@ impl State {
     /// It cannot be stopped, since the setup is sent only once.
     fn prepare(&mut self, Setup { arguments, files }: Setup) -> Result<(), crate::Error> {
         self.program = None;
-        if files != self.files {
-            let load = |(name, text, loopy): &(String, String, bool)| {
-                RuleFile::parse(name, text).map(|file| if *loopy { file.with_cycles() } else { file })
+        if files != self.files || !self.solver.files.iter().all(is_unchanged) {
+            let load = |(name, text, loopy, unordered): &(String, String, bool, bool)| {
+                let file = RuleFile::parse(name, text).map(|file| file.with_unordered_sets(*unordered));
+                file.map(|file| if *loopy { file.with_cycles() } else { file })
             };
             self.solver.files = files.iter().map(load).collect::<Result<_, _>>()?;
             (self.files, self.search) = (files, None);

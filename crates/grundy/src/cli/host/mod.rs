@@ -30,9 +30,14 @@ pub fn budget(time: Duration) -> Budget {
     Budget::new(crate::Budget::new().threads(1).timeout(time).0)
 }
 
-/// Reads a rule file.
-pub fn rule_file(name: &str, text: &str, budget: &Budget) -> Result<RuleFile, Error> {
-    RuleFile::parse_within(name, text, budget)
+/// Reads a rule file. With `unordered_sets` it holds functions of the host's, which must not rest on sorted sets.
+pub fn rule_file(name: &str, text: &str, unordered_sets: bool, budget: &Budget) -> Result<RuleFile, Error> {
+    RuleFile::parse_within(name, text, budget).map(|file| file.with_unordered_sets(unordered_sets))
+}
+
+/// Whether it is a rule file that is still just as it was loaded.
+pub fn is_unchanged(file: &RuleFile) -> bool {
+    file.as_text().is_some_and(grundy_rules::RuleFile::is_unchanged)
 }
 
 /// A host's own functions, to be given where a rule file is.

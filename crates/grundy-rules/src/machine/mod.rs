@@ -1,14 +1,17 @@
 //! Lists the options of a position: with compiled code if it can, and otherwise with the interpreter.
 
+mod twice;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Call, Error, ErrorKind, Result, brief};
 
+use self::twice::{Digest, Watch};
 use crate::compile::{Code, Jit, MAX_LEVELS, Request, Ty};
 use crate::formula::Host;
-use crate::interpret::{Frame, Pause, Value, Vm, exception};
+use crate::interpret::{Frame, Pause, SetOrder, Value, Vm, exception, make_lasting};
 use crate::key::Reader;
 use crate::program::Program;
 use crate::runtime::{Arena, Exit, Runtime};
@@ -64,6 +67,7 @@ pub struct Machine {
     pub compiles: Cell<bool>,
     /// Whether compiled code has been found of no use, or out of date.
     is_spent: Cell<bool>,
+    watch: Watch,
 }
 
 // SAFETY: every `Rc` and raw pointer in it leads to something that it alone owns, and no method gives one out, so
@@ -71,8 +75,8 @@ pub struct Machine {
 unsafe impl Send for Machine {}
 
 impl Machine {
-    pub fn new(program: Arc<Program>, budget: &Budget) -> Result<Self> {
-        let runtime = Box::new(Runtime::new(program.clone(), budget).map_err(|error| program.locate(error))?);
+    pub fn new(program: Arc<Program>, set_order: SetOrder, budget: &Budget) -> Result<Self> {
+        let runtime = Box::new(Runtime::new(program.clone(), set_order, budget).map_err(|error| program.locate(error))?);
         Ok(Self {
             versions: RefCell::new(vec![Vec::new(); program.script.functions.len()]),
             jit: RefCell::new(Jit::new(&runtime)),
@@ -83,6 +87,7 @@ impl Machine {
             boxing: Cell::new(false),
             compiles: Cell::new(true),
             is_spent: Cell::new(false),
+            watch: Watch::default(),
         })
     }
 
@@ -105,11 +110,9 @@ impl Machine {
         host: Option<Host>,
         work: impl FnOnce(&mut Vm) -> Result<T>,
     ) -> Result<T> {
-        self.runtime
-            .state
-            .borrow_mut()
-            .with_vm(self.program(), host, work)
-            .map_err(|error| self.program().locate(error))
+        let result = self.runtime.state.borrow_mut().with_vm(self.program(), host, work);
+        self.notice_changes();
+        result.map_err(|error| self.program().locate(error))
     }
 
     /// From now on, keys belong to this instance.
@@ -120,7 +123,8 @@ impl Machine {
         self.instance = (instance.clone(), self.instance.1 + 1);
         let packed = || instance.fixed.iter().map(|bytes| bytes.as_deref().map(Reader::new));
         self.runtime.with_vm(|vm| {
-            vm.state.parameters = (instance.game, packed().map(|reader| Some(reader?.value())).collect())
+            vm.state.parameters = (instance.game, packed().map(|reader| Some(reader?.value())).collect());
+            make_lasting(vm.state.parameters.1.iter().flatten());
         });
         let (types, words, arena) = &mut self.fixed;
         arena.clear();
@@ -159,7 +163,7 @@ impl Machine {
     #[inline]
     pub fn run(&self, at: At, mode: Mode, sink: &mut dyn Sink) -> Result<End> {
         let (game, mark) = (self.tables.game(at) as usize, self.runtime.arena.mark());
-        let ran = (self.compiles.get() && !self.is_spent.get())
+        let ran = (self.compiles.get() && !self.is_spent.get() && !self.watch.needs_interpreter.get())
             .then(|| self.run_compiled(game, at, mode, sink))
             .flatten();
         self.runtime.arena.release(mark);
@@ -312,10 +316,13 @@ impl Machine {
         }
         self.runtime.budget.poll()?;
         let is_exhausted = self.runtime.arena.exhausted.take();
-        let end = self.interpret(game, at, sink).map_err(|error| match self.show(at) {
+        self.program().check_purity()?;
+        let (had_changed, mut digest) = (self.changes() > 0, Digest::default());
+        let end = self.interpret(game, at, sink, &mut digest).map_err(|error| match self.show(at) {
             Ok(call) if error.kind() == ErrorKind::Input => error.and(format_args!(", in {}", brief(&call))),
             _ => error,
         })?;
+        self.list_again(at, digest, had_changed)?;
         let (program, constants_changed) = (self.program(), self.runtime.state.borrow().constants_changed);
         if let Some((exit, version)) = ran.filter(|_| end != End::Halted || is_exhausted) {
             let (span, reason) =
@@ -342,18 +349,18 @@ impl Machine {
         Ok(end)
     }
 
-    fn interpret(&self, game: usize, at: At, sink: &mut dyn Sink) -> Result<End> {
+    fn interpret(&self, game: usize, at: At, sink: &mut dyn Sink, digest: &mut Digest) -> Result<End> {
         let mut frame = self
             .runtime
             .with_vm(|vm| vm.frame(game, vm.arguments(self.tables.key(at, &mut Vec::new())).1, None));
         frame.is_game = true;
-        let end = self.give_options(&mut frame, sink);
+        let end = self.give_options(&mut frame, sink, digest);
         self.runtime.with_vm(|_| drop(frame));
         end?.map_or_else(|wins| self.verdict(game, wins), Ok)
     }
 
     /// A verdict is given as the inner error.
-    fn give_options(&self, frame: &mut Frame, sink: &mut dyn Sink) -> Result<Result<End, bool>> {
+    fn give_options(&self, frame: &mut Frame, sink: &mut dyn Sink, digest: &mut Digest) -> Result<Result<End, bool>> {
         loop {
             let step = self.with_vm(|vm| match vm.resume(frame)? {
                 Pause::Yield(option, span) => vm.terms(&option).map(Ok).map_err(|error| error.at(span)),
@@ -369,8 +376,12 @@ impl Machine {
             })?;
             let (terms, mut value) = match step {
                 Ok(terms) => (terms, 0),
-                Err(end) => return Ok(end),
+                Err(end) => {
+                    digest.end = Some(end.err());
+                    return Ok(end);
+                }
             };
+            digest.add(&terms);
             for term in terms {
                 let Some(own) = sink.part(self.tables.locate(&term.key, &mut [0; MAX_AXES]), term.copies)
                 else {
