@@ -194,6 +194,8 @@ class Points(Guard):
         super().__init__()
         self.compiled: dict[str, Binding] = {}
         self._owners: dict[str, Any] = {}
+        # The engine may ask twice in a row for one point, and the function is called once.
+        self.last: dict[str, tuple[str, list[_native.Rules]]] = {}
 
     def add(self, binding: Binding, text: str) -> None:
         self.inner.update(binding.guards)
@@ -208,7 +210,7 @@ class Points(Guard):
         return {name: owner for name, owner in self._owners.items() if owner}
 
     def clear(self) -> None:
-        self.compiled, self._owners = {}, {}
+        self.compiled, self._owners, self.last = {}, {}, {}
 
 
 def forget() -> None:

@@ -10,6 +10,7 @@ from typing import Any, Literal, Unpack
 
 from ._answers import Result
 from ._draw import Picture
+from ._conditions import OUTCOMES, Outcome, Value, checked_result
 from ._errors import InputError, error_of
 from ._family import Family, Given
 from ._notation import NO_SCOPE, Writer
@@ -77,9 +78,9 @@ def check_in_python(family: Family, claim: Callable[..., object], is_condition: 
     points = table.points or itertools.product(*table.ranges or ())
     for checked, (point, cell) in enumerate(zip(points, table.ravel().tolist()), 1):
         at = dict(zip(table.names, point))
-        known = {**at, "value": cell, "outcome": outcome_of(cell)}
-        expected = claim(**{name: known[name] for name in wanted})
-        found = known["outcome"] if isinstance(expected, str) and expected in ("P", "N", "D") else cell
+        known = {**at, "value": Value(cell) if isinstance(cell, int) else cell, "outcome": Outcome(outcome_of(cell))}
+        expected = checked_result(claim(**{name: known[name] for name in wanted}), is_condition)
+        found = outcome_of(cell) if expected in OUTCOMES else cell
         if not (expected if is_condition else expected == found):
             example = {"at": at, "value": found, "expected": None if is_condition else expected}
             return Result({"holds": False, "checked": checked, "counterexample": example}, "holds")

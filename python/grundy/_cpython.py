@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from . import _native
 from ._bundle import Bundle
+from ._constants import constants_of
 from ._errors import BudgetError, InputError, natively
 from ._notation import NO_SCOPE, Written, called_in, may_read
 from ._own import Game, OwnCall, Verdict, copied
@@ -152,6 +153,9 @@ class Runner(Guard):
 
     def options(self, number: int, reduce: bool) -> list[tuple[int, list[int]]]:
         return self.run(lambda call: self._options(call, self._list(call), reduce), self._calls[number])
+
+    def constants(self, name: str) -> list[float]:
+        return constants_of(self.scope[name])
 
     def is_end(self, number: int) -> bool:
         return self.run(self._list, self._calls[number]) == ([], None)

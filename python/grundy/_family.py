@@ -10,6 +10,7 @@ from typing import Any
 
 from . import _native
 from ._binding import Points, bind, scope_of
+from ._constants import constants_of
 from ._errors import InputError, natively
 from ._notation import MAX_ITEMS, NO_SCOPE, Scope, Writer, Written, called_in, is_built_in, is_graph, is_whole, joined
 from ._own import Game
@@ -106,6 +107,8 @@ class Family:
         guard, originals = Points(), {name: self._originals(name) for name in [*free, *keywords]}
 
         def give(text: str) -> tuple[str, Sequence[_native.Rules]]:
+            if again := guard.last.get(text):
+                return again
             _, values, _ = arguments_of(text, NO_SCOPE)
             point = {name: originals[name](value) for name, value in zip(originals, values)}
             found = function(*(point[name] for name in free), **{name: point[name] for name in keywords}, **fixed)
@@ -113,9 +116,10 @@ class Family:
                 raise InputError(f"the family gives {found!r:.60}, which is not a position")
             binding = bind(getattr(found, "_scope", NO_SCOPE), str(found))
             guard.add(binding, str(found))
+            guard.last = {text: (str(found), binding.rules)}
             return str(found), binding.rules
 
-        self._hosted = _native.Rules.of_family(FUNCTION, lambda text: guard.run(give, text)), guard
+        self._hosted = _native.Rules.of_family(FUNCTION, lambda text: guard.run(give, text), lambda: constants_of(function, fixed)), guard
         return f"{FUNCTION}({','.join(originals)})"
 
     def _originals(self, name: str) -> Callable[[Any], Any]:

@@ -850,9 +850,10 @@ def g6(*args: Any, **kwargs: Any) -> Structure:
     """
 
 def read(*args: Any, **kwargs: Any) -> Structure:
-    """A graph: graph6, DIMACS, DOT, GraphML, an edge list or a matrix.
+    """A graph: an edge list, an adjacency list, a matrix, graph6, GraphML, GML, DOT and more.
 
-    Written as read("file") or read("file",format=,header=,vertices=,first=,entries=,directed=).
+    Written as read("file") or
+    read("file",format=,header=,vertices=,first=,entries=,directed=,comments=,separator=).
     """
 
 def union(*args: Any, **kwargs: Any) -> Structure:

@@ -193,6 +193,43 @@ def test_the_commands_on_families():
         assert grundy.check(nim, range(5), range(5), **claim).holds is True
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"holds": 'outcome != "p"'},
+        {"holds": lambda outcome: outcome != "p"},
+        {"holds": lambda outcome: outcome != 0},
+        {"holds": lambda outcome: outcome},
+        {"holds": lambda value: value != "P"},
+        {"holds": lambda a: "P" if a else "N"},
+        {"holds": lambda a: (k > a for k in range(2))},
+        {"holds": lambda a: None},
+        {"equals": lambda a: "p"},
+    ],
+)
+def test_a_claim_that_cannot_mean_what_was_typed_is_an_error(claim):
+    with pytest.raises(InputError):
+        grundy.check(nim, range(4), **claim)
+
+
+def test_patterns_are_tested_past_the_constants_of_python_code():
+    side = 40
+
+    @grundy.game
+    def late(n):
+        for take in (1, 2, side * side):
+            if numpy.less_equal(take, n):
+                yield late(n - take)
+
+    def switch(n):
+        return grundy.subtraction(n, [1, 2]) if n < 1500 else grundy.subtraction(n, [1])
+
+    with pytest.warns(grundy.SlowWarning):
+        assert grundy.period(late, range(2000)).period is None
+    assert grundy.period(switch, range(1400)).period is None
+    assert grundy.period(switch).period == 2
+
+
 def test_the_other_commands(tmp_path):
     assert grundy.classify(kayles(5)).classes.tame.holds is False
     assert grundy.hypergraph([[0], [1]]).condition_t is False

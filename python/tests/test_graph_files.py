@@ -180,7 +180,7 @@ def test_codes_are_read(write, kind, tmp_path):
         graph, path = random_graph(rng, kind, list(range(order)), loops=0.2 * (kind is nx.MultiGraph)), tmp_path / "graph.txt.gz"
         graph.remove_edges_from(list(graph.edges)[:-40])
         write(graph, path, header=order % 2 == 0)
-        assert is_read_as(path, graph)
+        assert "to networkx" in refusal(path, False) if order == 1 and graph.size() else is_read_as(path, graph)
 
 
 def test_a_drawing_is_refused(tmp_path):

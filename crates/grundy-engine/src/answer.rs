@@ -54,8 +54,6 @@ pub struct How {
     /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep`, `sieve`, `retrograde`, `memo` or
     /// `outcomes`. For a theorem that no computation can test, `cited`.
     pub method: Option<&'static str>,
-    /// For a formula that has no proof, the range on which it was checked.
-    pub range: Option<&'static str>,
     /// For a conjecture, the family and its formula, and the positions on which that was seen to hold.
     pub formula: Option<(String, String)>,
     /// The parts of a sum.
@@ -70,8 +68,6 @@ pub enum HowKind {
     Theorem,
     /// A proved period.
     Period,
-    /// A formula that was checked on a range, and is not proved.
-    Checked,
     /// An exhaustive search.
     Search,
     /// A table of every position below this one.
@@ -88,7 +84,6 @@ impl HowKind {
         match self {
             HowKind::Theorem => "theorem",
             HowKind::Period => "period",
-            HowKind::Checked => "checked",
             HowKind::Search => "search",
             HowKind::Table => "table",
             HowKind::Sum => "sum",
@@ -105,7 +100,7 @@ impl How {
             Standing::Period => HowKind::Period,
         };
         let method = (theorem.standing == Standing::Cited).then_some("cited");
-        Self { kind, id: Some(theorem.id), method, range: None, formula: None, parts: Vec::new() }
+        Self { kind, id: Some(theorem.id), method, formula: None, parts: Vec::new() }
     }
 
     pub(crate) fn source(source: Source) -> Self {
@@ -119,7 +114,7 @@ impl How {
     }
 
     pub(crate) fn computed(kind: HowKind, method: &'static str) -> Self {
-        Self { kind, id: None, method: Some(method), range: None, formula: None, parts: Vec::new() }
+        Self { kind, id: None, method: Some(method), formula: None, parts: Vec::new() }
     }
 
     #[doc(hidden)]
@@ -133,7 +128,7 @@ impl How {
     }
 
     pub(crate) fn sum(rule: &Theorem, parts: Vec<Part>) -> Self {
-        Self { kind: HowKind::Sum, id: Some(rule.id), method: None, range: None, formula: None, parts }
+        Self { kind: HowKind::Sum, id: Some(rule.id), method: None, formula: None, parts }
     }
 }
 

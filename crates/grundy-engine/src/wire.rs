@@ -84,13 +84,10 @@ wire!(<A, B> (A, B) as (A::Form, B::Form), |pair| (pair.0.pack(), pair.1.pack())
 
 wire_variants!(Convention: Normal Misere);
 wire_variants!(Outcome: N P D);
-wire_variants!(HowKind: Theorem Period Checked Search Table Sum Conjecture);
+// The places are stored. No answer is written with the third.
+wire_variants!(HowKind: Theorem Period Theorem Search Table Sum Conjecture);
 wire_variants!(ErrorKind: Input Budget Interrupted);
 
-wire_fields!(How as HowForm {
-    kind: HowKind, id: Option<&'static str>, method: Option<&'static str>, range: Option<&'static str>,
-    formula: Option<(String, String)>, parts: Vec<Part>
-});
 wire_fields!(Part as PartForm { position: String, value: Option<Value>, ruled_out: Vec<Value>, how: Option<How> });
 wire_fields!(WinningMove as MoveForm { text: String, to: String, how: How });
 wire_fields!(Answer as AnswerForm {
@@ -98,6 +95,44 @@ wire_fields!(Answer as AnswerForm {
     remoteness: Option<u64>, note: Option<String>
 });
 wire_fields!(Failure as FailureForm { error: Error, answer: Option<Answer>, parts: Vec<Part> });
+
+#[doc(hidden)]
+#[derive(Serialize, Deserialize)]
+pub struct HowForm {
+    kind: <HowKind as Wire>::Form,
+    id: Option<String>,
+    method: Option<String>,
+    /// It is stored, and always empty.
+    unused: Option<String>,
+    formula: Option<(String, String)>,
+    parts: Vec<PartForm>,
+}
+
+impl Wire for How {
+    type Form = HowForm;
+
+    fn pack(self) -> HowForm {
+        let How { kind, id, method, formula, parts } = self;
+        HowForm {
+            kind: kind.pack(),
+            id: id.pack(),
+            method: method.pack(),
+            unused: None,
+            formula,
+            parts: parts.pack(),
+        }
+    }
+
+    fn unpack(HowForm { kind, id, method, unused: _, formula, parts }: HowForm) -> Self {
+        How {
+            kind: Wire::unpack(kind),
+            id: Wire::unpack(id),
+            method: Wire::unpack(method),
+            formula,
+            parts: Wire::unpack(parts),
+        }
+    }
+}
 
 /// The names of theorems and methods are few, so each is kept once and for good.
 fn lasting(name: String) -> &'static str {

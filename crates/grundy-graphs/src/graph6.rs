@@ -105,6 +105,15 @@ fn width(order: usize) -> u32 {
 
 /// Each item is a bit that steps the current vertex on, and a vertex: a later one to jump to, or else a neighbour.
 fn sparse(order: usize, body: &[u8], budget: &Budget, mut edges: Option<&mut Edges>) -> Result<()> {
+    // Nauty gives the only vertex no bits, and networkx gives it one.
+    let zeros = if order == 1 { bits(body).take_while(|&bit| usize::from(bit) == 0).count() } else { 0 };
+    if zeros > 0 && zeros % 2 == 0 {
+        let message = format!(
+            "the sparse6 code of one vertex has {zeros} loops to nauty, and {} to networkx",
+            zeros / 2
+        );
+        return Err(Error::input(message).with_hint("write the graph as in graph(1,[(0,0)])"));
+    }
     let mut bits = bits(body);
     let mut take = |count| (0..count).try_fold(0, |number, _| Some(number << 1 | usize::from(bits.next()?)));
     let (mut current, mut items) = (0, 0);

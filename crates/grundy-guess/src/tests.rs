@@ -109,14 +109,18 @@ fn a_self_similar_sequence_gets_a_recurrence_that_python_runs() {
 
 #[test]
 fn a_formula_that_rests_on_a_handful_of_changes_is_dropped() {
-    let guess = |indices: Vec<[i64; 1]>| {
-        let rows = Vec::from_iter(indices.iter().map(|n| (&n[..], i64::from(n[0].ilog10() % 2))));
+    use crate::term::{Function, Op, apply, binary, name, number};
+    let parity = binary(Op::Mod, &apply(Function::Digits(10), &name(0)), &number(2));
+    let is_kept = |indices: Vec<[i64; 1]>| {
+        let rows = Vec::from_iter(indices.iter().map(|n| (&n[..], i64::from(1 - n[0].ilog10() % 2))));
         let (fitted, unseen) = rows.split_at(120);
-        crate::guess(&["n"], fitted, unseen, true, &Budget::new(Limits::with_memory(1 << 30))).unwrap()
+        let mut trial = crate::trial::Trial::new(&["n"], fitted, unseen, false);
+        trial.offer(&parity);
+        (trial.best.is_some(), trial.lacked_support)
     };
-    assert!(matches!(guess((1..1400).map(|n| [n]).collect()), crate::Guess::Unsupported));
-    assert!(matches!(
-        guess((1..1400).chain((1..4000).map(|n| 1400 + 997 * n)).map(|n| [n]).collect()),
-        crate::Guess::Found(_)
-    ));
+    assert_eq!(is_kept((1..17_000).map(|n| [n]).collect()), (false, true));
+    assert_eq!(
+        is_kept((1..1400).chain((1..4000).map(|n| 1400 + 997 * n)).map(|n| [n]).collect()),
+        (true, false)
+    );
 }

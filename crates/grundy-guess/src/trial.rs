@@ -29,6 +29,8 @@ impl Formula {
 pub struct Trial<'a> {
     pub fitted: &'a [Row<'a>],
     unseen: &'a [Row<'a>],
+    /// The unseen rows that have refuted a candidate. Its many rewordings fail there too, so these are tried first.
+    refuters: Vec<&'a Row<'a>>,
     pub outcomes: bool,
     /// How many of the first rows may be exceptions. Only a sequence has any.
     pub lead: usize,
@@ -42,7 +44,16 @@ pub struct Trial<'a> {
 impl<'a> Trial<'a> {
     pub fn new(names: &'a [&'a str], fitted: &'a [Row<'a>], unseen: &'a [Row<'a>], outcomes: bool) -> Self {
         let lead = if names.len() == 1 { fitted.len() / 2 } else { 0 };
-        Self { fitted, unseen, outcomes, lead, writer: Writer::new(names), best: None, lacked_support: false }
+        Self {
+            fitted,
+            unseen,
+            refuters: Vec::new(),
+            outcomes,
+            lead,
+            writer: Writer::new(names),
+            best: None,
+            lacked_support: false,
+        }
     }
 
     pub fn names(&self) -> usize {
@@ -101,7 +112,10 @@ impl<'a> Trial<'a> {
         };
         let text = if self.outcomes { self.writer.outcome(&whole) } else { self.writer.value(&whole) };
         if self.best.as_ref().is_none_or(|best| text.len() < best.text.len()) {
-            if self.unseen.iter().any(|row| is_wrong(&row)) {
+            if self.refuters.iter().any(is_wrong) {
+                return listed.last().map(|row| **row);
+            } else if let Some(refuter) = self.unseen.iter().find(is_wrong) {
+                self.refuters.push(refuter);
                 return listed.last().map(|row| **row);
             }
             match is_supported(term, self.fitted.iter().chain(self.unseen)) {

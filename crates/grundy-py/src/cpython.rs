@@ -94,9 +94,9 @@ impl Runner {
                 values[*number] = (0..).find(|value| !seen.contains(value));
                 lease.resize(lease.bytes() - 64 * (options.len() + 1))?;
                 on_path.remove(number);
-                path.pop();
                 budget.count(1, 1);
                 budget.spend(2000 * (options.len() as u64 + 1));
+                path.pop();
             }
         }
     }

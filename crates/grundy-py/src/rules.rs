@@ -33,9 +33,10 @@ impl Rules {
     }
 
     /// `give` takes a call as text, and gives a position as text with the rules that it needs.
+    /// `constants` gives the numbers on which that may depend.
     #[staticmethod]
-    fn of_family(name: String, give: Py<PyAny>) -> Self {
-        Self(host::hosted(Arc::new(Family([name], give))))
+    fn of_family(name: String, give: Py<PyAny>, constants: Py<PyAny>) -> Self {
+        Self(host::hosted(Arc::new(Family { name: [name], give, constants })))
     }
 
     /// The names of its functions.
@@ -54,16 +55,24 @@ impl Rules {
     }
 }
 
-struct Family([String; 1], Py<PyAny>);
+struct Family {
+    name: [String; 1],
+    give: Py<PyAny>,
+    constants: Py<PyAny>,
+}
 
 impl Functions for Family {
     fn names(&self) -> &[String] {
-        &self.0
+        &self.name
+    }
+
+    fn constants(&self, _: &str, budget: &Budget) -> Result<Vec<f64>> {
+        in_python(budget, |py| self.constants.call0(py)?.extract(py))
     }
 
     fn position(&self, call: &Call, loopy: bool, budget: &Budget) -> Result<Vec<Summand>> {
         let (text, rules): (String, Vec<Rules>) =
-            in_python(budget, |py| self.1.call1(py, (call.to_string(),))?.extract(py))?;
+            in_python(budget, |py| self.give.call1(py, (call.to_string(),))?.extract(py))?;
         let files = Rules::files(rules).into_iter().map(|file| if loopy { file.with_cycles() } else { file });
         host::parse(&text, &Vec::from_iter(files), budget).map_err(host::cause)
     }

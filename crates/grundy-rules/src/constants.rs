@@ -5,14 +5,14 @@ use grundy_lang::script::{Action, Constant, Expr, Kind, Operator, Place, Script,
 use hashbrown::{HashMap, HashSet};
 use num_traits::ToPrimitive;
 
-use crate::interpret::{State, Value};
+use crate::interpret::{SetOrder, State, Value};
 use crate::program::Program;
 
 /// The numbers in the function of this name and in all that it uses: literals, arithmetic on those, and what the top
 /// level of the file has computed. Only their sizes matter, so they are floats.
 pub fn constants(program: &Program, name: &str, budget: &Budget) -> Result<Vec<f64>> {
     // A copy that has been played with would hold its memos too.
-    let state = State::load(program, budget)?;
+    let state = State::load(program, SetOrder::Sorted, budget)?;
     let mut finder =
         Finder { script: &program.script, globals: &state.globals, ..Finder::new(&program.script) };
     finder.values.extend(program.own.get(name).map(|&global| state.globals[global].clone()));

@@ -21,6 +21,7 @@ mod pool;
 mod program;
 mod reckon;
 mod runtime;
+mod sense;
 mod sink;
 mod tree;
 
@@ -41,6 +42,7 @@ use self::orders::Orders;
 use self::pool::Pool;
 use self::program::Program;
 pub use self::program::Registry;
+pub use self::sense::{is_infinite_value, is_outcome};
 
 /// A rule file whose top level has been run. Its clones are the same file.
 #[derive(Clone)]
@@ -192,7 +194,8 @@ impl RuleFile {
             FOREIGN => built_in(&machine, key).map(Ok),
             _ => machine.with_vm(|vm| self.own(vm, key)).map(Err),
         };
-        let parts = terms.iter().map(|term| Ok((term.copies, part(&term.key)?))).collect::<Result<Vec<_>>>()?;
+        let parts =
+            terms.iter().map(|term| Ok((term.copies, part(&term.key)?))).collect::<Result<Vec<_>>>()?;
         let has_changed = machine.changes() > changes;
         for own in parts.iter().filter_map(|(_, part)| part.as_ref().err()) {
             if has_changed {

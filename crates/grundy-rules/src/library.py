@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     _cached: Any = ...
     _is_compiled: Any = ...
     _matches: Any = ...
+    _outcome_of: Any = ...
+    _value_of: Any = ...
 
 _ABSENT: Any = ...
 math_pi = 3.141592653589793
@@ -886,3 +888,14 @@ def str_center(text: str, width: int, fill: str = " ", /) -> str:
 def str_zfill(text: str, width: int, /) -> str:
     signs = int(text.startswith(("+", "-")))
     return text[:signs] + "0" * (width - len(text)) + text[signs:]
+
+
+# Only a formula has these two.
+
+
+def value_of(position: Any, *, misere: Any = None) -> Any:
+    return _value_of(position, misere)
+
+
+def outcome_of(position: Any, *, misere: Any = None) -> Any:
+    return _outcome_of(position, misere)

@@ -34,10 +34,17 @@ pub struct Orders {
 }
 
 /// It is `None` if the rule raises an exception.
-fn meaning(machine: &Machine, key: &[u8], listing: &mut Listing, steps: &mut isize) -> Result<Option<Meaning>> {
+fn meaning(
+    machine: &Machine,
+    key: &[u8],
+    listing: &mut Listing,
+    steps: &mut isize,
+) -> Result<Option<Meaning>> {
     *steps -= LISTING_STEPS;
     let verdict = match machine.within_steps(steps, || listing.fill(machine, key, usize::MAX)) {
-        Err(error) if error.kind() == ErrorKind::Input => return machine.program().check_purity().map(|()| None),
+        Err(error) if error.kind() == ErrorKind::Input => {
+            return machine.program().check_purity().map(|()| None);
+        }
         result => result?,
     };
     let option = |index| {
@@ -56,12 +63,15 @@ impl Orders {
         let program = &start.file.pool.program;
         let mut packed = start.instance.fixed.iter().flatten().chain([&start.key]);
         self.spent = (self.spent - STEPS_EACH).max(0);
-        if self.spent >= FIRST_STEPS || !program.analysis.makes_sets() && !packed.any(|bytes| key::may_hold_a_set(bytes)) {
+        if self.spent >= FIRST_STEPS
+            || !program.analysis.makes_sets() && !packed.any(|bytes| key::may_hold_a_set(bytes))
+        {
             return Ok(());
         }
         if self.machines.is_empty() {
             let orders = [SetOrder::Sorted, SetOrder::Reversed, SetOrder::Rotated].into_iter();
-            self.machines = orders.map(|order| Machine::new(program.clone(), order, budget)).collect::<Result<_>>()?;
+            self.machines =
+                orders.map(|order| Machine::new(program.clone(), order, budget)).collect::<Result<_>>()?;
         }
         for machine in &mut self.machines {
             machine.spend_from(budget);
@@ -70,20 +80,28 @@ impl Orders {
         }
         let (mut listing, mut steps) = (Listing::new(budget), FIRST_STEPS - self.spent - LISTING_STEPS);
         let (sorted, others) = self.machines.split_first().expect("machines");
-        let result = explore(vec![start.key.clone()], POSITIONS, self.seen.entry(start.instance.clone()).or_default(), |key| {
-            let expected = meaning(sorted, key, &mut listing, &mut steps)?;
-            let next = listing.own_parts();
-            for other in others.iter().filter(|_| expected.is_some()) {
-                if meaning(other, key, &mut listing, &mut steps)? != expected {
-                    return Err(program.impure(
-                        sorted.tables.game(At::Key(key)) as usize,
-                        format_args!("those of {} change with the order of a set", brief(&sorted.show(At::Key(key))?)),
-                        "Python leaves that order open, so put `sorted(...)` around the set",
-                    ));
+        let result = explore(
+            vec![start.key.clone()],
+            POSITIONS,
+            self.seen.entry(start.instance.clone()).or_default(),
+            |key| {
+                let expected = meaning(sorted, key, &mut listing, &mut steps)?;
+                let next = listing.own_parts();
+                for other in others.iter().filter(|_| expected.is_some()) {
+                    if meaning(other, key, &mut listing, &mut steps)? != expected {
+                        return Err(program.impure(
+                            sorted.tables.game(At::Key(key)) as usize,
+                            format_args!(
+                                "those of {} change with the order of a set",
+                                brief(&sorted.show(At::Key(key))?)
+                            ),
+                            "Python leaves that order open, so put `sorted(...)` around the set",
+                        ));
+                    }
                 }
-            }
-            Ok(next)
-        });
+                Ok(next)
+            },
+        );
         if result.is_err() {
             // They may have been stopped half way, and the check starts afresh if the question does.
             self.seen.clear();

@@ -43,7 +43,8 @@ impl Pool {
     pub fn lend(self: &Arc<Self>, instance: &Arc<Instance>, compiles: bool, budget: &Budget) -> Result<Lent> {
         self.program.check_purity()?;
         let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut machine = kept.map_or_else(|| Machine::new(self.program.clone(), SetOrder::Sorted, budget), Ok)?;
+        let mut machine =
+            kept.map_or_else(|| Machine::new(self.program.clone(), SetOrder::Sorted, budget), Ok)?;
         machine.spend_from(budget);
         machine.enter(instance);
         machine.compiles.set(compiles);

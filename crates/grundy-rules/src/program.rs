@@ -92,7 +92,9 @@ impl Program {
     /// Records that a position of this game has, and gives the error.
     pub fn impure(&self, game: usize, how: std::fmt::Arguments, hint: &str) -> Error {
         let error = Error::input(format!("the options do not depend on the position alone: {how}"));
-        self.impurity.get_or_init(|| self.locate(error.with_hint(hint).at(self.script.functions[game].span))).clone()
+        self.impurity
+            .get_or_init(|| self.locate(error.with_hint(hint).at(self.script.functions[game].span)))
+            .clone()
     }
 
     /// Says why the interpreter has had to take over.

@@ -4,6 +4,7 @@
 //! here in the order in which they were written, so each can rest only on those before it.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use grundy_core::{Budget, Contents, Data};
 
@@ -16,10 +17,13 @@ const QUOTIENTS: &str = "search normal quotient(";
 /// The formulas that answered although they were only checked on a range.
 const UNPROVED: [&str; 3] = ["octal/austin", "col/pendant-table", "wak/depth-2"];
 
+/// Goes through the records of one file.
 pub struct Version1<'a> {
     /// A record of [`QUOTIENTS`] has come, or may have been lost.
     is_tainted: bool,
-    /// What the name of a stream cannot hold if it is to stand for one game.
+    /// A memo is not named after its game, so all are doubted if any rule file is.
+    doubts_memos: bool,
+    /// What the name of a stream cannot hold if it is to stand for one game, and for the right one.
     ambiguous: Vec<String>,
     /// The last stream, and whether its name is ambiguous.
     last: (String, bool),
@@ -37,12 +41,40 @@ fn has_call(stream: &str, start: &str) -> bool {
     stream.match_indices(start).any(is_whole)
 }
 
-/// The names that two games of a run could have had.
-fn shared_names<'a>(subject: &'a str, rules: &'a [String]) -> HashSet<&'a str> {
+/// Whether a rule file may keep something from one position to the next, which version 1 never checked, or uses one of
+/// the few things in which it strayed from CPython with no error.
+fn may_have_misled(rules: &str) -> bool {
+    let (inner, top): (Vec<_>, Vec<_>) = rules
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .partition(|line| line.starts_with([' ', '\t']));
+    let (inner, top) = (inner.join("\n"), top.join("\n"));
+    let has = |text, wanted: &str| words(text).any(|word| wanted.split(' ').any(|wanted| word == wanted));
+    let holds_state =
+        top.contains(['[', '{']) || has(&top, "list set dict sorted iter count cycle map filter zip for");
+    let changes = has(
+        &inner,
+        "add append clear del discard extend insert next pop popitem remove reverse setdefault sort update",
+    ) || inner
+        .split(']')
+        .skip(1)
+        .map(|rest| rest.trim_start_matches([' ', '+', '-', '*', '^', '|', '&']))
+        .any(|rest| rest.starts_with('=') && !rest.starts_with("=="));
+    let has_view = top.contains(".values(") || top.contains(".items(");
+    holds_state && changes
+        || has_view
+        || has(&inner, "global nonlocal")
+        || has(rules, "nan")
+        || rules.replace(' ', "").contains("reverse=")
+}
+
+/// The names that two games of a run could have had, and those of games that could have been misjudged.
+fn doubtful_names<'a>(subject: &'a str, rules: &'a [String]) -> HashSet<&'a str> {
     let (mut own, mut shared) = (HashSet::new(), HashSet::new());
-    for words in rules.iter().map(|text| words(text)) {
-        let defined = words.clone().zip(words.skip(1)).filter(|&(word, _)| word == "def");
-        shared.extend(defined.map(|(_, name)| name).filter(|name| !own.insert(*name)));
+    for text in rules {
+        let defined = words(text).zip(words(text).skip(1)).filter(|&(word, _)| word == "def");
+        let is_doubted = may_have_misled(text);
+        shared.extend(defined.map(|(_, name)| name).filter(|name| !own.insert(*name) || is_doubted));
     }
     // A built-in game that a file hides can still turn up as a part of another, as Cram does in Arc-Kayles.
     let built_in: HashSet<&str> = known_names().collect();
@@ -55,15 +87,38 @@ fn shared_names<'a>(subject: &'a str, rules: &'a [String]) -> HashSet<&'a str> {
 }
 
 /// Whether the readers of that release could have taken a file for another graph than today's do.
-fn was_misread(_path: &str, bytes: &[u8]) -> bool {
-    bytes.contains(&b'#')
+fn was_misread(path: &str, bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes).to_lowercase();
+    let text = text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
+    let is_comment =
+        |line: &&str| line.starts_with("# ") && !line.starts_with("# gmt ") || line.starts_with("c ");
+    let is_plain = |line: &str| {
+        !line.starts_with(',')
+            && line.chars().all(|letter| letter.is_alphanumeric() || " \t,;._-".contains(letter))
+    };
+    let extension = Path::new(path).extension().unwrap_or_default().to_ascii_lowercase();
+    match () {
+        _ if ["adjlist", "multiline_adjlist", "lgl", "metis", "mtx"].iter().any(|new| extension == *new) => {
+            true
+        }
+        // GraphML with the elements of other programs, DOT with keys, and one graph6 code.
+        _ if text.starts_with('<') => {
+            [":node>", ":node ", ":node/", ":edge>", ":edge ", ":edge/"].iter().any(|tag| text.contains(tag))
+        }
+        _ if matches!(words(text).next(), Some("graph" | "digraph" | "strict")) => {
+            text.contains("key") || !text.contains('}')
+        }
+        _ if !text.trim_end().contains([' ', '\t', '\n', ',']) => false,
+        _ => !text.lines().filter(|line| !is_comment(line)).all(is_plain),
+    }
 }
 
 impl<'a> Version1<'a> {
     /// `subject` and `rules` are those of the stamp.
     pub fn new(subject: &str, rules: &[String], budget: &'a Budget) -> Self {
-        let ambiguous = shared_names(subject, rules).into_iter().map(|name| format!("{name}(")).collect();
-        Self { is_tainted: false, ambiguous, last: (String::new(), false), budget }
+        let ambiguous = doubtful_names(subject, rules).into_iter().map(|name| format!("{name}(")).collect();
+        let doubts_memos = rules.iter().any(|text| may_have_misled(text));
+        Self { is_tainted: false, doubts_memos, ambiguous, last: (String::new(), false), budget }
     }
 
     /// The record as version 2 has it, unless it could be wrong.
@@ -91,6 +146,7 @@ impl<'a> Version1<'a> {
             }
             // Only these two can rest on the values of other games.
             "answer" | "memo" if self.is_tainted => None,
+            "memo" if self.doubts_memos => None,
             "answer" if UNPROVED.iter().any(cites) => None,
             _ if self.last.1 => None,
             // The first word was a fingerprint of the first moves.

@@ -70,7 +70,10 @@ impl RuleFile {
 
     /// If `unordered`, a game is refused when its options are seen to change with the order of a set.
     pub(crate) fn with_unordered_sets(self, unordered: bool) -> Self {
-        self.as_text().filter(|_| unordered).cloned().map_or(self, |file| Self(Source::Text(file.with_unordered_sets())))
+        self.as_text()
+            .filter(|_| unordered)
+            .cloned()
+            .map_or(self, |file| Self(Source::Text(file.with_unordered_sets())))
     }
 
     /// Reads the notation, where the names of the file come before those of the built-in games.

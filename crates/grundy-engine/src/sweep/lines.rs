@@ -8,6 +8,9 @@ use grundy_core::{Budget, Convention, Diagonal, PairRules, Result, Simd, Zeroed}
 
 use super::saved::SavedPairs;
 
+/// The counted work of a cell, beyond that of any node.
+const CELL_STEPS: u64 = 24;
+
 const MAX_BAND: usize = 32;
 
 /// The pairs a <= b with a <= `small` and b <= `large`.
@@ -246,8 +249,8 @@ fn sweep_bands<const ALL: bool>(
             work += larges.len() as u64;
             if work >= 1 << 12 {
                 work = 0;
-                budget.count(std::mem::take(&mut uncounted), 0);
-                budget.poll()?;
+                budget.count(uncounted, 0);
+                budget.poll_after(CELL_STEPS * std::mem::take(&mut uncounted))?;
             }
         }
         if let Some(saved) = saved.as_mut().filter(|_| !is_known) {

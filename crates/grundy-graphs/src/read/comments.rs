@@ -46,12 +46,15 @@ fn is_tag(cell: &str) -> bool {
 
 /// Gives `each` the number and the text of each line that has a mark somewhere, and says whether it starts with one.
 fn marked_lines(input: &Input, mut each: impl FnMut(usize, &str, bool) -> Result<()>) -> Result<()> {
-    let mut lines = input.lines();
+    let (mut lines, mut is_in_quotes, has_cells) = (input.lines(), false, Rows::new(input)?.separator != ' ');
     while let Some((line, text)) = lines.any()? {
-        if text.bytes().any(|byte| matches!(byte, b'#' | b'%' | b'/')) {
+        let is_marked = !is_in_quotes && mark(text.trim_start()).is_some();
+        if !is_in_quotes && text.bytes().any(|byte| matches!(byte, b'#' | b'%' | b'/')) {
             check_length(line, text)?;
-            each(line, text.trim_start(), mark(text.trim_start()).is_some())?;
+            each(line, text.trim_start(), is_marked)?;
         }
+        // A cell in quotes may run over several lines.
+        is_in_quotes ^= has_cells && !is_marked && text.matches('"').count() % 2 == 1;
     }
     Ok(())
 }

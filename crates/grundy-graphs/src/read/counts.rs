@@ -174,22 +174,23 @@ fn has_cases(input: &Input, cases: usize) -> Result<bool> {
 /// Whether a first row of one number is the number of vertices, and not a vertex.
 fn is_order(input: &Input, first: &Row, order: usize) -> Result<bool> {
     let (mut rows, mut census, mut starts) = (Rows::below(input, 1)?, Census::new(input), Census::new(input));
-    let (mut count, mut has_single) = (0, false);
+    let (mut count, mut singles) = (0, 0);
     while let Some(row) = rows.next()? {
         ends(row).into_iter().try_for_each(|end| census.add(end))?;
         starts.add(&row.cells[0])?;
-        (count, has_single) = (count + 1, has_single || row.cells.len() == 1);
+        (count, singles) = (count + 1, singles + usize::from(row.cells.len() == 1));
     }
     let used = census.seen.len();
     if !census.has_names && census.greatest <= order {
-        let sure = !has_single && count > 0 && used <= order && (used == order || count != order);
+        let sure = singles == 0 && count > 0 && used <= order && (used == order || count != order);
         return if sure { Ok(true) } else { Err(doubt(first, ORDER)) };
     } else if used <= order && census.is_sparse(&[order]) {
         return Err(doubt(first, ORDER));
     }
-    // A vertex that is in an edge needs no row of its own, unless every vertex starts a row.
+    // A vertex that is in an edge needs no row of its own, unless every vertex has one, or starts just one.
     starts.add(&first.cells[0])?;
-    if census.seen.contains(&order.to_string()) && starts.seen.len() < used {
+    let lists_all = starts.seen.len() >= used && (singles + 1 >= used || starts.seen.len() == count + 1);
+    if census.seen.contains(&order.to_string()) && !lists_all {
         return Err(fault(
             first.line,
             format!("{order} may count something, as the vertex {order} needs no row of its own"),

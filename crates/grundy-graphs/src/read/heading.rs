@@ -38,6 +38,11 @@ pub fn named_columns(row: &Row) -> Option<[usize; 2]> {
     Some([find(TAILS)?, find(HEADS)?]).filter(|_| !row.has_dict)
 }
 
+/// Whether it is the header of two ends and a weight. A letter would as soon name a vertex.
+pub fn names_a_weight(row: &Row) -> bool {
+    matches!(&row.cells[..], [_, _, third] if third.len() > 1 && WEIGHTS.contains(&&*third.to_lowercase()))
+}
+
 pub fn find(input: &Input) -> Result<Heading> {
     let (top, header) = (Rows::new(input)?.take(TOP)?, input.options.header);
     let Some(first) = top.first().filter(|first| header.unwrap_or(!first.has_dict)) else {
@@ -45,16 +50,18 @@ pub fn find(input: &Input) -> Result<Heading> {
     };
     if let Some((place, columns)) =
         top.iter().enumerate().find_map(|(place, row)| Some((place, named_columns(row)?)))
-        && top[..place]
-            .iter()
-            .all(|title| (title.cells.len() == 1 || header.is_some()) && whole(&title.cells[0]).is_none())
+        && top[..place].iter().all(|title| whole(&title.cells[0]).is_none())
     {
-        // A header whose words go on to be vertices may be an edge.
-        let row = &top[place];
-        if header.is_none() && Rest::of(input, place, columns.map(|column| &*row.cells[column]))?.recurs {
-            return Err(doubt(row, "a header"));
+        // A header whose words go on to be vertices may be an edge, and so may a title of several cells.
+        let (row, is_titled) = (&top[place], top[..place].iter().all(|title| title.cells.len() == 1));
+        let recurs =
+            header.is_none() && Rest::of(input, place, columns.map(|column| &*row.cells[column]))?.recurs;
+        match (is_titled || header.is_some(), recurs) {
+            (true, false) => return Ok(of_columns(row, place, columns)),
+            (true, true) => return Err(doubt(row, "a header")),
+            (false, false) => return Err(doubt(first, "a title above the header")),
+            (false, true) => {}
         }
-        return Ok(of_columns(row, place, columns));
     }
     // Pandas numbers the columns that have no names, and leaves an empty cell above the numbers of the rows.
     let counts_up = |cells: &[_]| {

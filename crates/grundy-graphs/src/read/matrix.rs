@@ -3,7 +3,7 @@
 use grundy_core::{Error, Result};
 
 use super::entries::Sparse;
-use super::heading::named_columns;
+use super::heading::{named_columns, names_a_weight};
 use super::input::Input;
 use super::rows::{Row, Rows, real, whole};
 use super::vertices::Named;
@@ -80,6 +80,7 @@ pub fn fits(input: &Input) -> Result<bool> {
     let rows = &top[above..];
     if rows.is_empty()
         || named_columns(&top[0]).is_some()
+        || names_a_weight(&top[0])
         || input.options.vertices.is_some()
         || top[0].has_dict
     {

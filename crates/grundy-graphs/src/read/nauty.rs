@@ -39,9 +39,9 @@ pub fn parse(input: &Input) -> Result<Parsed> {
     let (line, first) = lines.next()?.unwrap_or_default();
     let Some(order) = title(first) else { return edges(input) };
     let (order, body) = (check_order(number(line, order)? as u64).at(line)?, input.rest(&lines));
-    let mut count = 0;
+    let (mut count, mut lists) = (0, 0);
     while let Some((line, text)) = lines.next()? {
-        count += 1;
+        (count, lists) = (count + 1, lists + usize::from(text.contains(':')));
         if title(text).is_some() {
             return Err(second_graph(line));
         }
@@ -49,13 +49,16 @@ pub fn parse(input: &Input) -> Result<Parsed> {
     let start = body.first_line()?.1;
     // The first line of the edges starts with the order, and a row of a matrix with 0 or 1.
     match () {
+        _ if (start.contains(':') || count == 0) && lists != order => {
+            Err(fault(line, format!("the order is given as {order}, but {lists} vertices have a row")))
+        }
         _ if start.contains(':') || count == 0 => {
             colons::with_counts(&body, Some(Counts { line, order, size: None }))
         }
         _ if pair(start).is_some_and(|counts| counts.0 == order) => edges(&body),
         _ if count != order => {
-            return Err(fault(line, format!("the order is {order}, but the matrix has {count} rows"))
-                .with_hint("showg prints the whole matrix without -t"));
+            Err(fault(line, format!("the order is {order}, but the matrix has {count} rows"))
+                .with_hint("showg prints the whole matrix without -t"))
         }
         _ => {
             let options = super::Options { header: Some(false), ..body.options };

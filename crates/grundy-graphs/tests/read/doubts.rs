@@ -168,6 +168,7 @@ fn cells_and_columns_that_can_be_taken_in_two_ways() {
         ),
         ("0 00\n0 01\n0 1\n", "vertices", listed(), "0 00 01 1 : 0-00 0-01 0-1"),
         ("(0, 1) (1, 2)\n", "vertices", listed(), "(0, 1) (1, 2) : (0, 1)-(1, 2)"),
+        (",0,1,2\n0,0,1,5\n1,1,2,5\n2,2,3,1\n", "format", "edges".into(), "0 1 2 3 : 0-1 1-2 2-3"),
         (",0,1\n0,0,1\n1,1,2\n", "format", "edges".into(), "0 1 2 : 0-1 1-2"),
         ("ann bob\n1 2\n2 3\n", "header", true.into(), "1 2 3 : 1-2 2-3"),
         ("Roads,,2024\nfrom,to,miles\na,b,1\n", "header", true.into(), "a b : a-b"),

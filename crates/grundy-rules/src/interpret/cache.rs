@@ -71,7 +71,13 @@ impl Vm<'_> {
     }
 
     /// Packs equal values alike. It gives false for one that cannot be packed, such as a function.
-    fn pack_alike(&mut self, value: &Value, out: &mut Vec<u8>, oddities: &mut Oddities, depth: usize) -> Result<bool> {
+    fn pack_alike(
+        &mut self,
+        value: &Value,
+        out: &mut Vec<u8>,
+        oddities: &mut Oddities,
+        depth: usize,
+    ) -> Result<bool> {
         let whole = match value {
             Value::List(_) | Value::Set(_) | Value::Dict(_) => {
                 let message = format!("a function under `@cache` cannot take a `{}`", value.kind());
@@ -86,9 +92,9 @@ impl Vm<'_> {
                     ),
                     out,
                 );
-                return members
-                    .iter()
-                    .try_fold(true, |all, member| Ok(all && self.pack_alike(member, out, oddities, depth + 1)?));
+                return members.iter().try_fold(true, |all, member| {
+                    Ok(all && self.pack_alike(member, out, oddities, depth + 1)?)
+                });
             }
             Value::Bool(truth) => Value::Int((*truth).into()),
             Value::Float(x) if x.fract() == 0.0 => number::whole(value, f64::trunc)?,

@@ -36,7 +36,12 @@ struct Held<T: Default + 'static> {
 
 impl<T: Default> Obj<T> {
     pub fn new(body: T, bytes: usize) -> Self {
-        let object = Self(Rc::new(Held { body, bytes: Cell::new(0), copied: Cell::new(false), lasting: Cell::new(false) }));
+        let object = Self(Rc::new(Held {
+            body,
+            bytes: Cell::new(0),
+            copied: Cell::new(false),
+            lasting: Cell::new(false),
+        }));
         object.weigh(bytes);
         object
     }

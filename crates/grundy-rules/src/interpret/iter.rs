@@ -52,7 +52,11 @@ impl Vm<'_> {
             Value::Str(_) | Value::Tuple(_) | Value::List(_) => Iter::Places(value.clone(), 0, 1),
             Value::Set(_) | Value::Frozen(_) if self.state.set_order != SetOrder::Sorted && value.truth() => {
                 let mut members = self.collect_in_order(value)?;
-                if self.state.set_order == SetOrder::Reversed { members.reverse() } else { members.rotate_left(1) }
+                if self.state.set_order == SetOrder::Reversed {
+                    members.reverse()
+                } else {
+                    members.rotate_left(1)
+                }
                 Iter::Places(Value::tuple(members), 0, 1)
             }
             Value::Set(set) | Value::Frozen(set) => Iter::Members(set.clone(), None, set.borrow().len()),

@@ -20,7 +20,9 @@ fn mark(value: &Value, rest: &mut Vec<Value>) {
     let holds_any = |value: &&Value| value.address() != 0;
     match value {
         Value::Tuple(items) if items.make_lasting() => rest.extend(items.iter().filter(holds_any).cloned()),
-        Value::List(items) if items.make_lasting() => rest.extend(items.borrow().iter().filter(holds_any).cloned()),
+        Value::List(items) if items.make_lasting() => {
+            rest.extend(items.borrow().iter().filter(holds_any).cloned())
+        }
         Value::Dict(table) | Value::View(_, table) if table.make_lasting() => {
             rest.extend(table.borrow().values().filter(holds_any).cloned());
         }
@@ -29,9 +31,15 @@ fn mark(value: &Value, rest: &mut Vec<Value>) {
         Value::Method(both) if both.make_lasting() => rest.extend(both.iter().cloned()),
         Value::Function(closure) if closure.make_lasting() => {
             rest.extend(closure.defaults.iter().cloned());
-            rest.extend(closure.cache.iter().filter(|cache| cache.make_lasting()).flat_map(|cache| cache.results()));
+            rest.extend(
+                closure.cache.iter().filter(|cache| cache.make_lasting()).flat_map(|cache| cache.results()),
+            );
             let scopes = std::iter::successors(closure.scope.as_ref(), |scope| scope.outer.as_ref());
-            rest.extend(scopes.take_while(|scope| scope.make_lasting()).flat_map(|scope| scope.slots.borrow().clone()));
+            rest.extend(
+                scopes
+                    .take_while(|scope| scope.make_lasting())
+                    .flat_map(|scope| scope.slots.borrow().clone()),
+            );
         }
         _ => {}
     }

@@ -47,7 +47,7 @@ natives! {
     Keys "dict_keys" 1 1  Values "dict_values" 1 1  Items "dict_items" 1 1
     Upper "str_upper" 1 1  Lower "str_lower" 1 1  Isalpha "str_isalpha" 1 1  Isdigit "str_isdigit" 1 1
     Islower "str_islower" 1 1  Isupper "str_isupper" 1 1  Isspace "str_isspace" 1 1
-    ValueOf "value_of" 1 1  OutcomeOf "outcome_of" 1 1
+    ValueOf "_value_of" 2 2  OutcomeOf "_outcome_of" 2 2
     Sort "_sort" 1 2  Concatenate "_concatenate" 1 1  Cached "_cached" 2 2  IsSpelledOut "_is_spelled_out" 1 1
     CacheClear "_cache_clear" 1 1  IsCompiled "_is_compiled" 0 0  Matches "_matches" 2 2  Returned "_returned" 1 1
 }

@@ -169,7 +169,8 @@ impl Vm<'_> {
     fn poll(&mut self, more: usize) -> Result<()> {
         let state = &mut *self.state;
         let steps = STEPS_BETWEEN_POLLS.abs_diff(state.steps) as u64;
-        state.patience = state.patience.map(|left| left.saturating_add(state.steps).saturating_sub(STEPS_BETWEEN_POLLS));
+        state.patience =
+            state.patience.map(|left| left.saturating_add(state.steps).saturating_sub(STEPS_BETWEEN_POLLS));
         (state.steps, state.bytes) = (STEPS_BETWEEN_POLLS, state.bytes + held::take_growth());
         let held = state.bytes.max(0) as usize + state.calls * CALL_BYTES;
         state.lease.resize(held.saturating_add(more))?;

@@ -1,6 +1,6 @@
 //! The functions of the library that are not written in the language.
 
-use grundy_core::Result;
+use grundy_core::{Convention, Result};
 use grundy_lang::script::Operator;
 use num_traits::Signed;
 
@@ -141,9 +141,15 @@ impl Vm<'_> {
             (Range, [start, stop, step @ ..]) => {
                 range(start.index()?, stop.index()?, step.first().map_or(Ok(1), Value::index)?)?
             }
-            (ValueOf | OutcomeOf, [position]) => {
+            (ValueOf | OutcomeOf, [position, misere]) => {
+                let convention = match misere {
+                    Value::None => None,
+                    Value::Bool(true) | Value::Int(1) => Some(Convention::Misere),
+                    Value::Bool(false) | Value::Int(0) => Some(Convention::Normal),
+                    _ => return Err(misere.is_not("True or False for `misere`")),
+                };
                 let sum = self.terms(position).and_then(|terms| self.show_sum(&terms))?;
-                self.host.expect("a formula")(sum, native == OutcomeOf)
+                self.host.expect("a formula")(sum, native == OutcomeOf, convention)
                     .and_then(|answer| self.import(&answer))?
             }
             (IsSpelledOut | IsCompiled, _) => Value::Bool(native == IsSpelledOut),

@@ -76,7 +76,9 @@ unsafe impl Send for Machine {}
 
 impl Machine {
     pub fn new(program: Arc<Program>, set_order: SetOrder, budget: &Budget) -> Result<Self> {
-        let runtime = Box::new(Runtime::new(program.clone(), set_order, budget).map_err(|error| program.locate(error))?);
+        let runtime = Box::new(
+            Runtime::new(program.clone(), set_order, budget).map_err(|error| program.locate(error))?,
+        );
         Ok(Self {
             versions: RefCell::new(vec![Vec::new(); program.script.functions.len()]),
             jit: RefCell::new(Jit::new(&runtime)),
@@ -360,7 +362,12 @@ impl Machine {
     }
 
     /// A verdict is given as the inner error.
-    fn give_options(&self, frame: &mut Frame, sink: &mut dyn Sink, digest: &mut Digest) -> Result<Result<End, bool>> {
+    fn give_options(
+        &self,
+        frame: &mut Frame,
+        sink: &mut dyn Sink,
+        digest: &mut Digest,
+    ) -> Result<Result<End, bool>> {
         loop {
             let step = self.with_vm(|vm| match vm.resume(frame)? {
                 Pause::Yield(option, span) => vm.terms(&option).map(Ok).map_err(|error| error.at(span)),

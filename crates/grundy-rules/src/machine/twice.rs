@@ -125,7 +125,9 @@ impl Machine {
         let key = self.tables.key(at, spare);
         let again = self.skim(key, most);
         let next = again.as_ref().ok().filter(|_| !had_changed).map(|(_, next)| next.clone());
-        if differs(digest, again)? || had_changed && differs(digest, self.with_twin(|twin| twin.skim(key, most)))? {
+        if differs(digest, again)?
+            || had_changed && differs(digest, self.with_twin(|twin| twin.skim(key, most)))?
+        {
             return Err(self.two_answers(key));
         }
         next.map_or(Ok(()), |next| self.check_after_change(next))
@@ -143,7 +145,13 @@ impl Machine {
                 return theirs.map(|(_, next)| next);
             }
             match self.skim(key, FIRST) {
-                Ok((ours, next)) => if differs(ours, theirs)? { Err(self.two_answers(key)) } else { Ok(next) },
+                Ok((ours, next)) => {
+                    if differs(ours, theirs)? {
+                        Err(self.two_answers(key))
+                    } else {
+                        Ok(next)
+                    }
+                }
                 // An exception is for play to meet.
                 Err(error) if error.kind() == ErrorKind::Input => Ok(Vec::new()),
                 Err(error) => Err(error),
@@ -153,7 +161,8 @@ impl Machine {
     }
 
     fn skim(&self, key: &[u8], most: usize) -> Result<(Digest, Vec<Vec<u8>>)> {
-        let (mut digest, mut skim) = (Digest::default(), Skim { left: most, tables: &self.tables, keys: Vec::new() });
+        let (mut digest, mut skim) =
+            (Digest::default(), Skim { left: most, tables: &self.tables, keys: Vec::new() });
         self.interpret(self.tables.game(At::Key(key)) as usize, At::Key(key), &mut skim, &mut digest)?;
         Ok((digest, skim.keys))
     }

@@ -157,6 +157,8 @@ impl<'a> Walk<'a> {
                     None => path.push(self.left.get(index))?,
                 }
             }
+            // Each position that was left stands for a stride of calls that were unwound.
+            self.desk.budget.spend(200 * (STRIDE * self.left.ends.len()) as u64);
             self.left.truncate(0);
             if path.ends.len() > DEEP {
                 let program = self.machine.program();

@@ -26,6 +26,9 @@ use crate::sink::{At, Layouts, Sink};
 /// Steps of about a nanosecond.
 const FUEL: i64 = 1 << 18;
 
+/// What it costs to hand a part to the sink, which most often looks it up in a hash table.
+const SINK_FUEL: i64 = 12;
+
 /// Compiled code takes its arguments, the flags of the values seen and the dense tables, and gives an [`Exit`].
 pub type Entry = unsafe extern "C" fn(*const i64, *const Cell<u8>, *const Layouts) -> i64;
 
@@ -153,6 +156,7 @@ impl Runtime {
 
     #[inline]
     fn with_sink<T>(&self, work: impl FnOnce(&mut dyn Sink) -> T) -> T {
+        self.fuel.set(self.fuel.get() - SINK_FUEL);
         // SAFETY: `run` holds the sink for as long as its code can call a helper, and a run within this call sets its own.
         work(unsafe { self.sink.get().expect("a run").as_mut() })
     }

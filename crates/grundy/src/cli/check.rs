@@ -42,7 +42,7 @@ pub struct Check {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     holds: Option<String>,
 
-    /// Whoever moves last loses, in value_of and outcome_of too
+    /// Whoever moves last loses, also in value_of and outcome_of unless they are given misere=
     #[arg(long, alias = "misère")]
     pub misere: bool,
 
@@ -75,8 +75,11 @@ struct Claim<'a> {
 
 impl<'a> Claim<'a> {
     fn new(args: &Check, family: &'a grundy_lang::Family, solver: &Solver) -> Result<Self, Error> {
-        let formula =
-            Formula::parse(args.equals.as_ref().or(args.holds.as_ref()).expect("a formula"), solver)?;
+        let formula = Formula::parse(
+            args.equals.as_ref().or(args.holds.as_ref()).expect("a formula"),
+            args.holds.is_some(),
+            solver,
+        )?;
         let query = Query::new()
             .convention(if args.misere { Convention::Misere } else { Convention::Normal })
             .moves(Moves::None);
@@ -94,15 +97,14 @@ impl<'a> Claim<'a> {
         if let Some(answer) = answer.as_ref().filter(|_| self.formula.uses("value")) {
             formula::value(answer, &position)?;
         }
-        let expected =
-            match self.formula.eval(point, answer.as_ref(), self.is_condition, &self.query, solver)? {
-                Data::Bool(true) if self.is_condition => return Ok(None),
-                Data::Bool(truth) => (!self.is_condition).then(|| u8::from(truth).into()),
-                other => Some(other),
-            };
+        let expected = match self.formula.eval(point, answer.as_ref(), &self.query, solver)? {
+            Data::Bool(true) if self.is_condition => return Ok(None),
+            Data::Bool(truth) => (!self.is_condition).then(|| u8::from(truth).into()),
+            other => Some(other),
+        };
         let is_outcome = match &expected {
-            Some(Data::Str(text)) if ["P", "N", "D"].contains(&&**text) => true,
-            Some(Data::Str(text)) if text.starts_with(['w', 'i']) => false,
+            Some(Data::Str(text)) if grundy_rules::is_outcome(text) => true,
+            Some(Data::Str(text)) if grundy_rules::is_infinite_value(text) => false,
             Some(Data::Int(_) | Data::Call(_)) => false,
             Some(other) => {
                 return Err(misuse(

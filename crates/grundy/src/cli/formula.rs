@@ -2,7 +2,7 @@
 
 use grundy_core::Data;
 
-use crate::{Answer, Error, Moves, Position, Query, Solver, Value};
+use crate::{Answer, Convention, Error, Moves, Position, Query, Solver, Value};
 
 /// The names that stand for the answer.
 pub const ANSWER: [&str; 2] = ["value", "outcome"];
@@ -21,29 +21,29 @@ pub fn value<'a>(answer: &'a Answer, position: &Position) -> Result<&'a Value, g
 }
 
 impl Formula {
-    pub fn parse(text: &str, solver: &Solver) -> Result<Self, Error> {
+    pub fn parse(text: &str, is_condition: bool, solver: &Solver) -> Result<Self, Error> {
         let games = solver.files.iter().flat_map(|file| file.names()).map(str::to_owned).collect();
-        Ok(Self(grundy_rules::Formula::parse(text, games, crate::rules::REGISTRY)?))
+        Ok(Self(grundy_rules::Formula::parse(text, is_condition, games, crate::rules::REGISTRY)?))
     }
 
     pub fn uses(&self, name: &str) -> bool {
         self.0.uses(name)
     }
 
-    /// Other positions are solved as `query` says.
+    /// Other positions are solved as `query` says, unless the formula names a convention.
     pub fn eval(
         &self,
         point: &[(&str, Data)],
         answer: Option<&Answer>,
-        condition: bool,
         query: &Query,
         solver: &Solver,
     ) -> Result<Data, Error> {
         let budget = solver.engine.budget();
-        let host = |sum, outcome_only| {
+        let host = |sum, outcome_only, convention: Option<Convention>| {
+            let query = convention.into_iter().fold(query.clone(), Query::convention);
             let position = Position::resolve(sum, "", &solver.files, budget).map_err(Error::into_cause)?;
             let answer = solver
-                .solve_on(&position, &query.clone().outcome_only(outcome_only).moves(Moves::None))
+                .solve_on(&position, &query.outcome_only(outcome_only).moves(Moves::None))
                 .map_err(Error::into_cause)?;
             if outcome_only {
                 Ok(answer.outcome.to_string().into())
@@ -56,6 +56,6 @@ impl Formula {
         });
         let names =
             Vec::from_iter(point.iter().cloned().chain(ANSWER.into_iter().zip(known.into_iter().flatten())));
-        Ok(self.0.eval(&names, condition, &host, budget)?)
+        Ok(self.0.eval(&names, &host, budget)?)
     }
 }

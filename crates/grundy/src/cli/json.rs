@@ -38,13 +38,13 @@ fn object<const N: usize>(fields: [(&str, Option<Json>); N]) -> Map<String, Json
 pub fn how(how: &How) -> Json {
     let parts = (how.kind == crate::HowKind::Sum || !how.parts.is_empty())
         .then(|| how.parts.iter().map(part).collect());
-    let [id, method, range] = [how.id, how.method, how.range].map(|text| text.map(Json::from));
+    let [id, method] = [how.id, how.method].map(|text| text.map(Json::from));
     object([
         ("kind", Some(how.kind.name().into())),
         ("id", id),
         ("method", method),
         ("formula", how.formula.as_ref().map(|(formula, _)| formula.as_str().into())),
-        ("range", range.or(how.formula.as_ref().map(|(_, tested)| tested.as_str().into()))),
+        ("range", how.formula.as_ref().map(|(_, tested)| tested.as_str().into())),
         ("parts", parts),
     ])
     .into()

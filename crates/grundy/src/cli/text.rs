@@ -45,9 +45,6 @@ pub fn how(how: &How) -> String {
         (HowKind::Conjecture, Some(id), _) => format!("conjecture, and theorem {id} on the parts"),
         (HowKind::Period, Some(id), _) => format!("proved period {id}"),
         (HowKind::Sum, Some(id), _) => format!("theorem {id} on the parts"),
-        (HowKind::Checked, Some(id), _) => {
-            format!("formula {id}, not proved; checked for {}", how.range.unwrap_or_default())
-        }
         (HowKind::Search, Some(id), Some(method)) => format!("search ({method}) with theorem {id}"),
         (HowKind::Theorem, Some(id), Some(_)) => format!("theorem {id}, cited and not computed"),
         (_, Some(id), _) => format!("theorem {id}"),

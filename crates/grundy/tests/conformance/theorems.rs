@@ -12,14 +12,16 @@ use grundy_engine::{Engine, Tuning};
 
 use crate::truth::{self, CONVENTIONS, Truth};
 
-/// Theorems that these games cite only where the oracle cannot follow. The games' own tests cover them.
+/// Theorems that these games cite only on larger positions than their samples. The games' own tests cover them.
 const BEYOND_THE_ORACLE: &[(&str, &str)] = &[
     ("abelian_group", "abelian/infinite"),
+    ("arc_kayles", "wak/depth-2"),
     ("arc_kayles", "wak/periodic"),
     ("dawsons_kayles", "octal/period"),
     ("kayles", "octal/period"),
     ("octal", "octal/austin"),
     ("ring_game", "ring/polynomials"),
+    ("rooks", "wak/depth-2"),
     ("rooks", "wak/periodic"),
 ];
 

@@ -107,7 +107,8 @@ fn claims_cannot_rest_on_each_other_in_a_circle() {
 fn a_failed_proof_leaves_the_old_file_and_no_other() {
     let (folder, path) = scratch();
     let rules = crate::rules::file("circle.py", RULES);
-    std::fs::write(&path, "old").unwrap();
+    let old = b"grundy certificate 1\nold";
+    std::fs::write(&path, old).unwrap();
     for (args, code) in [
         (&["nim(10**18)"][..], 3),
         (&["cram(10,10)", "--timeout", "200ms"], 3),
@@ -121,7 +122,7 @@ fn a_failed_proof_leaves_the_old_file_and_no_other() {
         );
         assert_eq!(
             (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
-            (b"old".to_vec(), 1)
+            (old.to_vec(), 1)
         );
     }
 }

@@ -86,3 +86,88 @@ fn a_check_that_cannot_be_made_does_not_hold() {
         );
     }
 }
+
+#[test]
+fn a_condition_that_cannot_mean_what_was_typed_is_an_error() {
+    for (condition, cause) in [
+        (r#"outcome != "p""#, "never equal"),
+        ("outcome == 0", "never equal"),
+        ("outcome != a", "never equal"),
+        ("outcome != a % 2", "never equal"),
+        ("outcome != (a == 0)", "never equal"),
+        ("outcome != value", "never equal"),
+        (r#"value != "P""#, "never equal"),
+        (r#"(a == 0) != "P""#, "never equal"),
+        (r#"outcome != ("P" if a else "n")"#, "never equal"),
+        (r#"outcome != "pn"[a % 2]"#, "never equal"),
+        (r#"outcome not in "pn""#, "never equal"),
+        (r#"outcome not in ["P", "win"]"#, "never equal"),
+        (r#"all(outcome != "p" for k in range(2))"#, "never equal"),
+        (r#"a > 9 and outcome == "p" or a < 9"#, "never equal"),
+        (r#""P" if a else "N""#, "not a condition"),
+        (r#"outcome == "P" or "N""#, "not a condition"),
+        ("outcome", "not a condition"),
+        ("not outcome", "not a condition"),
+        ("outcome and a >= 0", "not a condition"),
+        ("value == 1 or 2", "not a condition"),
+        ("value > 9, a > 9", "not a condition"),
+        ("[k > 9 for k in range(2)]", "not a condition"),
+        ("(k > 9 for k in range(2))", "not a condition"),
+    ] {
+        for command in [["check", "--holds"], ["table", "--where"], ["period", "--where"]] {
+            let ran = run(&[command[0], "nim(a)", "a=0..40", command[1], condition]);
+            assert!(
+                ran.code == 2 && ran.err.contains(cause) && ran.out.is_empty(),
+                "{command:?} {condition}: {}{}",
+                ran.out,
+                ran.err
+            );
+        }
+    }
+    for words in [
+        ["check", "--holds", "outcome_of(nim(a))"],
+        ["check", "--holds", "a.bit_length"],
+        ["check", "--holds", r#"{0: "P"}.get(a, "N")"#],
+        ["check", "--equals", r#""win" if a else "P""#],
+        ["count", "--sum", "outcome == 0"],
+    ] {
+        assert_eq!(run(&[words[0], "nim(a)", "a=0..3", words[1], words[2]]).code, 2, "{words:?}");
+    }
+}
+
+#[test]
+fn a_condition_with_a_meaning_is_left_alone() {
+    for condition in [
+        r#"outcome in "PN" and outcome != "D""#,
+        r#"outcome == (a and "N" or "P")"#,
+        r#"outcome == "NP"[a == 0]"#,
+        r#"value not in ("w", "inf({0})") and (value == 0) == (outcome == "P")"#,
+        "a + 1",
+        "a or not value",
+        "[k for k in range(5) if k > a]",
+        r#"s + "x" == "abx" and s * a != "b" and s"#,
+    ] {
+        let ranges = ["nim(a, 0 * len(s))", "a=0..3", r#"s=["ab"]"#];
+        assert_eq!(
+            json(&[&["check", "--holds", condition], &ranges[..]].concat()).1["holds"],
+            true,
+            "{condition}"
+        );
+        assert_eq!(
+            run(&[&["table", "--where", condition], &ranges[..]].concat()).out.lines().count(),
+            4,
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn a_formula_may_name_the_convention_of_another_position() {
+    let fails_at = |more: &[&str]| {
+        json(&[&["check", "nim(n)", "n=0..3"], more].concat()).1["counterexample"]["at"]["n"].as_u64()
+    };
+    assert_eq!(fails_at(&["--misere", "--holds", "value == value_of(nim(n), misere=False)"]), Some(0));
+    assert_eq!(fails_at(&["--misere", "--holds", "value == value_of(nim(n))"]), None);
+    assert_eq!(fails_at(&["--holds", r#"(outcome_of(nim(n), misere=True) == "P") == (n == 1)"#]), None);
+    assert_eq!(run(&["check", "nim(n)", "n=0..3", "--equals", r#"value_of(nim(n), misere="no")"#]).code, 2);
+}

@@ -151,7 +151,16 @@ fn the_search_facts_of_every_game_in_version_1_are_used() {
         let solve = |more: &[&str]| {
             let ran =
                 fed(&[&["solve", "--batch=-", "--stats", "--threads=1"], convention, more].concat(), &batch);
-            assert!(ran.code == 0 && !ran.err.contains("note"), "{}", ran.err);
+            // One answer in normal play was of the kind `checked`.
+            let is_noted = name == "normal" && more.contains(&"--checkpoint");
+            let notes = Vec::from_iter(ran.err.lines().filter(|line| line.starts_with("note")));
+            assert!(
+                ran.code == 0
+                    && notes.len() == usize::from(is_noted)
+                    && notes.iter().all(|note| note.contains("got 1 of")),
+                "{}",
+                ran.err
+            );
             ran
         };
         let values = |ran: &Ran| {

@@ -205,6 +205,7 @@ fn time_that_runs_out_is_never_nothing_found() {
 }
 
 #[test]
+#[ignore = "slow tier"]
 fn the_ranges_are_the_same_in_every_run() {
     let args = ["guess", "stone_battle(n,30000,40000)", "--outcome", "--rules", &case("stone_battle")];
     let runs = [(); 2].map(|()| crate::command(&args).spawn().unwrap()).map(crate::finish);

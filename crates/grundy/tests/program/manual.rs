@@ -24,7 +24,7 @@ fn the_examples_print_what_is_shown() {
         std::env::var("PATH").unwrap()
     );
     // The examples see the repository, and what they write goes elsewhere.
-    let (folder, mut examples) = (tempfile::tempdir().unwrap(), 0);
+    let (folder, mut examples, mut wrong) = (tempfile::tempdir().unwrap(), 0, String::new());
     for entry in root().read_dir().unwrap().map(Result::unwrap) {
         std::os::unix::fs::symlink(entry.path(), folder.path().join(entry.file_name())).unwrap();
     }
@@ -39,16 +39,14 @@ fn the_examples_print_what_is_shown() {
                 .env("PATH", &path)
                 .output()
                 .unwrap();
-            assert_eq!(
-                String::from_utf8_lossy(&output.stdout).trim_end(),
-                shown.trim_end(),
-                "{typed} in {}",
-                page.display()
-            );
+            let printed = String::from_utf8_lossy(&output.stdout);
+            if printed.trim_end() != shown.trim_end() {
+                wrong += &format!("{}: $ {typed}\n{printed}is not\n{shown}\n", page.display());
+            }
             examples += 1;
         }
     }
-    assert!(examples >= 10);
+    assert!(wrong.is_empty() && examples >= 10, "{wrong}");
 }
 
 #[test]

@@ -136,10 +136,11 @@ fn stored_files_of_a_rule_file_with_several_games_still_open() {
     let verified = run(&["verify", &data("-1.proof"), "--strict", "--rules", &rules]);
     assert!(verified.code == 0 && verified.out.contains("the value is 2"), "{}", verified.err);
 
-    // The file has no answer with all its moves, so these come from the values of its memo.
+    // The file has no answer with all its moves, so these come from the values of its memo. That of `split` was too
+    // quick to be saved, and takes 20 nodes.
     std::fs::copy(data("-1.checkpoint"), &saved).unwrap();
     let args = ["solve", "take(30) + split(9)", "--rules", &rules, "--moves=all", "--stats"];
     let (fresh, resumed) = (run(&args), run(&[&args[..], &["--checkpoint", &saved]].concat()));
     assert_eq!((resumed.code, &resumed.out), (0, &fresh.out), "{}", resumed.err);
-    assert!(resumed.err.contains("nodes 0,") && !fresh.err.contains("nodes 0,"), "{}", resumed.err);
+    assert!(resumed.err.contains("nodes 20,") && !fresh.err.contains("nodes 20,"), "{}", resumed.err);
 }

@@ -113,8 +113,15 @@ fn frames() {
         tempfile::NamedTempFile::new().unwrap(),
         grundy_core::Budget::new(grundy_core::Limits::with_memory(0)),
     );
-    let log =
-        Checkpoint::open(file.path(), b"stamp", |_| String::new(), Default::default(), &budget).unwrap();
+    let log = Checkpoint::open(
+        file.path(),
+        b"stamp",
+        |_| String::new(),
+        &mut |_, _| None,
+        Default::default(),
+        &budget,
+    )
+    .unwrap();
     ["a", "b", "a"]
         .iter()
         .try_for_each(|stream| log.append(stream, b"some GRND bytes"))
@@ -146,9 +153,17 @@ fn every_method_takes_up_its_records_of_version_1() {
         grundy_core::Budget::new(grundy_core::Limits::with_memory(0)),
     );
     std::fs::copy(Path::new(HERE).join("tests/data/methods-1.checkpoint"), &file).unwrap();
-    let log = Checkpoint::open(file.path(), b"methods", |_| String::new(), Default::default(), &budget)
-        .map(Arc::new)
-        .unwrap();
+    let mut old = grundy::host::Version1::new("", &[], &budget);
+    let log = Checkpoint::open(
+        file.path(),
+        b"methods",
+        |_| String::new(),
+        &mut |stream, record| old.migrate(stream, record),
+        Default::default(),
+        &budget,
+    )
+    .map(Arc::new)
+    .unwrap();
     for (index, (text, ..)) in targets::SAVED.iter().enumerate() {
         let (answer, nodes) = targets::solve_saved(index, None, false);
         for (remembers, most) in [(false, nodes / 4), (true, 0)] {

@@ -7,6 +7,7 @@ import functools
 import json
 import random
 import re
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -270,7 +271,10 @@ def written(value):
         return f"({items}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{items}]"
     if isinstance(value, float):
         return f'float("{value}")'
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+    if not isinstance(value, str):
+        return repr(value)
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + re.sub("[\\x00-\\x1f\\x7f-\\x9f]", lambda control: f"\\x{ord(control[0]):02x}", escaped) + '"'
 
 
 def values(seed):

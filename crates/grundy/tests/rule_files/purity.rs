@@ -10,11 +10,17 @@ const IMPURE: &str = "the options do not depend on the position alone";
 const STATES: &[(&str, &str)] = &[
     ("count = [0]\ndef tick():\n    count[0] += 1\n    return count[0]", "tick() % 2"),
     ("count = 0\ndef tick():\n    global count\n    count += 1\n    return count", "tick() % 3"),
-    ("def make():\n    k = 0\n    def tick():\n        nonlocal k\n        k += 1\n        return k\n    return tick\ntick = make()", "tick() % 2"),
+    (
+        "def make():\n    k = 0\n    def tick():\n        nonlocal k\n        k += 1\n        return k\n    return tick\ntick = make()",
+        "tick() % 2",
+    ),
     ("def tick(log=[]):\n    log.append(0)\n    return len(log)", "tick() > 5"),
     ("import itertools\nticks = itertools.count()", "next(ticks) % 2"),
     ("deep = ({1: [set()]},)", "deep[0][1][0].add(n) or len(deep[0][1][0]) % 2"),
-    ("table = {1: []}\nviews, table = table.values(), None", "[row.append(0) or len(row) % 2 for row in views][0]"),
+    (
+        "table = {1: []}\nviews, table = table.values(), None",
+        "[row.append(0) or len(row) % 2 for row in views][0]",
+    ),
     ("push = [0, 1, 1] * 9999\npush = push.pop", "push()"),
     ("import functools\n@functools.cache\ndef log(): return []", "log().append(0) or len(log()) % 2"),
 ];
@@ -28,7 +34,9 @@ fn queries() -> impl Iterator<Item = Query> {
 #[test]
 fn a_rule_that_gives_two_answers_is_an_error_by_every_method() {
     for (top, test) in STATES {
-        let text = format!("{top}\ndef g(n):\n    more = {test}\n    if n > 0: yield g(n - 1)\n    if n > 1 and more: yield g(n - 2)\n");
+        let text = format!(
+            "{top}\ndef g(n):\n    more = {test}\n    if n > 0: yield g(n - 1)\n    if n > 1 and more: yield g(n - 2)\n"
+        );
         for query in queries() {
             for file in both(&text) {
                 let error = ask(&file, "g(10)", &query).expect_err(&text);

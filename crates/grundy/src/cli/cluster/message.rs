@@ -26,7 +26,12 @@ impl Setup {
                 let name = file.names().next().unwrap_or_default();
                 Error::input(format!("`{name}` runs through CPython, so it cannot be sent to a cluster"))
             })?;
-            Ok((name.into(), text.into(), loopy, file.as_text().is_some_and(|file| file.has_unordered_sets())))
+            Ok((
+                name.into(),
+                text.into(),
+                loopy,
+                file.as_text().is_some_and(|file| file.has_unordered_sets()),
+            ))
         };
         Ok(Self { arguments: arguments.to_vec(), files: files.iter().map(source).collect::<Result<_>>()? })
     }

@@ -112,7 +112,7 @@ impl Counter<'_> {
             .sum
             .as_ref()
             .filter(|_| answer.outcome == Outcome::P)
-            .map(|sum| sum.eval(point, Some(&answer), false, &self.query, self.solver))
+            .map(|sum| sum.eval(point, Some(&answer), &self.query, self.solver))
             .transpose()?
         {
             Some(Data::Int(term)) => tally.sum += term,
@@ -178,7 +178,7 @@ pub fn run(args: &Count, as_json: bool, solver: &Solver, console: &Console) -> R
     );
     let convention = if args.misere { Convention::Misere } else { Convention::Normal };
     let query = Query::new().convention(convention).outcome_only(args.outcome).moves(Moves::None);
-    let sum = args.sum.as_ref().map(|text| Formula::parse(text, solver)).transpose()?;
+    let sum = args.sum.as_ref().map(|text| Formula::parse(text, false, solver)).transpose()?;
     let mut counter = Counter {
         family: &family,
         sum,

@@ -69,10 +69,9 @@ fn guess(
         format!("{} positions with {}", terms.known.len(), terms.extent(&terms.known)),
     );
     Ok(
-        match Formula::parse(&found, solver)?.eval(
+        match Formula::parse(&found, false, solver)?.eval(
             &point,
             None,
-            false,
             query,
             &solver.for_steps(4 * EXACT_STEPS),
         )? {

@@ -18,6 +18,7 @@ pub use self::look::{drawing, options, registry};
 pub use self::task::Task;
 pub use super::cluster::{Connect, Transport, Worker};
 use super::{json, solve};
+pub use crate::checkpoint_1::Version1;
 pub use crate::rules::Functions;
 use crate::rules::Source;
 use crate::{Error, Position, Query, RuleFile};

@@ -63,6 +63,8 @@ pub fn misuse(message: &str, hint: &str) -> Error {
 /// `--where`.
 pub struct Condition {
     expr: Expr,
+    /// The same text, which is only checked for sense.
+    formula: grundy_rules::Formula,
     /// The number, if the condition is `value == NUMBER`. A theorem may settle that where the value is out of reach.
     tested: Option<Value>,
     pub uses_value: bool,
@@ -74,6 +76,7 @@ impl Condition {
     pub fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
         let expr = Expr::parse(text)?;
         family.check_names(&expr, &ANSWER)?;
+        let formula = grundy_rules::Formula::parse(text, true, Vec::new(), crate::rules::REGISTRY)?;
         let [uses_value, uses_outcome] =
             ANSWER.map(|name| expr.free_names().iter().any(|free| free.0 == name));
         if uses_value && outcome_only {
@@ -84,10 +87,11 @@ impl Condition {
         }
         let compared = text.split_once("==").filter(|(left, _)| left.trim() == "value");
         let tested = compared.and_then(|(_, right)| right.trim().parse::<u64>().ok()).map(Value::new);
-        Ok(Self { expr, tested, uses_value, uses_answer: uses_value || uses_outcome })
+        Ok(Self { expr, formula, tested, uses_value, uses_answer: uses_value || uses_outcome })
     }
 
     pub fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
+        self.formula.check_sense(point)?;
         let value = answer.value.as_ref().map_or(Data::None, formula::data);
         let names = [point, &[("value", value), ("outcome", answer.outcome.to_string().into())]].concat();
         Ok(self.expr.holds(&names, budget)?)
