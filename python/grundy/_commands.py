@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Literal, Unpack
 
 from ._answers import Result
-from ._draw import Picture
 from ._conditions import OUTCOMES, Outcome, Value, checked_result
+from ._draw import Picture
 from ._errors import InputError, error_of
 from ._family import Family, Given
 from ._notation import NO_SCOPE, Writer

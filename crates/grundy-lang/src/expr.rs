@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use grundy_core::{Budget, Data, Error, Result, Span, Sum};
+use grundy_core::{Arg, Budget, Call, Data, Error, Result, Span, Sum};
 
 use crate::ast::{Comparison, Item, Kind, Node, Operator, Tree};
 use crate::eval::{Frame, Machine};
@@ -104,14 +104,35 @@ impl Expr {
         if let Kind::Call(name, _) = &self.tree.root.kind { Some(name) } else { None }
     }
 
-    /// The name of every game and constructor that it calls.
-    pub fn callees(&self) -> Vec<&str> {
-        let (mut names, mut open) = (Vec::new(), vec![&self.tree.root]);
+    /// Every call to a game or a constructor, with `None` for each argument that is not constant.
+    pub fn fixed_calls(&self, budget: &Budget) -> Vec<Call> {
+        let (mut calls, mut open) = (Vec::new(), vec![&self.tree.root]);
         while let Some(node) = open.pop() {
-            names.extend(if let Kind::Call(name, _) = &node.kind { Some(&**name) } else { None });
+            if let Kind::Call(name, arguments) = &node.kind {
+                let fixed = |node| self.constant(node, budget).unwrap_or(Data::None);
+                let placed = arguments.positional.iter().take_while(|item| !item.starred);
+                let mut call = Call::new("", placed.map(|item| fixed(&item.node)));
+                call.name = name.to_string().into();
+                for keyword in &arguments.keywords {
+                    let arg = |name| Arg {
+                        keyword: Some(name),
+                        data: fixed(&keyword.value),
+                        span: Span::default(),
+                    };
+                    call.args.extend(keyword.name.as_ref().map(|name| arg(name.to_string().into())));
+                }
+                calls.push(call);
+            }
             open.extend(node.operands());
         }
-        names
+        calls
+    }
+
+    /// The value of a part that depends on no name. One that fails may lie in a branch that is never taken.
+    fn constant<'t>(&'t self, node: &'t Node, budget: &'t Budget) -> Option<Data> {
+        let value =
+            || self.run(&[], budget, |machine, _| convert::export(machine.eval(node)?, machine.meter));
+        is_constant(node).then(value)?.ok()
     }
 
     /// The values of its largest parts that depend on no name. If there is only one use of a name, any step and offset of
@@ -120,11 +141,8 @@ impl Expr {
         let (mut constants, mut open, is_alone) =
             (Vec::new(), vec![&self.tree.root], uses(&self.tree.root) == 1);
         while let Some(node) = open.pop() {
-            // A part that fails may lie in a branch that is never taken.
-            match is_constant(node).then(|| {
-                self.run(&[], budget, |machine, _| convert::export(machine.eval(node)?, machine.meter))
-            }) {
-                Some(Ok(constant)) => constants.push(constant),
+            match self.constant(node, budget) {
+                Some(constant) => constants.push(constant),
                 _ if is_alone && is_linear(node) => {}
                 _ => open.extend(node.operands()),
             }

@@ -1,6 +1,6 @@
 //! The constants of a rule: the sizes at which its game may begin to behave in a new way.
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Call, Data, Result};
 use grundy_lang::script::{Action, Constant, Expr, Kind, Operator, Place, Script, Target, Unary};
 use hashbrown::{HashMap, HashSet};
 use num_traits::ToPrimitive;
@@ -8,14 +8,25 @@ use num_traits::ToPrimitive;
 use crate::interpret::{SetOrder, State, Value};
 use crate::program::Program;
 
-/// The numbers in the function of this name and in all that it uses: literals, arithmetic on those, and what the top
-/// level of the file has computed. Only their sizes matter, so they are floats.
-pub fn constants(program: &Program, name: &str, budget: &Budget) -> Result<Vec<f64>> {
+/// The numbers in the function that is called and in all that it uses: literals, arithmetic on those and on the integer
+/// arguments of the call, and what the top level of the file has computed. Only their sizes matter, so they are floats.
+pub fn constants(program: &Program, call: &Call, budget: &Budget) -> Result<Vec<f64>> {
     // A copy that has been played with would hold its memos too.
     let state = State::load(program, SetOrder::Sorted, budget)?;
     let mut finder =
         Finder { script: &program.script, globals: &state.globals, ..Finder::new(&program.script) };
-    finder.values.extend(program.own.get(name).map(|&global| state.globals[global].clone()));
+    finder.values.extend(program.own.get(&*call.name).map(|&global| state.globals[global].clone()));
+    if let [Value::Function(closure)] = &finder.values[..] {
+        let code = &program.script.functions[closure.function];
+        for (place, arg) in call.args.iter().enumerate() {
+            let slot = match &arg.keyword {
+                Some(keyword) => code.locals.iter().position(|name| name == keyword),
+                None => Some(place).filter(|&place| place < code.positional),
+            };
+            let number = if let Data::Int(number) = &arg.data { number.to_f64() } else { None };
+            finder.locals.extend(slot.map(|slot| (closure.function, slot)).zip(number));
+        }
+    }
     while let Some(value) = finder.values.pop() {
         budget.poll()?;
         finder.value(&value);
@@ -82,25 +93,25 @@ impl<'a> Finder<'a> {
             Value::Range(range) => {
                 self.found.extend([range.start, range.stop, range.step].map(|end| end as f64))
             }
-            Value::Tuple(items) if self.addresses.insert(items.address() as usize) => {
+            Value::Tuple(items) if self.addresses.insert(items.address()) => {
                 self.values.extend_from_slice(items)
             }
-            Value::List(items) if self.addresses.insert(items.address() as usize) => {
+            Value::List(items) if self.addresses.insert(items.address()) => {
                 self.values.extend_from_slice(&items.borrow())
             }
-            Value::Set(members) | Value::Frozen(members)
-                if self.addresses.insert(members.address() as usize) =>
-            {
+            Value::Set(members) | Value::Frozen(members) if self.addresses.insert(members.address()) => {
                 self.values.extend(members.borrow().iter().map(|member| member.0.clone()));
             }
-            Value::Dict(table) | Value::View(_, table) if self.addresses.insert(table.address() as usize) => {
+            Value::Dict(table) | Value::View(_, table) if self.addresses.insert(table.address()) => {
                 self.values
                     .extend(table.borrow().iter().flat_map(|(key, value)| [key.0.clone(), value.clone()]));
             }
             Value::Method(pair) => return self.values.extend_from_slice(&pair[..]),
-            Value::Function(closure) if self.addresses.insert(closure.address() as usize) => {
+            Value::Function(closure) if self.addresses.insert(closure.address()) => {
                 for (slot, default) in closure.defaults.iter().enumerate() {
-                    self.locals.extend(number(default).map(|number| ((closure.function, slot), number)));
+                    number(default)
+                        .into_iter()
+                        .for_each(|number| _ = self.locals.entry((closure.function, slot)).or_insert(number));
                 }
                 self.values.extend_from_slice(&closure.defaults);
                 for scope in std::iter::successors(closure.scope.as_ref(), |scope| scope.outer.as_ref()) {
@@ -159,6 +170,10 @@ impl<'a> Finder<'a> {
                 self.values.push(self.globals[global].clone());
             }
             Kind::Function(inner, _) => self.function(inner),
+            // A shift to the right divides by a power of two.
+            Kind::Binary(Operator::Shr, ref pair) => {
+                self.found.extend(self.fold(&pair[1], function).map(f64::exp2))
+            }
             _ => {}
         }
         stacker::maybe_grow(64 << 10, 1 << 20, || {

@@ -24,16 +24,13 @@ impl Formula {
     /// `games` are the names of the user's own. Of a condition, only the truth is asked for.
     pub fn parse(text: &str, is_condition: bool, games: Vec<String>, registry: Registry) -> Result<Self> {
         let program = Program::formula(text, games, registry)?;
-        sense::check(&program.script, &[], is_condition).map_err(|error| program.locate(error))?;
+        sense::check(&program, &[], is_condition)?;
         Ok(Self { pool: Pool::new(program), is_condition, sense: OnceLock::new() })
     }
 
     /// Fails if it cannot mean what was typed, where its names have values like these.
     pub fn check_sense(&self, names: &[(&str, Data)]) -> Result<()> {
-        let program = &self.pool.program;
-        let check =
-            || sense::check(&program.script, names, self.is_condition).map_err(|error| program.locate(error));
-        self.sense.get_or_init(check).clone()
+        self.sense.get_or_init(|| sense::check(&self.pool.program, names, self.is_condition)).clone()
     }
 
     /// Whether it uses this name.

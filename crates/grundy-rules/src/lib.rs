@@ -149,8 +149,8 @@ impl RuleFile {
     }
 
     /// About the size of each number in the function of this name, and in all that it uses.
-    pub fn constants(&self, name: &str, budget: &Budget) -> Result<Vec<f64>> {
-        constants::constants(&self.pool.program, name, budget)
+    pub fn constants(&self, call: &Call, budget: &Budget) -> Result<Vec<f64>> {
+        constants::constants(&self.pool.program, call, budget)
     }
 
     /// What has made it slow since this was last asked.

@@ -6,6 +6,8 @@
 use grundy_core::{Data, Error, Result, brief};
 use grundy_lang::script::{Action, Comparison, Constant, Expr, Kind, Operator, Place, Script, Unary};
 
+use crate::program::Program;
+
 const OUTCOMES: &str = "an outcome is \"P\", \"N\" or \"D\", and a value is a number";
 
 #[derive(Clone, PartialEq)]
@@ -17,6 +19,8 @@ enum Type<'a> {
     NumberHere,
     Number,
     Truth,
+    None,
+    Position,
     Text(Option<&'a str>),
     /// A tuple, a list or a set that is written out, with its members.
     Display(Vec<Type<'a>>),
@@ -45,6 +49,8 @@ impl Type<'_> {
             Type::Value => "a value".into(),
             Type::NumberHere | Type::Number => "a number".into(),
             Type::Truth => "a condition".into(),
+            Type::None => "None".into(),
+            Type::Position => "a position".into(),
             Type::Text(Some(text)) => brief(&Data::from(*text)).to_string(),
             Type::Text(None) => "a string".into(),
             _ => "a collection".into(),
@@ -65,7 +71,8 @@ impl Type<'_> {
             (Outcome, Text(Some(text))) => !is_outcome(text),
             (Value, Text(Some(text))) => !is_infinite_value(text),
             (Outcome, Value | Number | NumberHere | Truth) | (Number | Truth, Text(_)) => true,
-            (Outcome | Value, Display(_) | Many(_) | Generator(_)) => true,
+            (NumberHere, Text(Some(text))) => text.parse::<i128>().is_ok(),
+            (Outcome | Value, None | Position | Display(_) | Many(_) | Generator(_)) => true,
             _ => false,
         };
         match (self, other) {
@@ -113,13 +120,18 @@ impl Type<'_> {
 }
 
 struct Checker<'a> {
+    program: &'a Program,
     script: &'a Script,
     point: &'a [(&'a str, Data)],
 }
 
 /// Checks a formula, or with `is_condition` one whose truth is asked for. `point` has what is known of the free names.
-pub fn check(script: &Script, point: &[(&str, Data)], is_condition: bool) -> Result<()> {
-    Checker { script, point }.function(script.tops[1], is_condition).map(drop)
+pub fn check(program: &Program, point: &[(&str, Data)], is_condition: bool) -> Result<()> {
+    let script = &program.script;
+    Checker { program, script, point }
+        .function(script.tops[1], is_condition)
+        .map(drop)
+        .map_err(|error| program.locate(error))
 }
 
 impl<'a> Checker<'a> {
@@ -139,13 +151,25 @@ impl<'a> Checker<'a> {
     }
 
     fn condition(&self, expr: &'a Expr) -> Result<Type<'a>> {
-        if let Kind::FirstThatIs(true, operands) = &expr.kind
-            && let Some([_, number]) = operands.array_windows().find(|[before, this]| {
-                matches!((&before.kind, &this.kind), (Kind::Compare(..), Kind::Constant(Constant::Int(_))))
-            })
-        {
-            let error = Error::input("a number on its own is not a condition");
-            return Err(error.with_hint("to allow several, write as in `value in (1, 2)`").at(number.span));
+        let mut open = vec![expr];
+        while let Some(Expr { kind, .. }) = open.pop() {
+            let Kind::FirstThatIs(is_or, operands) = kind else { continue };
+            for [before, this] in operands.array_windows() {
+                let literal =
+                    if let Kind::Unary(Unary::Minus, of) = &this.kind { &of.kind } else { &this.kind };
+                if *is_or
+                    && matches!(
+                        (&before.kind, literal),
+                        (Kind::Compare(..), Kind::Constant(Constant::Int(_)))
+                    )
+                {
+                    let error = Error::input("a number on its own is not a condition");
+                    return Err(error
+                        .with_hint("to allow several, write as in `value in (1, 2)`")
+                        .at(this.span));
+                }
+            }
+            open.extend(operands);
         }
         let found = self.expr(expr)?;
         found.test().map_err(|error| error.at(expr.span))?;
@@ -170,6 +194,7 @@ impl<'a> Checker<'a> {
         Ok(match &expr.kind {
             Kind::Constant(Constant::Str(text)) => Type::Text(Some(text)),
             Kind::Constant(Constant::Bool(_)) => Type::Truth,
+            Kind::Constant(Constant::None) => Type::None,
             Kind::Constant(Constant::Int(_) | Constant::Big(_) | Constant::Float(_)) => Type::Number,
             Kind::Name(_) => match self.global(expr) {
                 Some("outcome") => Type::Outcome,
@@ -202,9 +227,12 @@ impl<'a> Checker<'a> {
                 let mut left = self.expr(first)?;
                 for (comparison, right) in links {
                     let right = self.expr(right)?;
-                    let is_search = matches!(comparison, Comparison::In | Comparison::NotIn);
-                    if is_search { left.look_for(&right) } else { left.compare(&right) }
-                        .map_err(|error| error.at(expr.span))?;
+                    let sense = match comparison {
+                        Comparison::In | Comparison::NotIn => left.look_for(&right),
+                        Comparison::Lt | Comparison::Le | Comparison::Gt | Comparison::Ge => Ok(()),
+                        _ => left.compare(&right),
+                    };
+                    sense.map_err(|error| error.at(expr.span))?;
                     left = right;
                 }
                 Type::Truth
@@ -232,7 +260,12 @@ impl<'a> Checker<'a> {
                 Type::Text(Some(text)) => Type::OneOf(
                     text.split_inclusive(|_| true).map(|letter| Type::Text(Some(letter))).collect(),
                 ),
-                Type::Display(members) => Type::OneOf(members),
+                Type::Display(members) => match pair[1].kind {
+                    Kind::Constant(Constant::Int(place)) => {
+                        members.into_iter().nth(place as usize).unwrap_or(Type::Unknown)
+                    }
+                    _ => Type::OneOf(members),
+                },
                 _ => Type::Unknown,
             },
             Kind::Call(callee, ..) => self.call(expr, callee)?,
@@ -256,13 +289,15 @@ impl<'a> Checker<'a> {
         Ok(match (self.global(callee).unwrap_or_default(), first) {
             ("outcome_of", _) => Type::Outcome,
             ("value_of", _) => Type::Value,
-            ("len" | "int" | "abs" | "sum", _) => Type::Number,
+            ("len" | "int" | "abs" | "sum" | "gcd" | "lcm" | "isqrt" | "floor" | "ceil", _) => Type::Number,
+            ("min" | "max", Some(Type::Number | Type::NumberHere | Type::Value)) => Type::NumberHere,
             ("range", _) => Type::Many(Type::Number.into()),
             ("list" | "set", Some(display @ Type::Display(_))) => display,
             ("list" | "set", Some(Type::Generator(member))) => Type::Many(member),
             ("all" | "any", Some(Type::Generator(member) | Type::Many(member))) => test(&member)?,
             ("all" | "any", Some(Type::Display(members))) => test(&Type::OneOf(members))?,
             ("bool", Some(of)) => test(&of)?,
+            (name, _) if (self.program.registry.names)().contains(&name) => Type::Position,
             _ => Type::Unknown,
         })
     }

@@ -50,8 +50,9 @@ fn may_have_misled(rules: &str) -> bool {
         .partition(|line| line.starts_with([' ', '\t']));
     let (inner, top) = (inner.join("\n"), top.join("\n"));
     let has = |text, wanted: &str| words(text).any(|word| wanted.split(' ').any(|wanted| word == wanted));
-    let holds_state =
-        top.contains(['[', '{']) || has(&top, "list set dict sorted iter count cycle map filter zip for");
+    let holds_state = top
+        .lines()
+        .any(|line| line.split_once('=').is_some_and(|(_, value)| value.contains(['[', '{', '('])));
     let changes = has(
         &inner,
         "add append clear del discard extend insert next pop popitem remove reverse setdefault sort update",
@@ -60,8 +61,10 @@ fn may_have_misled(rules: &str) -> bool {
         .skip(1)
         .map(|rest| rest.trim_start_matches([' ', '+', '-', '*', '^', '|', '&']))
         .any(|rest| rest.starts_with('=') && !rest.starts_with("=="));
+    let sorts_sets = has(rules, "sort sorted") && (has(rules, "set frozenset") || rules.contains('{'));
     let has_view = top.contains(".values(") || top.contains(".items(");
     holds_state && changes
+        || sorts_sets
         || has_view
         || has(&inner, "global nonlocal")
         || has(rules, "nan")
@@ -152,6 +155,59 @@ impl<'a> Version1<'a> {
             // The first word was a fingerprint of the first moves.
             "search" | "bare" | "plain" => record.get(8..),
             _ => Some(record),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rules_that_could_have_misled_are_doubted() {
+        let game = |top: &str, body: &str| format!("{top}\ndef g(n):\n    {body}\n    yield g(n - 1)\n");
+        for (top, body) in [
+            ("seen = {}", "seen[n] = 1"),
+            (
+                "def counter():\n    calls = []\n    return lambda: calls.append(1)\ntick = counter()",
+                "tick()",
+            ),
+            ("calls = 0", "global calls"),
+            ("", "k = sorted([{1, 2}, {5}, {1}])"),
+            ("", "k = sorted([1, 2], key=abs, reverse=True)"),
+        ] {
+            assert!(may_have_misled(&game(top, body)), "{top} {body}");
+        }
+        for (top, body) in [
+            ("MOVES = [1, 3, 4]", "k = MOVES[0] == n"),
+            ("# The values of a game.", "row = [n]; row.append(1)"),
+        ] {
+            assert!(!may_have_misled(&game(top, body)), "{top} {body}");
+        }
+    }
+
+    #[test]
+    fn only_graph_files_that_could_have_been_misread_are_doubted() {
+        for text in [
+            "#red a\n",
+            "a # 4,b\n",
+            ",0,1\n0,a,b\n",
+            "<graphml><y:node id='a'/>",
+            "graph { a -- b [key=1] }",
+        ] {
+            assert!(was_misread("g.txt", text.as_bytes()), "{text}");
+        }
+        for text in [
+            "# a path\n0 1\n1 2\n",
+            "c a path\np edge 2 1\ne 1 2\n",
+            "from,to\na,b\n",
+            "IheA@GUAo\n",
+            "graph { a -- b }",
+        ] {
+            assert!(
+                !was_misread("g.txt", text.as_bytes()) && was_misread("g.adjlist", text.as_bytes()),
+                "{text}"
+            );
         }
     }
 }

@@ -101,11 +101,11 @@ impl RuleFile {
         }
     }
 
-    /// About the size of each number in one of its functions, and in all that the function uses.
-    pub(crate) fn constants(&self, name: &str, budget: &Budget) -> grundy_core::Result<Vec<f64>> {
+    /// About the size of each number in the function that is called, and in all that the function uses.
+    pub(crate) fn constants(&self, call: &Call, budget: &Budget) -> grundy_core::Result<Vec<f64>> {
         match &self.0 {
-            Source::Text(file) => file.constants(name, budget),
-            Source::Hosted { functions, .. } => functions.constants(name, budget),
+            Source::Text(file) => file.constants(call, budget),
+            Source::Hosted { functions, .. } => functions.constants(&call.name, budget),
         }
     }
 

@@ -64,6 +64,19 @@ pub fn is_marked(input: &Input) -> Result<bool> {
     Ok(are_most && rows().any(|(vertex, list)| !list.is_empty() || !vertex.contains(' ')))
 }
 
+/// Whether the colons may lie within names, in rows of two cells: no row has a list of another length.
+pub fn may_be_edges(input: &Input) -> Result<bool> {
+    let sample = sample(input)?;
+    let is_pair = |(_, list): &(&str, &str)| {
+        [',', ';', '\t', '|']
+            .into_iter()
+            .any(|separator| split(list, separator).filter(|cell| !cell.is_empty()).count() == 2)
+    };
+    let is_a_start = |name: &str| sample.iter().flatten().any(|(vertex, _)| *vertex == name);
+    let lists_a_start = |(_, list): &(&str, &str)| split(unwrapped(list), ',').any(is_a_start);
+    Ok(sample.iter().flatten().all(is_pair) && !sample.iter().flatten().any(lists_a_start))
+}
+
 pub fn parse(input: &Input) -> Result<Parsed> {
     let (input, counts) = below_counts(input)?;
     with_counts(&input, counts)

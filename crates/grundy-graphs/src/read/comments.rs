@@ -91,7 +91,11 @@ fn check_lines(input: &Input, layout: Layout) -> Result<()> {
             _ if vertices.contains(first) => true,
             _ if !is_tag(first) => false,
             _ if marks.contains(&mark) || layout.is_by_networkx => true,
-            Some(_) if mark != "#" => whole(stem).is_none(),
+            // A remark that stands above rows of numbers is no edge.
+            Some(_) if mark != "#" => {
+                whole(stem).is_none()
+                    && !(stem.len() > 1 && line < input.first_line()?.0 && is_numbered(input, layout)?)
+            }
             // An edge that is commented out starts with a vertex, and a remark does not go on with one.
             Some(second) if whole(stem).is_none() && (has_dict || real(second).is_none()) => {
                 let all =
@@ -127,6 +131,17 @@ fn has_shape(text: &str, separator: char, layout: Layout) -> bool {
             [_, _, weight] => real(weight).is_some(),
             _ => false,
         }
+}
+
+/// Whether every vertex is a whole number.
+fn is_numbered(input: &Input, layout: Layout) -> Result<bool> {
+    let mut rows = Rows::below(input, layout.above)?;
+    while let Some(row) = rows.next()? {
+        if !layout.vertices(row.cells.iter()).all(|cell| whole(cell).is_some()) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The vertices of the rows, with or without those that a comment follows.

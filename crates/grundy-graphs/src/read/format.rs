@@ -5,10 +5,10 @@ use std::path::Path;
 use grundy_core::{Error, Result};
 
 use super::input::Input;
-use super::rows::real;
+use super::rows::{Rows, real};
 use super::{
-    adjlist, attempt, codes, colons, dimacs, dot, fault, gml, lgl, market, matrix, metis, multiline, nauty,
-    pajek,
+    adjlist, attempt, codes, colons, dimacs, dot, fault, gml, heading, lgl, market, matrix, metis, multiline,
+    nauty, pajek,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,11 +145,19 @@ fn foreign(input: &Input) -> Result<Option<&'static str>> {
 fn by_shape(input: &Input) -> Result<Format> {
     let line = input.first_line()?.0;
     Ok(match () {
+        _ if attempt(Rows::new(input).and_then(|mut rows| rows.take(1)))?
+            .is_some_and(|top| top.iter().any(|row| heading::named_columns(row).is_some())) =>
+        {
+            Format::Edges
+        }
         _ if lgl::may_be(input)? => {
             return Err(doubt(line, [("LGL", "lgl"), ("an edge list with comments", "edges")]));
         }
         _ if codes::is_marked(input)? => Format::Codes,
-        _ if colons::is_marked(input)? => Format::Adjlist,
+        _ if colons::is_marked(input)? => match colons::may_be_edges(input)? {
+            true => return Err(doubt(line, [EDGES, ("lists after colons", "adjlist")])),
+            false => Format::Adjlist,
+        },
         _ if attempt(multiline::is_marked(input, 1000))? == Some(true) => Format::Multiline,
         _ if matrix::fits(input)? => Format::Matrix,
         _ if multiline::fits(input)?.is_some_and(|size| size > 0) => {

@@ -95,7 +95,7 @@ pub fn is_marked(input: &Input) -> Result<bool> {
     let mut tokens = Tokens::new(input);
     for _ in 0..8 {
         match attempt(tokens.pair(""))?.flatten() {
-            Some(pair) if pair == ("graph", "[") => return Ok(true),
+            Some(("graph", "[")) => return Ok(true),
             Some(_) => {}
             None => break,
         }

@@ -12,9 +12,10 @@ use super::{Parsed, attempt, fault};
 /// Whether the lines are LGL rather than edges and comments: a word after `#` is a neighbour too, or no line is an edge.
 pub fn may_be(input: &Input) -> Result<bool> {
     let (mut starts, mut neighbours) = (Seen::new(input.budget), Seen::new(input.budget));
-    let (mut recurs, mut has_loop) = (false, false);
+    let (mut recurs, mut has_loop, mut are_edges) = (false, false, true);
     let walked = walk(input, &mut |_, u, v| {
         has_loop |= v == Some(u);
+        are_edges &= v.is_none_or(|v| v.contains([',', ';', '|']));
         match v {
             None => recurs |= starts.insert(u)? && neighbours.contains(u),
             Some(v) => recurs |= neighbours.insert(v)? && starts.contains(v),
@@ -23,7 +24,7 @@ pub fn may_be(input: &Input) -> Result<bool> {
         Ok(!has_loop && (starts.len() > 1 || neighbours.len() < 1000))
     });
     let Some(has_weights) = attempt(walked)? else { return Ok(false) };
-    Ok(neighbours.len() > 0 && !has_loop && (recurs && starts.len() > 1 || !has_weights))
+    Ok(neighbours.len() > 0 && !has_loop && (recurs && starts.len() > 1 || !has_weights && !are_edges))
 }
 
 pub fn parse(input: &Input) -> Result<Parsed> {

@@ -186,3 +186,19 @@ fn cells_and_columns_that_can_be_taken_in_two_ways() {
     assert_eq!(shown(zero, &[("entries", "counts".into())], Directed), "1 2 : 2-1");
     assert!(shown("0 0 1\n0 1 1\n1 1 1\n", &[], Looped).contains("format=\"edges\""));
 }
+
+#[test]
+fn ordinary_comments_and_names_with_colons_are_no_other_format() {
+    let films = "Alien: Covenant,Fassbender\nX-Men: Apocalypse,Fassbender\n";
+    let graph = "Alien: Covenant Fassbender X-Men: Apocalypse : Alien: Covenant-Fassbender X-Men: Apocalypse-Fassbender";
+    assert_asked(&[(films, "format", "edges".into(), graph)]);
+    assert_read(&[(&format!("source,target\n{films}"), graph)]);
+    for text in [
+        "# source,target\n0,1\n1,2\n",
+        "# edges\n0;1\n1;2\n",
+        "//my graph\n0 1\n1 2\n",
+        "%nodes 3\n0 1\n1 2\n",
+    ] {
+        assert_read(&[(text, "0 1 2 : 0-1 1-2")]);
+    }
+}

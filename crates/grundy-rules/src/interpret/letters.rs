@@ -49,8 +49,8 @@ pub fn is_title(letter: char) -> bool {
 /// The text in the case that `change` gives.
 pub fn recased(text: &[char], change: fn(&str) -> String) -> String {
     let stays = |&letter: &char| {
-        !letter.is_ascii()
-            && !(is_known(letter) && change(letter.encode_utf8(&mut [0; 4])).chars().all(is_known))
+        !(letter.is_ascii()
+            || is_known(letter) && change(letter.encode_utf8(&mut [0; 4])).chars().all(is_known))
     };
     let run = |run: &[char]| if stays(&run[0]) { run[0].into() } else { change(&String::from_iter(run)) };
     text.chunk_by(|a, b| !stays(a) && !stays(b)).map(run).collect()

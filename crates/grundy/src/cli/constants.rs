@@ -31,8 +31,10 @@ pub fn of(family: &Expr, solver: &Solver) -> Result<BTreeSet<u64>, Error> {
             Data::None | Data::Bool(_) => {}
         }
     }
-    for name in family.callees().into_iter().map(|name| crate::spelling::respelt(name, &solver.files)) {
-        let constants = defining(&solver.files, name).map(|file| file.constants(name, budget)).transpose()?;
+    for mut call in family.fixed_calls(budget) {
+        call.name = crate::spelling::respelt(&call.name, &solver.files).to_owned().into();
+        let constants =
+            defining(&solver.files, &call.name).map(|file| file.constants(&call, budget)).transpose()?;
         sizes.extend(constants.into_iter().flatten().map(|constant| constant.abs().ceil() as u64));
     }
     Ok(sizes)

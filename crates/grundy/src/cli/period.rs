@@ -197,7 +197,10 @@ fn of_values(
     solver: &mut Solver,
     console: &Console,
 ) -> Result<Verdict, Error> {
-    let constant = constants::of(&Expr::parse(&args.family)?, solver)?.pop_last().unwrap_or(0);
+    let mut constant = 0;
+    for text in [&args.family].into_iter().chain(&args.condition) {
+        constant = constants::of(&Expr::parse(text)?, solver)?.into_iter().fold(constant, u64::max);
+    }
     let last = constant.saturating_mul(2 * WELL_PAST).clamp(LAST_LOOK, 1 << 62).next_power_of_two() - 1;
     let (open, widest) = (args.ranges.is_empty(), [format!("{name}=0..{last}")]);
     let ranges: Vec<_> = if open { &widest[..] } else { &args.ranges }.iter().map(String::as_str).collect();

@@ -156,6 +156,10 @@ def power(n):
     if n: yield power(n - 1 - (n > side * side))
 def computed(n):
     if n: yield computed(n - 1 - (n > LIMIT))
+def shifted(n):
+    if n: yield shifted(n - 1 - (n >> 41 > 0))
+def squared(n, side):
+    if n: yield squared(n - 1 - (n > side * side), side)
 def helped(n):
     if n: yield helped(n - 1 - is_huge(n))
 @functools.lru_cache(maxsize=10**15)
@@ -168,10 +172,15 @@ def plain(n):
         ("power", 1_000_000_000_000),
         ("computed", 499_999_500_000),
         ("helped", 1 << 40),
+        ("shifted", 1 << 41),
     ] {
         let (code, period) = json(&["period", &format!("{game}(n)"), "n=0..200", "--rules", &rules]);
         assert!(code == 1 && period["reason"].as_str().unwrap().contains(&constant.to_string()), "{period}");
     }
+    for family in ["squared(n,30)", "squared(n,side=30)"] {
+        assert!(json(&["period", family, "n=0..800", "--rules", &rules]).1["period"].is_null());
+    }
+    assert_eq!(json(&["period", "nim(n)", "--where", "value == 1500"]).1["preperiod"], 1501);
     assert_eq!(json(&["period", "plain(n)", "n=0..200", "--rules", &rules]).1["period"], 2);
     assert_eq!(json(&["period", "plain(3*n+1000)", "n=0..200", "--rules", &rules]).1["period"], 2);
     let (code, found) = json(&["guess", "literal(n)", "--memory=64M", "--rules", &rules]);

@@ -7,7 +7,6 @@ import functools
 import json
 import random
 import re
-import re
 import sys
 import warnings
 from pathlib import Path

@@ -31,7 +31,7 @@ impl Crew for Searchers<'_> {
     }
 
     fn send(&self, worker: usize, job: Job) -> Result<()> {
-        self.link.start(worker, Work::Search(self.start.clone(), job))
+        self.link.start(worker, Work::Search(self.start.clone().into(), job))
     }
 
     fn receive(&self) -> Result<Option<(usize, Option<Report>)>> {

@@ -48,7 +48,7 @@ pub struct Start {
 
 #[derive(Serialize, Deserialize)]
 pub enum Work {
-    Search(Start, Job),
+    Search(Box<Start>, Job),
     Shard(Shard),
 }
 

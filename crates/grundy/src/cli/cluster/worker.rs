@@ -124,7 +124,7 @@ impl State {
         self.solver.engine.renew(Limits { memory, timeout, ..self.limits.clone() });
         let solver = &mut self.solver;
         match (work, command) {
-            (Work::Search(start, job), _) => self.search(start, &job),
+            (Work::Search(start, job), _) => self.search(*start, &job),
             (Work::Shard(shard), Command::Table(args)) => table::serve(args, &shard, solver),
             (Work::Shard(shard), Command::Check(args)) => check::serve(args, &shard, solver),
             (Work::Shard(shard), Command::Solve(args)) => {
