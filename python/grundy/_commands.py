@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
-from ._answers import Result
+from ._answers import Result, position_of
 from ._conditions import OUTCOMES, Outcome, Value, checked_result
 from ._draw import Picture
 from ._errors import InputError, error_of
 from ._family import Family, Given
 from ._notation import NO_SCOPE, Writer
 from ._position import Position
-from ._run import Budget, Command, Options, Ran, check_options
+from ._run import Budget, Command, Options, Ran, Saved, check_options
 from ._solve import written
 from ._table import tabulated
 
@@ -39,9 +39,26 @@ def spelt(value: object) -> str:
     return value if isinstance(value, str) else Writer().write(value)
 
 
-def guess(family: Given, /, *ranges: object, misere: bool = False, outcome: bool = False, **options: Any) -> Result:
+def moves(position: Position | str, *, misere: bool = False, outcome: bool = False, **options: Unpack[Saved]) -> list[Result]:
+    """Every legal move: its words as `move`, the position that it leads `to`, and the `value`, `outcome` and `how` of that."""
+    check_options("moves", options, Saved)
+    given = written(position, options.get("rules"))
+
+    def read(ran: Ran) -> list[Result]:
+        (fields,) = ran.objects()
+        listed = [Result({**one, "to": position_of(one["to"], ran.scope)}) for one in fields.get("moves", ())]
+        if "error" in fields:
+            error = error_of(fields["error"])
+            error.partial = listed or None
+            raise error
+        return listed
+
+    return Command("moves", [str(given)], {"misere": misere, "outcome": outcome, "json": True, **options}, given._scope).run(read)
+
+
+def guess(family: Given, /, *ranges: object, where: str | None = None, misere: bool = False, outcome: bool = False, **options: Any) -> Result:
     """A short Python `formula` for the values of a family, or for who wins. It is `None` if nothing fits."""
-    return result(Family(family, ranges, options).command("guess", misere=misere, outcome=outcome), "formula")
+    return result(Family(family, ranges, options).command("guess", where=where, misere=misere, outcome=outcome), "formula")
 
 
 def check(
@@ -50,36 +67,44 @@ def check(
     *ranges: object,
     equals: str | Callable[..., object] | None = None,
     holds: str | Callable[..., object] | None = None,
+    where: str | None = None,
     misere: bool = False,
+    outcome: bool = False,
     **options: Any,
 ) -> Result:
     """Whether a formula `holds` on a family, or its first `counterexample`.
 
     equals:  an expression in the names for the value, or one that gives "P" or "N"
     holds:   a condition on the names, `value` and `outcome`
+    where:   check only the positions that meet this condition
+    outcome: check only who wins; a formula of integers then says where the value is 0
 
-    Either may be a function whose parameters have those names. The whole table is then made first.
+    `equals` or `holds` may be a function whose parameters have those names. The whole table is then made first.
     """
     given, claim = Family(family, ranges, options), equals if holds is None else holds
     if (equals is None) == (holds is None):
         raise InputError("a check needs either equals= or holds=")
     if callable(claim):
-        return check_in_python(given, claim, holds is not None, misere)
-    return result(given.command("check", equals=equals, holds=holds, misere=misere), "holds")
+        return check_in_python(given, claim, holds is not None, where, misere, outcome)
+    return result(given.command("check", equals=equals, holds=holds, where=where, misere=misere, outcome=outcome), "holds")
 
 
-def check_in_python(family: Family, claim: Callable[..., object], is_condition: bool, misere: bool) -> Result:
+def check_in_python(family: Family, claim: Callable[..., object], is_condition: bool, where: str | None, misere: bool, outcome: bool) -> Result:
     wanted = list(inspect.signature(claim).parameters)
     for name in set(wanted) - {*family.axes, "value", "outcome"}:
         raise InputError(f"the formula has a parameter `{name}`, but the names here are {', '.join(family.axes)}, value and outcome")
-    table = tabulated(family, misere=misere, outcome=is_condition and "value" not in wanted)
+    if outcome and "value" in wanted:
+        raise InputError("the formula uses `value`, which outcome=True does not find")
+    table = tabulated(family, where=where, misere=misere, outcome=outcome or is_condition and "value" not in wanted)
     if not table.size:
-        raise InputError("the ranges are empty, so nothing was checked")
+        raise InputError(f"{'the ranges are empty' if where is None else 'no position meets the condition'}, so nothing was checked")
     points = table.points or itertools.product(*table.ranges or ())
     for checked, (point, cell) in enumerate(zip(points, table.ravel().tolist()), 1):
         at = dict(zip(table.names, point))
         known = {**at, "value": Value(cell) if isinstance(cell, int) else cell, "outcome": Outcome(outcome_of(cell))}
         expected = checked_result(claim(**{name: known[name] for name in wanted}), is_condition)
+        if outcome and not is_condition and expected not in OUTCOMES:
+            expected = "P" if expected == 0 else "N"
         found = outcome_of(cell) if expected in OUTCOMES else cell
         if not (expected if is_condition else expected == found):
             example = {"at": at, "value": found, "expected": None if is_condition else expected}
@@ -101,6 +126,7 @@ def count(
     heaps: int | None = None,
     unordered: bool = False,
     mod: int | None = None,
+    where: str | None = None,
     misere: bool = False,
     outcome: bool = False,
     **options: Any,
@@ -110,10 +136,10 @@ def count(
     sum:    an expression in the names, to add up over the losing positions
     heaps:  count the sums of so many positions instead; with `unordered`, their order does not matter
     mod:    give every count modulo this
+    where:  count only the positions that meet this condition
     """
-    return result(
-        Family(family, ranges, options).command("count", sum=sum, heaps=heaps, unordered=unordered, mod=mod, misere=misere, outcome=outcome)
-    )
+    asked = {"sum": sum, "heaps": heaps, "unordered": unordered, "mod": mod, "where": where, "misere": misere, "outcome": outcome}
+    return result(Family(family, ranges, options).command("count", **asked))
 
 
 def plot(
@@ -122,6 +148,7 @@ def plot(
     *ranges: object,
     output: str | os.PathLike[str] | None = None,
     title: str | None = None,
+    where: str | None = None,
     misere: bool = False,
     outcome: bool = False,
     **options: Any,
@@ -130,13 +157,13 @@ def plot(
     given = Family(family, ranges, options)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "plot.svg") if output is None else Path(output)
-        result(given.command("plot", output=str(path), title=title, misere=misere, outcome=outcome))
+        result(given.command("plot", output=str(path), title=title, where=where, misere=misere, outcome=outcome))
         return Picture(path.suffix[1:].lower(), path.read_bytes())
 
 
-def period(family: Given, /, *ranges: object, where: str | None = None, misere: bool = False, **options: Any) -> Result:
+def period(family: Given, /, *ranges: object, where: str | None = None, misere: bool = False, outcome: bool = False, **options: Any) -> Result:
     """The `preperiod`, `period` and `saltus` of a family, and whether they are `proved`."""
-    return result(Family(family, ranges, options).command("period", where=where, misere=misere), "period")
+    return result(Family(family, ranges, options).command("period", where=where, misere=misere, outcome=outcome), "period")
 
 
 def quotient(family: Given, /, *ranges: object, **options: Any) -> Result:

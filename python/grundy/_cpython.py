@@ -94,7 +94,7 @@ class Runner(Guard):
     def _list(self, call: Written) -> Listing:
         if type(call) is OwnCall:
             return self._watch.listing(call)
-        return [from_terms(natively(_native.parse, text, ()), NO_SCOPE) for text in natively(_native.options, str(call))], None
+        return [from_terms(natively(_native.parse, text, ()), NO_SCOPE) for text in natively(_native.options, str(call), ())], None
 
     def _by_rule(self, call: OwnCall, function: Callable[..., Any]) -> Listing:
         args, kwargs = (copied(call.args), copied(call.kwargs)) if call.may_change else (call.args, call.kwargs)

@@ -105,6 +105,12 @@ class Position(Written):
         """Each term of the sum, after its number of copies."""
         return [(copies, Position(((1, call),))) for copies, call in self._terms]
 
+    def options(self) -> list["Position"]:
+        """The positions that its legal moves lead to. Nothing is solved."""
+        from ._solve import options_of
+
+        return options_of(self)
+
     def _call(self) -> tuple[str, tuple[Any, ...], dict[str, Any]]:
         if len(self._terms) != 1 or self._terms[0][0] != 1:
             raise AttributeError(f"{self} is a sum, and only each of its terms has a name and arguments")

@@ -39,8 +39,11 @@ class Options(Budget, total=False):
     loopy: bool
 
 
-class Spread(Options, total=False):
+class Saved(Options, total=False):
     checkpoint: str | os.PathLike[str] | None
+
+
+class Spread(Saved, total=False):
     cluster: "str | Cluster | None"
     workers: int | None
 

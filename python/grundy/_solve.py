@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, Unpack, overload
 
 from . import _binding, _native
-from ._answers import Answer, parts_of
+from ._answers import Answer, parts_of, position_of
 from ._binding import Files, bind, scope_of
 from ._errors import GrundyError, InputError, error_of, natively
 from ._notation import Scope, Written, joined, may_read
@@ -40,6 +40,14 @@ def position(text: str, *, rules: Files = None) -> Position:
     binding = bind(scope_of([text], rules), text)
     try:
         return from_terms(natively(_native.parse, text, binding.rules), binding.scope)
+    except InputError as error:
+        raise next((guard.fault for guard in binding.guards if guard.fault), binding.relocate(error)) from None
+
+
+def options_of(given: Position) -> list[Position]:
+    binding = bind(given._scope, str(given))
+    try:
+        return [position_of(text, binding.scope) for text in natively(_native.options, str(given), binding.rules)]
     except InputError as error:
         raise next((guard.fault for guard in binding.guards if guard.fault), binding.relocate(error)) from None
 

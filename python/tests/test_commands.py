@@ -230,6 +230,33 @@ def test_patterns_are_tested_past_the_constants_of_python_code():
     assert grundy.period(switch).period == 2
 
 
+def test_every_command_on_families_takes_a_condition():
+    assert grundy.count(nim, range(9), range(9), where="a < b").total == 36
+    for claim in ["abs(a - b)", lambda a, b: abs(a - b)]:
+        assert grundy.check(nim, range(9), range(9), equals=claim, outcome=True).holds
+        assert grundy.check(nim, range(9), range(9), equals=claim, where="a == 0 or value == 0").checked == 17
+    assert grundy.period(lambda n: nim(n % 3), outcome=True).period == 3
+
+
+def test_a_large_table_is_one_sweep():
+    values, outcomes = table(wythoff, range(40), range(50)), table(wythoff, range(40), range(50), outcome=True)
+    assert values.how == {"table (sweep)": 2000} and (values == table(wythoff, range(40), list(range(50)))).all()
+    assert ((outcomes == "P") == (values == 0)).all()
+
+
+def test_moves_and_options():
+    @grundy.game
+    def halves(n):
+        for left in range(1, n // 2 + 1):
+            yield halves(left) + halves(n - left)
+
+    assert halves(5).options() == [halves(1) + halves(4), halves(2) + halves(3)]
+    assert (nim(1) + halves(2)).options() == [nim(0) + halves(2), nim(1) + halves(1) + halves(1)]
+    listed = grundy.moves(wythoff(1, 2) + halves(3))
+    assert [one.to for one in listed] == (wythoff(1, 2) + halves(3)).options()
+    assert [(one.value, one.outcome) for one in listed] == [(answer.value, answer.outcome) for answer in map(solve, (one.to for one in listed))]
+
+
 def test_the_other_commands(tmp_path):
     assert grundy.classify(kayles(5)).classes.tame.holds is False
     assert grundy.hypergraph([[0], [1]]).condition_t is False

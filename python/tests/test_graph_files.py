@@ -13,8 +13,6 @@ import networkx as nx
 import pytest
 
 import grundy
-from grundy import _native
-from grundy._errors import natively
 
 PLAIN = ["ann", "bob", "cy", "dee", "eve", "flo", "gus", "hal", "ida"]
 AWKWARD = [
@@ -92,7 +90,7 @@ def vertex(name):
 
 
 def options(position):
-    return [grundy.position(text) for text in natively(_native.options, str(position))]
+    return position.options()
 
 
 def refusal(path, directed, **given):

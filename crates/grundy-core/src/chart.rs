@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::Move;
+use num_traits::ToPrimitive;
+
+use crate::{Call, Data, Move};
 
 /// How the positions below a start are laid out.
 pub enum Chart {
@@ -10,6 +12,49 @@ pub enum Chart {
     Pairs(Pairs),
     /// Any numbering in which options come first.
     Ranked(Box<dyn Ranked>),
+}
+
+/// The integers of a call that place its position in a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coordinates {
+    /// So many of the first arguments, as in `wythoff(3,5)`.
+    Arguments(usize),
+    /// The members of the first argument, as in `chomp([4,3,1])`.
+    Members,
+}
+
+impl Coordinates {
+    fn places(self, call: &mut Call) -> Option<Vec<&mut Data>> {
+        let mut positional =
+            call.args.iter_mut().take_while(|arg| arg.keyword.is_none()).map(|arg| &mut arg.data);
+        match self {
+            Coordinates::Arguments(count) => {
+                Some(Vec::from_iter(positional.take(count))).filter(|places| places.len() == count)
+            }
+            Coordinates::Members => match positional.next()? {
+                Data::List(members) | Data::Tuple(members) => Some(members.iter_mut().collect()),
+                _ => None,
+            },
+        }
+    }
+
+    /// Takes them out of a call, and leaves `None` in their places. Each must be an integer from 0 to 2^62.
+    pub fn take(self, call: &mut Call) -> Option<Vec<u64>> {
+        let take = |place| match std::mem::replace(place, Data::None) {
+            Data::Int(number) => number.to_u64().filter(|&number| number <= 1 << 62),
+            _ => None,
+        };
+        self.places(call)?.into_iter().map(take).collect()
+    }
+
+    /// Puts them into a call.
+    pub fn put(self, coordinates: &[u64], call: &mut Call) {
+        self.places(call)
+            .into_iter()
+            .flatten()
+            .zip(coordinates)
+            .for_each(|(place, &number)| *place = number.into());
+    }
 }
 
 /// Two unordered piles. A move goes any distance down a line: it lowers one pile, or both by the same amount.
@@ -83,6 +128,9 @@ pub trait Ranked: Send + Sync {
 
     /// Gives every position that has `rank` as an option, until `each` returns false.
     fn parents(&self, rank: usize, each: &mut dyn FnMut(usize) -> bool);
+
+    /// The rank of the position with these [`Coordinates`], if there is one below the start.
+    fn rank_at(&self, coordinates: &[u64]) -> Option<usize>;
 
     /// Words the move from the start to its option `rank`.
     fn narrate(&self, rank: usize) -> Move;

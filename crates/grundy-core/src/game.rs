@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Args, Budget, Call, Chart, Convention, Desk, Flow, Heap, Param, Period, Reckoning, Result, Rules,
-    Sequence, Sum, Value,
+    Args, Budget, Call, Chart, Convention, Coordinates, Desk, Flow, Heap, Param, Period, Reckoning, Result,
+    Rules, Sequence, Sum, Value,
 };
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
@@ -251,6 +251,12 @@ pub trait Game: Send + Sync {
     /// A dense layout of everything that can be reached, for a game whose values are too large for pruning.
     /// It is a budget error if the game has one but this position is too large for it.
     fn chart(&self) -> Option<Result<Chart>> {
+        None
+    }
+
+    /// Which integers of its call place it in the table of its [`chart`](Self::chart) or its [`heap`](Self::heap). One such
+    /// table then serves all positions whose calls differ only in having smaller ones there.
+    fn coordinates(&self) -> Option<Coordinates> {
         None
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::{Budget, Desk, Error, Flow, Period, Result, Sink, Theorem};
+use crate::{Budget, Convention, Desk, Error, Flow, Period, Result, Sink, Source, Theorem};
 
 /// One heap of a heap game.
 pub trait Heap {
@@ -31,6 +31,18 @@ pub trait Heap {
         budget: &Budget,
         to: Sink,
     ) -> Result<()>;
+
+    /// Writes the values of some heaps from `first` on, none larger than this one, if they come from a table. Gives how many
+    /// it has written, and their source.
+    fn values(
+        &self,
+        _first: u64,
+        _convention: Convention,
+        _values: &mut [u64],
+        _desk: &Desk,
+    ) -> Result<Option<(usize, Source)>> {
+        Ok(None)
+    }
 
     /// Whether a table could prove a period of the normal values, so that a long one is worth the wait.
     fn may_prove_a_period(&self) -> bool {

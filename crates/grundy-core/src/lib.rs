@@ -35,7 +35,7 @@ pub use args::{Args, Param, Scope};
 pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
 pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Stream, Sum, Term, brief};
-pub use chart::{Chart, Diagonal, PairRules, Pairs, Ranked};
+pub use chart::{Chart, Coordinates, Diagonal, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use files::{Contents, Files, MAX_FILE_BYTES};
 pub use game::{Dice, Fact, Finding, Game, Goal, Move, Noun, Nouns, Sink, Spec, Standing, Temper, Theorem};

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 /// Who wins when no move is left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Convention {
     /// Whoever moves last wins.
     #[default]

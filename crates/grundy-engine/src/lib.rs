@@ -4,6 +4,7 @@
 //! pruned search or the oracle.
 
 mod answer;
+mod block;
 pub mod checkpoint;
 mod classify;
 mod consult;
@@ -28,6 +29,7 @@ mod sweep;
 pub mod wire;
 
 pub use answer::{Answer, Failure, How, HowKind, Part, WinningMove};
+pub use block::Block;
 pub use classify::{Class, Classes, Verdict, Witness};
 pub use engine::Engine;
 pub use grundy_core::Summand;

@@ -52,7 +52,7 @@ impl Query {
 }
 
 /// How many winning moves to find.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Moves {
     /// Do not look for any.
@@ -65,7 +65,7 @@ pub enum Moves {
 }
 
 /// The routes that may be taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Method {
     /// The fastest sound route: a theorem, a sweep or a pruned search.
@@ -78,7 +78,7 @@ pub enum Method {
 }
 
 /// The way that a search prunes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Pruning {
     /// The one that is expected to be faster.

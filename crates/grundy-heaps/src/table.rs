@@ -222,6 +222,32 @@ impl Table {
         ((heap - preperiod) / period * saltus.magnitude() + value, Some(*proof))
     }
 
+    /// As [`value`](Self::value), for the heaps from `first` on. It stops at the end of the table, or at a value that does not
+    /// fit, and gives how many it has written.
+    pub fn values(&self, first: u64, values: &mut [u64]) -> (usize, Option<Proof>) {
+        let terms = self.source.terms();
+        if first < terms.len() as u64 {
+            return (
+                values
+                    .iter_mut()
+                    .zip(first as usize..terms.len())
+                    .map(|(value, heap)| *value = terms.get(heap).into())
+                    .count(),
+                None,
+            );
+        }
+        let (Period { preperiod, period, saltus }, proof) = self.settled().expect("a heap that was reached");
+        let (saltus, mut rounds, mut place) =
+            (saltus.to_u64().unwrap_or(u64::MAX), (first - preperiod) / period, (first - preperiod) % period);
+        let mut next = || {
+            let value =
+                rounds.checked_mul(saltus)?.checked_add(terms.get((preperiod + place) as usize).into());
+            (rounds, place) = if place + 1 == *period { (rounds + 1, 0) } else { (rounds, place + 1) };
+            value
+        };
+        (values.iter_mut().map_while(|value| next().map(|found| *value = found)).count(), Some(*proof))
+    }
+
     /// Lends the values as labels. They leave out any saltus.
     pub fn with_labels<T>(&self, work: impl FnOnce(&Labels) -> T) -> T {
         let cycle = self.settled().map(|(found, _)| (found.preperiod as usize, found.period as usize));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_core::{Arg, Budget, Call, Data, Error, Result, Span, Sum};
 
-use crate::ast::{Comparison, Item, Kind, Node, Operator, Tree};
+use crate::ast::{Item, Kind, Node, Operator, Tree};
 use crate::eval::{Frame, Machine};
 use crate::limits::Meter;
 use crate::{convert, syntax};
@@ -31,9 +31,10 @@ fn passes_on(node: &Node, free: usize) -> bool {
     }
 }
 
-/// How often free names are used in a node.
-fn uses(node: &Node) -> usize {
-    usize::from(matches!(node.kind, Kind::Free(_))) + node.operands().into_iter().map(uses).sum::<usize>()
+/// How often some of the free names are used in a node.
+fn uses(node: &Node, is_counted: &dyn Fn(usize) -> bool) -> usize {
+    let inner = node.operands().into_iter().map(|operand| uses(operand, is_counted));
+    usize::from(matches!(node.kind, Kind::Free(free) if is_counted(free))) + inner.sum::<usize>()
 }
 
 fn is_constant(node: &Node) -> bool {
@@ -94,11 +95,6 @@ impl Expr {
         self.run(names, budget, |machine, root| machine.position(root))
     }
 
-    /// Whether the value is true, as Python's `if` would take it. A position is refused.
-    pub fn holds(&self, names: &[(&str, Data)], budget: &Budget) -> Result<bool> {
-        self.run(names, budget, |machine, root| machine.holds(root))
-    }
-
     /// The name that is called, if this is one call.
     pub fn callee(&self) -> Option<&str> {
         if let Kind::Call(name, _) = &self.tree.root.kind { Some(name) } else { None }
@@ -139,7 +135,7 @@ impl Expr {
     /// that, as in `kayles(2*n+100)`, are left out: they only say which positions are meant.
     pub fn constants(&self, budget: &Budget) -> Result<Vec<Data>> {
         let (mut constants, mut open, is_alone) =
-            (Vec::new(), vec![&self.tree.root], uses(&self.tree.root) == 1);
+            (Vec::new(), vec![&self.tree.root], uses(&self.tree.root, &|_| true) == 1);
         while let Some(node) = open.pop() {
             match self.constant(node, budget) {
                 Some(constant) => constants.push(constant),
@@ -152,28 +148,11 @@ impl Expr {
 
     /// Whether this is one call that uses `name` once, as a whole argument or a whole member of a written list.
     pub fn is_call_on(&self, name: &str) -> bool {
-        let Some(free) = self.tree.free.iter().position(|free| free.0 == name) else { return false };
-        let Span { start, end } = self.tree.free[free].1;
-        // With that first use blanked out, the name must be gone.
-        let rest = Expr::parse(&format!("{}0{}", &self.text[..start as usize], &self.text[end as usize..]));
-        matches!(self.tree.root.kind, Kind::Call(..))
-            && passes_on(&self.tree.root, free)
-            && rest.is_ok_and(|rest| rest.tree.free.iter().all(|free| free.0 != name))
-    }
-
-    /// The constant, if this is `name == constant` or `constant == name`.
-    pub fn equates(&self, name: &str, budget: &Budget) -> Result<Option<Data>> {
-        let Kind::Compare(left, links) = &self.tree.root.kind else { return Ok(None) };
-        let [(Comparison::Eq, right)] = &links[..] else { return Ok(None) };
-        let is_name = |node: &Node| matches!(node.kind, Kind::Free(free) if self.tree.free[free].0 == name);
-        let other = if is_name(left) {
-            right
-        } else if is_name(right) {
-            &**left
-        } else {
-            return Ok(None);
+        let (root, Some(free)) = (&self.tree.root, self.tree.free.iter().position(|free| free.0 == name))
+        else {
+            return false;
         };
-        self.run(&[], budget, |machine, _| convert::export(machine.eval(other)?, machine.meter)).map(Some)
+        matches!(root.kind, Kind::Call(..)) && passes_on(root, free) && uses(root, &|used| used == free) == 1
     }
 
     fn run<'t, T>(

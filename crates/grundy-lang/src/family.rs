@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use grundy_core::{Budget, Data, Error, Result, Span};
+use num_bigint::BigInt;
 
 use crate::ast::{Kind, Operator};
 use crate::eval::{Frame, Machine, suggestion};
@@ -46,7 +47,7 @@ impl Family {
         let axes = ranges.iter().map(|range| Axis::parse(range, sources)).collect::<Result<_>>()?;
         let family = Family { expr, axes };
         family.check_order()?;
-        family.check_names(&family.expr, &[])?;
+        family.check_names()?;
         family.check_all_used()?;
         Ok(family)
     }
@@ -66,23 +67,19 @@ impl Family {
         &self.expr
     }
 
-    /// Checks that every free name of `expr` has a range or is in `extra`.
-    pub fn check_names(&self, expr: &Expr, extra: &[&str]) -> Result<()> {
-        let known = [&self.names(), extra].concat();
+    /// Checks that every free name has a range.
+    fn check_names(&self) -> Result<()> {
+        let known = self.names();
         let set: HashSet<_> = known.iter().collect();
-        let Some((name, span)) = expr.free_names().into_iter().find(|(name, _)| !set.contains(name)) else {
+        let Some((name, span)) = self.expr.free_names().into_iter().find(|(name, _)| !set.contains(name))
+        else {
             return Ok(());
         };
-        let hint = match suggestion(name, known.iter().copied()) {
-            // A range for a name that the family does not use would be refused in turn.
-            None if !extra.is_empty() => {
-                format!("the names here are {}; a string needs quotes, as in \"{name}\"", known.join(", "))
-            }
-            Some(hint) if !extra.is_empty() => hint,
-            None => format!("give it one, as in `{name}=0..20`"),
-            Some(hint) => format!("give it one, as in `{name}=0..20`; or {hint}"),
-        };
-        Err(expr.locate(Error::input(format!("the name `{name}` has no range")).with_hint(hint).at(span)))
+        let other = suggestion(name, known.iter().copied()).map(|hint| format!("; or {hint}"));
+        let hint = format!("give it one, as in `{name}=0..20`{}", other.unwrap_or_default());
+        Err(self
+            .expr
+            .locate(Error::input(format!("the name `{name}` has no range")).with_hint(hint).at(span)))
     }
 
     /// Every choice of values for the names. The last range varies fastest.
@@ -90,9 +87,25 @@ impl Family {
         Points::new(&self.axes, false, budget)
     }
 
+    /// Every choice of values for the names but the last, if the range of that is written `LO..HI` and none is a source.
+    pub fn outer_points<'a>(&'a self, budget: &'a Budget) -> Option<Points<'a>> {
+        let (last, outer) = self.axes.split_last()?;
+        (last.high.is_some() && !self.has_source()).then(|| Points::new(outer, false, budget))
+    }
+
+    /// The ends of the last range at one of those.
+    pub fn last_ends(&self, outer: &[(&str, Data)], budget: &Budget) -> Result<[BigInt; 2]> {
+        Ok(self.axes[outer.len()].ends(outer, budget)?.expect("a range that is written LO..HI"))
+    }
+
     /// How many values each name takes, counted up to `cap`, unless a range uses an earlier name.
     pub fn shape(&self, cap: u64, budget: &Budget) -> Result<Option<Vec<u64>>> {
         let len = |axis: &Axis| {
+            if let Some([low, high]) = axis.ends(&[], budget)? {
+                return Ok(
+                    u64::try_from((high - low + 1u32).max(BigInt::ZERO)).map_or(cap, |len| len.min(cap))
+                );
+            }
             let (mut points, mut len) = (Points::new(std::slice::from_ref(axis), true, budget), 0);
             while len < cap && points.advance()?.is_some() {
                 len += 1;
@@ -216,6 +229,12 @@ impl Axis {
 
     fn free_names(&self) -> impl Iterator<Item = (&str, Span)> {
         self.values.free_names().into_iter().chain(self.high.iter().flat_map(Expr::free_names))
+    }
+
+    fn ends(&self, names: &[(&str, Data)], budget: &Budget) -> Result<Option<[BigInt; 2]>> {
+        let Some(high) = &self.high else { return Ok(None) };
+        let meter = &mut Meter::new(budget);
+        Ok(Some([end(&self.values, names, meter)?.into(), end(high, names, meter)?.into()]))
     }
 
     /// Ties an error to this range, and to its name if to nothing nearer.

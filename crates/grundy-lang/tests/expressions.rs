@@ -67,17 +67,17 @@ fn free_names_come_once_in_the_order_written() {
 }
 
 #[test]
-fn conditions_see_their_names_from_any_thread() {
+fn expressions_see_their_names_from_any_thread() {
     let names = [("value", Data::None), ("outcome", "P".into()), ("a", 1.into()), ("b", vec![2].into())];
     for (text, expected) in [
         ("value == 0 and a < b[0]", false),
         ("outcome == \"P\"", true),
         ("value is None or value > 1", true),
-        ("b[1:]", false),
+        ("not b[1:]", true),
     ] {
         let expr = Expr::parse(text).unwrap();
-        let holds = std::thread::scope(|scope| scope.spawn(|| expr.holds(&names, &budget())).join());
-        assert_eq!(holds.unwrap(), Ok(expected), "{text}");
+        let holds = std::thread::scope(|scope| scope.spawn(|| expr.eval(&names, &budget())).join());
+        assert_eq!(holds.unwrap(), Ok(Data::Bool(expected)), "{text}");
     }
 }
 

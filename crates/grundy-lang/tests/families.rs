@@ -4,7 +4,7 @@ mod common;
 
 use common::{budget, culprit};
 use grundy_core::{Budget, ErrorKind, Limits, Result};
-use grundy_lang::{Expr, Family};
+use grundy_lang::Family;
 
 /// The first ten positions.
 fn walk(family: &str, ranges: &[&str]) -> Result<String> {
@@ -100,17 +100,5 @@ fn errors_point_into_the_right_text() {
         let error = walk(family, ranges).unwrap_err();
         assert_eq!(culprit(&error, text), place, "{ranges:?}: {error}");
         assert!(error.to_string().contains(words), "{ranges:?}: {error}");
-    }
-}
-
-#[test]
-fn a_condition_may_use_the_ranges_and_the_extra_names() {
-    let family = Family::parse("nim(n)", &["n=0..3"]).unwrap();
-    let check = |text| family.check_names(&Expr::parse(text).unwrap(), &["value", "outcome"]);
-    assert_eq!(check("value == n"), Ok(()));
-    for (text, place, words) in [("valeu == n", "valeu", "`value`"), ("outcome == P", "P", "\"P\"")] {
-        let error = check(text).unwrap_err();
-        assert_eq!(culprit(&error, text), place);
-        assert!(error.hint().unwrap().contains(words), "{error}");
     }
 }

@@ -26,10 +26,11 @@ pub fn parse(py: Python, text: &str, rules: Vec<Rules>) -> PyResult<Vec<(BigUint
     })
 }
 
-/// Every option of a position of the built-in games.
+/// Every option of a position.
 #[pyfunction]
-pub fn options(py: Python, text: &str) -> PyResult<Vec<String>> {
-    patiently(py, |budget| host::options(host::parse(text, &[], budget)?, budget))
+pub fn options(py: Python, text: &str, rules: Vec<Rules>) -> PyResult<Vec<String>> {
+    let files = Rules::files(rules);
+    patiently(py, |budget| host::options(host::parse(text, &files, budget)?, budget))
 }
 
 /// Python refuses to read more than a few thousand digits.

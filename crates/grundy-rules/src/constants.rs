@@ -34,6 +34,14 @@ pub fn constants(program: &Program, call: &Call, budget: &Budget) -> Result<Vec<
     Ok(finder.found)
 }
 
+/// The same for a formula.
+pub fn of_formula(program: &Program, budget: &Budget) -> Result<Vec<f64>> {
+    let state = State::load(program, SetOrder::Sorted, budget)?;
+    let mut finder = Finder { globals: &state.globals, ..Finder::new(&program.script) };
+    finder.function(program.script.tops[1]);
+    Ok(finder.found)
+}
+
 struct Finder<'a> {
     script: &'a Script,
     globals: &'a [Value],

@@ -3,6 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Budget, Convention, Data, Result, Sum};
+use grundy_lang::script::{Comparison, Constant, Expr, Kind, Place, Stmt};
+use num_bigint::BigInt;
 
 use crate::interpret::{Pause, Value, number};
 use crate::pool::Pool;
@@ -29,13 +31,77 @@ impl Formula {
     }
 
     /// Fails if it cannot mean what was typed, where its names have values like these.
-    pub fn check_sense(&self, names: &[(&str, Data)]) -> Result<()> {
+    fn check_sense(&self, names: &[(&str, Data)]) -> Result<()> {
         self.sense.get_or_init(|| sense::check(&self.pool.program, names, self.is_condition)).clone()
     }
 
     /// Whether it uses this name.
     pub fn uses(&self, name: &str) -> bool {
         self.pool.program.own.contains_key(name)
+    }
+
+    /// Its expression.
+    fn root(&self) -> Option<&Expr> {
+        let script = &self.pool.program.script;
+        script.statements(script.functions[script.tops[1]].body).first()?.expressions().pop()
+    }
+
+    /// The number, if the formula is `name == number` or `number == name`.
+    pub fn equates(&self, name: &str) -> Option<BigInt> {
+        let Kind::Compare(left, links) = &self.root()?.kind else { return None };
+        let [(Comparison::Eq, right)] = &links[..] else { return None };
+        let is_name = |expr: &Expr| self.pool.program.global_name(expr) == Some(name);
+        match [(&**left, right), (right, &**left)].into_iter().find(|sides| is_name(sides.0))?.1.kind {
+            Kind::Constant(Constant::Int(number)) => Some(number.into()),
+            Kind::Constant(Constant::Big(ref number)) => Some(number.clone()),
+            _ => None,
+        }
+    }
+
+    /// Whether its text shows that it gives strings, as a formula of outcomes does.
+    pub fn gives_text(&self) -> bool {
+        sense::gives_text(&self.pool.program)
+    }
+
+    /// Fails if it uses a name that it does not set, that is none of these and that the language does not have.
+    pub fn check_names(&self, known: &[&str], budget: &Budget) -> Result<()> {
+        let (program, machine) = (&self.pool.program, self.pool.lend(&Arc::default(), false, budget)?);
+        let (script, mut used, mut set) = (&program.script, Vec::new(), Vec::new());
+        let own = script.functions.iter().filter(|function| !function.in_library());
+        let mut open = Vec::from_iter(
+            own.flat_map(|function| script.statements(function.body)).flat_map(Stmt::expressions),
+        );
+        while let Some(expr) = open.pop() {
+            used.extend(
+                program.global_name(expr).filter(|name| self.uses(name)).map(|name| (expr.span, name)),
+            );
+            if let Kind::Named(name, _) = expr.kind
+                && let Place::Global(global) = script.places[name]
+            {
+                set.push(&*script.globals[global].name);
+            }
+            open.extend(expr.operands());
+        }
+        used.sort_by_key(|(span, _)| span.start);
+        machine.with_vm(|vm| {
+            let is_unknown =
+                |name| !known.contains(&name) && !set.contains(&name) && vm.builtin(name).is_none();
+            let Some(&(span, name)) = used.iter().find(|(_, name)| is_unknown(name)) else { return Ok(()) };
+            let error = vm.unknown(name).at(span);
+            Err(match (grundy_lang::nearest(name, known.iter().copied()), error.hint()) {
+                (Some(near), _) => error.with_hint(format!("did you mean `{near}`?")),
+                (None, Some(_)) if name.len() > 2 => error,
+                _ => error.with_hint(format!(
+                    "the names here are {}; a string needs quotes, as in \"{name}\"",
+                    known.join(", ")
+                )),
+            })
+        })
+    }
+
+    /// The sizes of the numbers in it.
+    pub fn constants(&self, budget: &Budget) -> Result<Vec<f64>> {
+        crate::constants::of_formula(&self.pool.program, budget)
     }
 
     /// Its value, where a whole float counts as an integer. A condition gives a boolean.

@@ -890,7 +890,7 @@ def str_zfill(text: str, width: int, /) -> str:
     return text[:signs] + "0" * (width - len(text)) + text[signs:]
 
 
-# Only a formula has these two.
+# Only a formula has these.
 
 
 def value_of(position: Any, *, misere: Any = None) -> Any:
@@ -899,3 +899,9 @@ def value_of(position: Any, *, misere: Any = None) -> Any:
 
 def outcome_of(position: Any, *, misere: Any = None) -> Any:
     return _outcome_of(position, misere)
+
+
+def _partitions(n: Any, most: Any = None) -> Any:
+    if n == 0:
+        return [[]]
+    return [[first, *rest] for first in range(n if most is None else min(n, most), 0, -1) for rest in _partitions(n - first, first)]

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use grundy_core::{Call, Error, Game, Result, Span};
-use grundy_lang::script::Script;
+use grundy_lang::script::{Expr, Kind, Place, Script};
 use grundy_lang::straighten;
 use hashbrown::HashMap;
 
@@ -82,6 +82,13 @@ impl Program {
     /// Ties an error of the rules to the file.
     pub fn locate(&self, error: Error) -> Error {
         if self.formula.is_some() { error.within(&self.text) } else { error.in_file(&self.name, &self.text) }
+    }
+
+    /// The name, if the expression is one of the top level.
+    pub fn global_name(&self, expr: &Expr) -> Option<&str> {
+        let Kind::Name(name) = expr.kind else { return None };
+        let Place::Global(global) = self.script.places[name] else { return None };
+        Some(&self.script.globals[global].name)
     }
 
     /// Fails if a position has given two answers.

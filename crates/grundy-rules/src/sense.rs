@@ -4,7 +4,7 @@
 //! empty list. So each part of a formula is given a type, as far as its text shows one.
 
 use grundy_core::{Data, Error, Result, brief};
-use grundy_lang::script::{Action, Comparison, Constant, Expr, Kind, Operator, Place, Script, Unary};
+use grundy_lang::script::{Action, Comparison, Constant, Expr, Kind, Operator, Script, Unary};
 
 use crate::program::Program;
 
@@ -134,6 +134,12 @@ pub fn check(program: &Program, point: &[(&str, Data)], is_condition: bool) -> R
         .map_err(|error| program.locate(error))
 }
 
+/// Whether some branch of a formula is a string or an outcome.
+pub fn gives_text(program: &Program) -> bool {
+    let script = &program.script;
+    Checker { program, script, point: &[] }.function(script.tops[1], false).is_ok_and(|given| given.is_text())
+}
+
 impl<'a> Checker<'a> {
     /// The type of what it returns or yields.
     fn function(&self, function: usize, is_condition: bool) -> Result<Type<'a>> {
@@ -176,12 +182,6 @@ impl<'a> Checker<'a> {
         Ok(found)
     }
 
-    fn global(&self, expr: &Expr) -> Option<&'a str> {
-        let Kind::Name(name) = expr.kind else { return None };
-        let Place::Global(global) = self.script.places[name] else { return None };
-        Some(&self.script.globals[global].name)
-    }
-
     fn all(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> Result<Vec<Type<'a>>> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
@@ -196,7 +196,7 @@ impl<'a> Checker<'a> {
             Kind::Constant(Constant::Bool(_)) => Type::Truth,
             Kind::Constant(Constant::None) => Type::None,
             Kind::Constant(Constant::Int(_) | Constant::Big(_) | Constant::Float(_)) => Type::Number,
-            Kind::Name(_) => match self.global(expr) {
+            Kind::Name(_) => match self.program.global_name(expr) {
                 Some("outcome") => Type::Outcome,
                 Some("value") => Type::Value,
                 Some(name)
@@ -286,7 +286,7 @@ impl<'a> Checker<'a> {
         }
         self.expr(callee)?;
         let test = |of: &Type| of.test().map(|()| Type::Truth).map_err(|error| error.at(call.span));
-        Ok(match (self.global(callee).unwrap_or_default(), first) {
+        Ok(match (self.program.global_name(callee).unwrap_or_default(), first) {
             ("outcome_of", _) => Type::Outcome,
             ("value_of", _) => Type::Value,
             ("len" | "int" | "abs" | "sum" | "gcd" | "lcm" | "isqrt" | "floor" | "ceil", _) => Type::Number,

@@ -22,6 +22,7 @@ mod cli;
 mod disk;
 mod error;
 mod machine;
+mod options;
 mod position;
 mod rules;
 mod solver;

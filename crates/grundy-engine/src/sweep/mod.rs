@@ -7,8 +7,14 @@ mod saved;
 
 use grundy_core::{Budget, Chart, Convention, Error, Game, Result, show_bytes};
 
+pub use self::pairs::fill_pairs;
+pub use self::ranked::fill_ranked;
 use crate::engine::Context;
 use crate::route::Route;
+
+/// Reads a whole table. Given the coordinates of a position and the one that rises, it writes the values from there on,
+/// and says how many it has written.
+pub type Filled<'a> = Box<dyn Fn(&[u64], usize, &mut [u64]) -> usize + 'a>;
 
 /// The route through a chart.
 pub fn sweep<'a>(

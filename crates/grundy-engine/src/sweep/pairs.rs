@@ -2,8 +2,8 @@
 
 use grundy_core::{Budget, Convention, Desk, Error, PairRules, Pairs, Result, Simd, Sink};
 
-use super::check_size;
 use super::lines::{Extent, sweep};
+use super::{Filled, check_size};
 use crate::engine::Context;
 use crate::route::Route;
 use crate::{How, HowKind};
@@ -57,6 +57,46 @@ impl PairTable {
             Cells::Wide(cells) => cells[at],
         })
     }
+
+    /// The values of one pile beside each of those from `first` on, as far as the table has them. Gives their number.
+    fn line(&self, fixed: u64, first: u64, values: &mut [u64]) -> usize {
+        let Extent { small, large } = self.extent;
+        let end = if fixed <= small {
+            large + 1
+        } else if fixed <= large {
+            small + 1
+        } else {
+            0
+        };
+        let count = values.len().min(end.saturating_sub(first) as usize);
+        let mut at = self.extent.cells_below(first.max(fixed)) as usize + first.min(fixed) as usize;
+        for (value, other) in values[..count].iter_mut().zip(first..) {
+            *value = match &self.cells {
+                Cells::Narrow(cells) => cells[at].into(),
+                Cells::Wide(cells) => cells[at].into(),
+            };
+            // The pairs with one larger pile lie side by side.
+            at += if other < fixed { 1 } else { other.min(small) as usize + 1 };
+        }
+        count
+    }
+}
+
+/// Sweeps all the pairs below a start, unless they are more than `most` or would take half the memory that is left.
+pub fn fill_pairs(pairs: &Pairs, most: u64, context: &Context) -> Result<Option<(Filled<'static>, How)>> {
+    let (extent, kind) = (Extent::of(pairs.start), (pairs.rules, context.query.convention));
+    let bytes = PairTable::bytes(extent).saturating_add(extent.bytes());
+    if extent.cells() > most.into()
+        || extent.top_value() >= u32::MAX.into()
+        || bytes > context.budget.room() as u128 / 2
+    {
+        return Ok(None);
+    }
+    let table = PairTable::new(extent, kind, context.tuning.simd, context.budget)?;
+    let line = move |first: &[u64], axis: usize, values: &mut [u64]| {
+        table.line(first[1 - axis], first[axis], values)
+    };
+    Ok(Some((Box::new(line), How::computed(HowKind::Table, "sweep"))))
 }
 
 /// What is kept from one query to the next, for each rule and convention.

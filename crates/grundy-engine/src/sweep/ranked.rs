@@ -8,8 +8,8 @@ use grundy_core::{
     Budget, Convention, Game, Identity, Ranked, Result, Saver, Sink, Zeroable, Zeroed, together,
 };
 
-use super::check_size;
 use super::saved::{Runs, SavedSieve};
+use super::{Filled, check_size};
 use crate::engine::Context;
 use crate::route::Route;
 use crate::{How, HowKind};
@@ -194,6 +194,32 @@ impl<'a> RankedRoute<'a> {
         }
         Ok(self.sieved.as_ref().is_some_and(|wins| wins[rank / 64] >> (rank % 64) & 1 == 0))
     }
+}
+
+/// Sweeps or sieves all the positions below a start, unless they are more than `most` or do not fit.
+pub fn fill_ranked(
+    ranked: Box<dyn Ranked>,
+    game: &dyn Game,
+    most: u64,
+    context: &Context,
+) -> Result<Option<(Filled<'static>, How)>> {
+    let (mut route, zero_only) =
+        (RankedRoute::new(ranked, game, context.query.convention, context), context.query.outcome_only);
+    if route.ranked.count() as u64 > most || route.fits(zero_only).is_err() {
+        return Ok(None);
+    }
+    if zero_only { route.has(0).map(drop) } else { route.value().map(drop) }?;
+    let (how, RankedRoute { ranked, values, sieved, .. }) = (route.how(), route);
+    let value: Lookup = match sieved {
+        Some(wins) => Box::new(move |rank| (wins[rank / 64] >> (rank % 64) & 1) as u32),
+        None => values.expect("the values"),
+    };
+    let line = move |first: &[u64], axis: usize, values: &mut [u64]| {
+        let mut at = first.to_vec();
+        let mut next = || ranked.rank_at(&at).inspect(|_| at[axis] += 1);
+        values.iter_mut().map_while(|cell| next().map(|rank| *cell = value(rank).into())).count()
+    };
+    Ok(Some((Box::new(line), how)))
 }
 
 fn sweep_block<C: Cell>(

@@ -189,8 +189,8 @@ fn cells_and_columns_that_can_be_taken_in_two_ways() {
 
 #[test]
 fn ordinary_comments_and_names_with_colons_are_no_other_format() {
-    let films = "Alien: Covenant,Fassbender\nX-Men: Apocalypse,Fassbender\n";
-    let graph = "Alien: Covenant Fassbender X-Men: Apocalypse : Alien: Covenant-Fassbender X-Men: Apocalypse-Fassbender";
+    let films = "Alien: Covenant,Fassbender\nX-Men: First Class,Fassbender\n";
+    let graph = "Alien: Covenant Fassbender X-Men: First Class : Alien: Covenant-Fassbender X-Men: First Class-Fassbender";
     assert_asked(&[(films, "format", "edges".into(), graph)]);
     assert_read(&[(&format!("source,target\n{films}"), graph)]);
     for text in [

@@ -129,6 +129,7 @@ impl Vm<'_> {
         match name {
             "math" => Some(Value::Module(Module::Math)),
             "value_of" | "outcome_of" => self.library(name),
+            "partitions" => self.library("_partitions"),
             _ => self.of_module(Module::Math, name),
         }
     }
@@ -153,7 +154,7 @@ impl Vm<'_> {
     }
 
     #[cold]
-    fn unknown(&self, name: &str) -> Error {
+    pub fn unknown(&self, name: &str) -> Error {
         let own = self.script.globals.iter().zip(&self.state.globals);
         let own = own.filter(|(global, value)| !global.in_library && !matches!(value, Value::Unbound));
         let known = own.map(|(global, _)| &*global.name).chain(["WIN", "LOSS"]);

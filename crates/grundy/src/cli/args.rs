@@ -37,6 +37,8 @@ Exit codes: 0 answered, 1 a check failed or nothing was found, 2 bad input, 3 a 
 pub enum Command {
     /// The Grundy value of a position, who wins, a winning move, and how each is known
     Solve(Solve),
+    /// Every legal move of a position, with the value and the outcome of what it leaves
+    Moves(super::moves::ListMoves),
     /// The values of a family of positions
     Table(Table),
     /// A short Python formula for the values of a family, or for who wins
@@ -132,9 +134,8 @@ pub struct Table {
     #[arg(long, value_enum)]
     pub format: Option<Format>,
 
-    /// Keep the positions that meet a condition on the names, `value` and `outcome`, such as 'value == 0'
-    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    pub condition: Option<String>,
+    #[command(flatten)]
+    pub selection: Selection,
 
     #[command(flatten)]
     pub cluster: Cluster,
@@ -153,6 +154,13 @@ pub struct Table {
 }
 
 #[derive(Args)]
+pub struct Selection {
+    /// Keep the positions that meet a condition on the names, `value` and `outcome`, such as 'value == 0'
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Period {
     /// A position with one free name, such as 'f_wythoff(5,b)'
     pub family: String,
@@ -164,6 +172,10 @@ pub struct Period {
     /// The period of where a condition holds, such as 'value == 3'; the family may then have two names
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub condition: Option<String>,
+
+    /// The period of the P-positions, which are often far cheaper than the values
+    #[arg(long)]
+    pub outcome: bool,
 
     /// Whoever moves last loses
     #[arg(long, alias = "misère")]
@@ -179,7 +191,7 @@ pub struct Period {
     pub spend: Spend,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// For people; with --where, one position a line
     Grid,

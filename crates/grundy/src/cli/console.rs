@@ -124,9 +124,9 @@ impl Console {
         self.state().files.push(file);
     }
 
-    /// Counts a line of a batch, or a position of a table.
-    pub fn count_done(&self) {
-        self.state().done += 1;
+    /// Counts lines of a batch, or positions of a family.
+    pub fn count_done(&self, count: u64) {
+        self.state().done += count;
     }
 
     pub fn is_hosted(&self) -> bool {

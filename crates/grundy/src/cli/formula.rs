@@ -30,6 +30,26 @@ impl Formula {
         self.0.uses(name)
     }
 
+    /// Fails if it uses a name that is not of the family, the answer or the language.
+    pub fn check_names(&self, of_family: &[&str], solver: &Solver) -> Result<(), Error> {
+        Ok(self.0.check_names(&[of_family, &ANSWER].concat(), solver.engine.budget())?)
+    }
+
+    /// The number, if it is `value == NUMBER`.
+    pub fn tested_value(&self) -> Option<Value> {
+        self.0.equates("value")?.to_biguint().map(Value::new)
+    }
+
+    /// Whether its text shows that it gives strings.
+    pub fn gives_text(&self) -> bool {
+        self.0.gives_text()
+    }
+
+    /// The sizes of the numbers in it.
+    pub fn constants(&self, solver: &Solver) -> Result<impl Iterator<Item = u64> + use<>, Error> {
+        Ok(self.0.constants(solver.engine.budget())?.into_iter().map(|constant| constant.abs().ceil() as u64))
+    }
+
     /// Other positions are solved as `query` says, unless the formula names a convention.
     pub fn eval(
         &self,

@@ -14,7 +14,7 @@ pub fn integer(number: &(impl ToPrimitive + ToString)) -> Json {
         .map_or_else(|| number.to_string().into(), Json::from)
 }
 
-fn value(value: &Value) -> Json {
+pub fn value(value: &Value) -> Json {
     value.finite().map_or_else(|| value.to_string().into(), integer)
 }
 

@@ -18,6 +18,7 @@ mod hypergraph;
 mod input;
 mod json;
 mod kernels;
+mod moves;
 mod output;
 mod period;
 mod play;
@@ -49,6 +50,10 @@ const INTERRUPTED: u8 = 130;
 
 /// The time for a command that ends by counted work, where the user gives none. It is for work that is counted too low.
 const LAST_RESORT: Duration = Duration::from_secs(1200);
+
+fn misuse(message: &str, hint: &str) -> Error {
+    grundy_core::Error::input(message).with_hint(hint).into()
+}
 
 fn exit_code(error: &Error) -> u8 {
     match error.kind() {
@@ -127,17 +132,31 @@ impl Run<'_> {
             Command::Quotient(args) => {
                 self.spending(&args.spend, &args.own, |solver| quotient::run(args, json, solver, console))
             }
-            Command::Guess(args) => {
-                self.spending(&args.spend, &args.own, |solver| guess::run(args, json, solver, console))
-            }
-            Command::Count(args) => self.spending(&args.spend, &args.own, |solver| {
+            Command::Guess(args) => self.spending(&args.spend, &args.own, |solver| {
                 args.save.around((&args.family, args.misere), &args.own, solver, console, |solver| {
-                    count::run(args, json, solver, console)
+                    guess::run(args, json, solver, console)
                 })
             }),
-            Command::Plot(args) => {
-                self.spending(&args.spend, &args.own, |solver| plot::run(args, json, solver, console))
-            }
+            Command::Count(args) => self.spending(&args.spend, &args.own, |solver| {
+                args.save.around((&args.family, args.misere), &args.own, solver, console, |solver| {
+                    count::run(args, json, args.cluster.open(self, solver)?.as_ref(), solver, console)
+                })
+            }),
+            Command::Plot(args) => self.spending(&args.spend, &args.own, |solver| {
+                args.save.check_is_none_of(std::slice::from_ref(&args.output))?;
+                args.save.around((&args.family, args.misere), &args.own, solver, console, |solver| {
+                    plot::run(args, json, args.cluster.open(self, solver)?.as_ref(), solver, console)
+                })
+            }),
+            Command::Moves(args) => self.spending(&args.spend, &args.own, |solver| {
+                args.save.around(
+                    (&args.position.concat(), args.misere),
+                    &args.own,
+                    solver,
+                    console,
+                    |solver| moves::run(args, json, solver, console),
+                )
+            }),
             Command::Play(args) => {
                 self.spending(&args.spend, &args.own, |solver| play::run(args, json, solver, console))
             }

@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::console::Console;
 use super::constants::{self, WELL_PAST};
-use super::family::{interval, marked, position};
+use super::family::{Condition, interval, marked, position};
 use super::json::integer;
-use super::table::{Condition, misuse};
+use super::misuse;
 use super::{LAST_RESORT, NOT_FOUND, args, exit_code};
 use crate::{Convention, Error, ErrorKind, Moves, Query, Solver, Value};
 
@@ -171,10 +171,7 @@ fn of_positions(
     convention: Convention,
     solver: &Solver,
 ) -> Result<Verdict, Error> {
-    let value = match Expr::parse(condition)?.equates("value", solver.engine.budget())? {
-        Some(Data::Int(value)) => value.to_biguint().map(Value::new),
-        _ => None,
-    };
+    let value = Condition::parse(condition, &names, false, solver)?.tested;
     let value = value.ok_or_else(|| {
         misuse("with two names, the condition must name one value", "write it as in --where 'value == 3'")
     })?;
@@ -197,16 +194,17 @@ fn of_values(
     solver: &mut Solver,
     console: &Console,
 ) -> Result<Verdict, Error> {
-    let mut constant = 0;
-    for text in [&args.family].into_iter().chain(&args.condition) {
-        constant = constants::of(&Expr::parse(text)?, solver)?.into_iter().fold(constant, u64::max);
-    }
+    let text = args.condition.as_deref().or(args.outcome.then_some("outcome == 'P'"));
+    let condition = text.map(|text| Condition::parse(text, &[name], args.outcome, solver)).transpose()?;
+    let own = condition.as_ref().map(|condition| condition.formula.constants(solver)).transpose()?;
+    let constants =
+        constants::of(&Expr::parse(&args.family)?, solver)?.into_iter().chain(own.into_iter().flatten());
+    let constant = constants.max().unwrap_or(0);
     let last = constant.saturating_mul(2 * WELL_PAST).clamp(LAST_LOOK, 1 << 62).next_power_of_two() - 1;
     let (open, widest) = (args.ranges.is_empty(), [format!("{name}=0..{last}")]);
     let ranges: Vec<_> = if open { &widest[..] } else { &args.ranges }.iter().map(String::as_str).collect();
     let family = Family::parse(&args.family, &ranges)?;
     let (low, high) = interval(&family, name, "a period", solver)?;
-    let condition = args.condition.as_ref().map(|text| Condition::parse(text, &family, false)).transpose()?;
     let is_counted = open && !args.spend.has_timeout();
     if is_counted {
         solver.engine.limit_time(LAST_RESORT);
@@ -249,16 +247,13 @@ fn of_values(
         let point = [(name, Data::from(index))];
         let position = position(family.expr(), &point, solver)?;
         if !outcome_only && !position.has_value() {
-            return Err(misuse(
-                "a game that can end with WIN or LOSS has no values",
-                "add --where 'outcome == \"P\"'",
-            ));
+            return Err(misuse("a game that can end with WIN or LOSS has no values", "add --outcome"));
         }
         let answer = solver.solve_on(&position, &query)?;
-        console.count_done();
+        console.count_done(1);
         match (&condition, &answer.value) {
             (Some(condition), value) if value.is_some() || !condition.uses_value => {
-                Ok(Value::new(condition.holds(&point, &answer, budget)?))
+                Ok(Value::new(condition.holds(&point, Some(&answer), &query, solver)?))
             }
             (_, Some(value)) if value.finite().is_some() => Ok(value.clone()),
             (_, Some(value)) => Err(misuse(

@@ -12,7 +12,7 @@ use super::args::{Own, Spend};
 use super::console::Console;
 use super::exit_code;
 use super::family::{interval, marked, position};
-use super::table::misuse;
+use super::misuse;
 use crate::rules::defining;
 use crate::{Error, Solver};
 

@@ -92,7 +92,7 @@ pub fn run(
         lines.filter(|line| !line.as_ref().is_ok_and(|(line, _)| line.is_empty() || line.starts_with('#')));
     let mut print = |printed: Printed| {
         code = code.max(printed.print(console));
-        console.count_done();
+        console.count_done(1);
         if code == INTERRUPTED { Break(()) } else { Continue(()) }
     };
     if let Some(link) = link {

@@ -6,6 +6,7 @@ mod check;
 mod checkpoints;
 mod classify;
 mod count;
+mod families;
 mod graphs;
 mod guess;
 mod heaps;

@@ -8,8 +8,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Chart, Convention, Data, Dice, Error, Finding, Flow, Game, Goal, Move, Param, Result,
-    Rooted, Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
+    Args, Budget, Call, Chart, Convention, Coordinates, Data, Dice, Error, Finding, Flow, Game, Goal, Move,
+    Param, Result, Rooted, Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -295,6 +295,10 @@ impl Game for Chomp {
             self.listed()
                 .and_then(|start| Ok(Chart::Ranked(Box::new(ranks::Shapes::new(self.clone(), start)?)))),
         )
+    }
+
+    fn coordinates(&self) -> Option<Coordinates> {
+        Some(if let Chomp::Bar { .. } = self { Coordinates::Arguments(2) } else { Coordinates::Members })
     }
 
     fn picture(&self) -> Option<Vec<String>> {

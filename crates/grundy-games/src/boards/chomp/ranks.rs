@@ -143,6 +143,27 @@ impl Ranked for Shapes {
         }
     }
 
+    fn rank_at(&self, coordinates: &[u64]) -> Option<usize> {
+        let rows = match (&self.game, coordinates) {
+            (Chomp::Bar { .. }, &[rows, columns]) if rows <= self.start.len() as u64 => {
+                &vec![columns; rows as usize]
+            }
+            (Chomp::Bar { .. }, _) => return None,
+            (Chomp::Rows(_), rows) => rows,
+        };
+        let rows = rows
+            .is_sorted_by(|above, below| above >= below)
+            .then(|| &rows[..rows.partition_point(|&row| row > 0)])?;
+        if rows.is_empty()
+            || rows.len() > self.start.len()
+            || rows.iter().zip(&self.start).any(|(row, most)| row > most)
+        {
+            return None;
+        }
+        let rows = if self.flipped { &transposed(rows) } else { rows };
+        Some(rows.iter().zip(&self.below).map(|(&length, below)| below[length as usize]).sum())
+    }
+
     fn narrate(&self, rank: usize) -> Move {
         let rows: Vec<u64> =
             self.shape(rank).into_iter().filter(|&length| length > 0).map(|length| length as u64).collect();

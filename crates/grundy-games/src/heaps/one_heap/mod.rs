@@ -8,8 +8,9 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Extent, Finding, Flow, Game, Goal, Heap, Labels, Move, Period, Reach,
-    Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Survey, Temper, Theorem,
+    Budget, Call, Convention, Coordinates, Desk, Extent, Finding, Flow, Game, Goal, Heap, Labels, Move,
+    Period, Reach, Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Source, Survey, Temper,
+    Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -241,6 +242,10 @@ impl<L: Law> Game for OneHeap<L> {
         })
     }
 
+    fn coordinates(&self) -> Option<Coordinates> {
+        matches!(self.own_law().values(), Values::Table(_)).then_some(Coordinates::Arguments(1))
+    }
+
     fn heap(&self) -> Option<&dyn Heap> {
         Some(self)
     }
@@ -278,6 +283,16 @@ impl<L: Law> Heap for OneHeap<L> {
             budget,
             &mut |parts| to(self.move_to(parts)),
         )
+    }
+
+    fn values(
+        &self,
+        first: u64,
+        convention: Convention,
+        values: &mut [u64],
+        desk: &Desk,
+    ) -> Result<Option<(usize, Source)>> {
+        tabled::Lookup::of(self, convention).map_or(Ok(None), |lookup| lookup.values(first, values, desk))
     }
 
     fn may_prove_a_period(&self) -> bool {

@@ -82,6 +82,30 @@ impl<'a, L: Law> Lookup<'a, L> {
         })
     }
 
+    /// The table grows by an eighth at a time, so that most of what was computed has been given when a budget ends.
+    pub fn values(&self, first: u64, values: &mut [u64], desk: &Desk) -> Result<Option<(usize, Source)>> {
+        let wanted = values.len().min(16 + first as usize / 8);
+        if self.cost(desk).is_err() {
+            return Ok(None);
+        }
+        kept(&self.game.own_law().name(), self.tabled, desk, |table| {
+            table.reach(
+                &(first + wanted as u64 - 1).into(),
+                self.most(desk.budget),
+                desk.simd,
+                desk.budget,
+            )?;
+            let (count, proof) = table.values(first, &mut values[..wanted]);
+            if self.convention == Convention::Misere {
+                values[..count].iter_mut().for_each(|value| *value ^= u64::from(*value <= 1));
+            }
+            Ok(Some((
+                count,
+                self.tame.or(proof.map(|proof| self.theorem(proof))).map_or(Source::Table, Source::Theorem),
+            )))
+        })
+    }
+
     pub fn survey(&self, extent: Extent, desk: &Desk) -> Option<Survey> {
         self.tabled.is_whole().then(|| {
             kept(&self.game.own_law().name(), self.tabled, desk, |table| {

@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Chart, Convention, Desk, Error, Finding, Flow, Game, Goal, Move, PairRules, Pairs,
-    Period, Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Source, Temper, Theorem, Value,
+    Args, Budget, Call, Chart, Convention, Coordinates, Desk, Error, Finding, Flow, Game, Goal, Move,
+    PairRules, Pairs, Period, Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Source, Temper,
+    Theorem, Value,
 };
 use num_traits::{ToPrimitive, Zero};
 
@@ -199,6 +200,10 @@ impl<V: Variant> Game for TwoPiles<V> {
         desk: &Desk,
     ) -> Result<Option<(Period, &'static Theorem)>> {
         self.row(convention).period(of, desk)
+    }
+
+    fn coordinates(&self) -> Option<Coordinates> {
+        Some(Coordinates::Arguments(2))
     }
 
     fn chart(&self) -> Option<Result<Chart>> {

@@ -17,7 +17,7 @@ pub use self::link::Link;
 pub use self::shards::{Shard, can_send, read_point};
 pub use self::worker::Worker;
 use super::Run;
-use super::table::misuse;
+use super::misuse;
 use crate::{Error, Solver};
 
 /// Carries messages to [`Worker`]s, in order, and their replies back.

@@ -12,7 +12,7 @@ use grundy_engine::wire::Wire;
 use super::message::{Order, RELEASE, Reply, Setup, Start, Work, decode, encode, mismatch};
 use crate::cli::args::{Command, Program, Spend};
 use crate::cli::host::{STACK, is_unchanged};
-use crate::cli::{check, solve, table};
+use crate::cli::{family, solve};
 use crate::{Budget, Position, RuleFile, Solver};
 
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -114,6 +114,8 @@ impl State {
             Command::Solve(args) => &args.spend,
             Command::Table(args) => &args.spend,
             Command::Check(args) => &args.spend,
+            Command::Count(args) => &args.spend,
+            Command::Plot(args) => &args.spend,
             _ => return Err(mismatch().into()),
         };
         let memory = memory.unwrap_or(self.limits.memory);
@@ -125,15 +127,13 @@ impl State {
         let solver = &mut self.solver;
         match (work, command) {
             (Work::Search(start, job), _) => self.search(*start, &job),
-            (Work::Shard(shard), Command::Table(args)) => table::serve(args, &shard, solver),
-            (Work::Shard(shard), Command::Check(args)) => check::serve(args, &shard, solver),
             (Work::Shard(shard), Command::Solve(args)) => {
                 let form = shard.terms()?;
                 shard.serve(|(line, number): (String, usize)| {
                     Ok(solve::solve(&line, Some(number), args, form, None, solver).0)
                 })
             }
-            _ => Err(mismatch().into()),
+            (Work::Shard(shard), _) => family::serve(&shard, solver),
         }
     }
 

@@ -5,21 +5,22 @@ mod tuples;
 use std::collections::BTreeMap;
 
 use clap::Args;
-use grundy_core::{Data, Period, Theorem};
-use grundy_lang::{Expr, Family};
+use grundy_core::{Data, Flow, Period, Theorem};
+use grundy_lang::Expr;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use serde_json::Value as Json;
 
 use self::tuples::Tuples;
-use super::args::{Own, Spend};
+use super::args::{Own, Selection, Spend};
 use super::checkpoint::Save;
+use super::cluster::{Cluster, Link};
 use super::console::Console;
-use super::family::{self, Point, position};
-use super::formula::{self, Formula};
+use super::family::{Found, Line, Point, Question, Report, Request, Runner, at_point};
+use super::formula::Formula;
 use super::json::integer;
-use super::table::misuse;
-use crate::{Convention, Error, Moves, Outcome, Query, Solver, Value};
+use super::misuse;
+use crate::{Error, Outcome, Query, Solver, Value};
 
 /// A range that is longer than this is counted from a period, if one can be proved.
 const LONG: u32 = 100_000;
@@ -60,6 +61,12 @@ pub struct Count {
     outcome: bool,
 
     #[command(flatten)]
+    selection: Selection,
+
+    #[command(flatten)]
+    pub cluster: Cluster,
+
+    #[command(flatten)]
     pub own: Own,
 
     #[command(flatten)]
@@ -81,23 +88,23 @@ struct Tally {
 }
 
 struct Counter<'a> {
-    family: &'a Family,
     sum: Option<Formula>,
     query: Query,
     outcome_only: bool,
     solver: &'a Solver,
     lease: grundy_core::Lease,
     tally: Tally,
+    /// How often each small value has come in whole lines. It is added to the tally at the end.
+    histogram: Vec<u64>,
 }
 
 impl Counter<'_> {
     /// Counts one position so many times.
-    fn add(&mut self, point: &Point, times: &BigUint) -> Result<(), Error> {
-        let position = position(self.family.expr(), point, self.solver)?;
-        let (answer, tally) = (self.solver.solve_on(&position, &self.query)?, &mut self.tally);
-        tally.lacks_values |= self.outcome_only || !position.has_value();
-        if !tally.lacks_values {
-            let value = formula::value(&answer, &position)?;
+    fn add(&mut self, point: &Point, found: Found, times: &BigUint) -> Result<(), Error> {
+        let (Found::Solved(solved), tally) = (found, &mut self.tally) else { return Ok(()) };
+        tally.lacks_values |= self.outcome_only || solved.result.is_ok() && !solved.has_value;
+        let answer = solved.whole(!tally.lacks_values)?;
+        if let Some(value) = answer.value.as_ref().filter(|_| !tally.lacks_values) {
             if !tally.by_value.contains_key(value) {
                 self.lease.grow(256 + value.finite().map_or(0, BigUint::bits) as usize / 8)?;
             }
@@ -112,7 +119,7 @@ impl Counter<'_> {
             .sum
             .as_ref()
             .filter(|_| answer.outcome == Outcome::P)
-            .map(|sum| sum.eval(point, Some(&answer), &self.query, self.solver))
+            .map(|sum| sum.eval(point, Some(answer), &self.query, self.solver))
             .transpose()?
         {
             Some(Data::Int(term)) => tally.sum += term,
@@ -129,17 +136,20 @@ impl Counter<'_> {
     }
 
     /// Counts a long range from one period of it, if a period with no saltus can be proved. Gives its theorem.
-    fn by_period(&mut self, convention: Convention) -> Result<Option<&'static Theorem>, Error> {
-        let (Some([Data::Int(low), Data::Int(high)]), None) =
-            (self.family.interval(self.solver.engine.budget())?, &self.sum)
-        else {
+    fn by_period(&mut self, question: &Question) -> Result<Option<&'static Theorem>, Error> {
+        let (family, convention) = (question.family, question.request.convention);
+        let (Some([Data::Int(low), Data::Int(high)]), None, false) = (
+            family.interval(self.solver.engine.budget())?,
+            &self.sum,
+            question.condition.as_ref().is_some_and(|condition| condition.uses_names),
+        ) else {
             return Ok(None);
         };
         if low < BigInt::ZERO || &high - &low < LONG.into() {
             return Ok(None);
         }
-        let name = self.family.names()[0];
-        let proof = super::period::proved(self.family.expr(), name, high.to_u64(), convention, self.solver)?;
+        let name = family.names()[0];
+        let proof = super::period::proved(family.expr(), name, high.to_u64(), convention, self.solver)?;
         let Some((Period { preperiod, period, .. }, by)) =
             proof.filter(|(period, _)| period.saltus.is_zero())
         else {
@@ -148,10 +158,37 @@ impl Counter<'_> {
         let (start, mut index) = (low.clone().max(preperiod.into()), low);
         while index <= high && index < &start + period {
             let times = if index < start { 1.into() } else { (&high - &index) / period + 1u32 };
-            self.add(&[(name, index.clone().into())], times.magnitude())?;
+            let point = [(name, index.clone().into())];
+            self.add(&point, question.solve(&point, self.solver)?, times.magnitude())?;
             index += 1;
         }
         Ok(Some(by))
+    }
+
+    fn finish(mut self) -> Tally {
+        for (value, count) in (0u64..).zip(self.histogram).filter(|&(_, count)| count > 0) {
+            *if value == 0 { &mut self.tally.losing } else { &mut self.tally.winning } += count;
+            *self.tally.by_value.entry(Value::new(value)).or_default() += count;
+        }
+        Tally { lacks_values: self.tally.lacks_values || self.outcome_only, ..self.tally }
+    }
+}
+
+impl Report for Counter<'_> {
+    fn point(&mut self, point: &Point, found: Found) -> Result<Flow, Error> {
+        at_point(point, self.add(point, found, &1u32.into()))
+    }
+
+    fn line(&mut self, line: &Line) -> Result<bool, Error> {
+        let bound = line.values.iter().fold(0, |all, value| all | value);
+        if self.sum.is_some() || bound >= 1 << 20 {
+            return Ok(false);
+        }
+        let more = (bound as usize + 1).saturating_sub(self.histogram.len());
+        self.lease.reserve(&mut self.histogram, more)?;
+        self.histogram.resize(self.histogram.len() + more, 0);
+        line.values.iter().for_each(|&value| self.histogram[value as usize] += 1);
+        Ok(true)
     }
 }
 
@@ -170,29 +207,40 @@ fn natural(
     }
 }
 
-pub fn run(args: &Count, as_json: bool, solver: &Solver, console: &Console) -> Result<u8, Error> {
-    let (family, budget) = (family::parse(&args.family, &args.ranges)?, solver.engine.budget());
+pub fn run(
+    args: &Count,
+    as_json: bool,
+    link: Option<&Link>,
+    solver: &Solver,
+    console: &Console,
+) -> Result<u8, Error> {
+    let request = Request::new(
+        &args.family,
+        &args.ranges,
+        args.selection.condition.as_deref(),
+        args.misere,
+        args.outcome,
+    );
+    let (family, budget) = (request.family()?, solver.engine.budget());
     let (heaps, modulus) = (
         natural(args.heaps.as_ref(), 1, "--heaps", solver)?,
         natural(args.modulus.as_ref(), 1, "--mod", solver)?,
     );
-    let convention = if args.misere { Convention::Misere } else { Convention::Normal };
-    let query = Query::new().convention(convention).outcome_only(args.outcome).moves(Moves::None);
-    let sum = args.sum.as_ref().map(|text| Formula::parse(text, false, solver)).transpose()?;
+    let runner = Runner::new(request, &family, solver)?;
     let mut counter = Counter {
-        family: &family,
-        sum,
-        query,
-        outcome_only: args.outcome,
+        sum: args.sum.as_ref().map(|text| Formula::parse(text, false, solver)).transpose()?,
+        query: runner.question.query.clone(),
+        outcome_only: runner.question.outcome_only,
         solver,
         lease: budget.empty_lease(),
         tally: Tally::default(),
+        histogram: Vec::new(),
     };
-    let period = counter.by_period(convention)?;
+    let period = counter.by_period(&runner.question)?;
     if period.is_none() {
-        family::each(&family, solver, console, |point| counter.add(point, &1u32.into()))?;
+        runner.run(link, &mut counter, console)?;
     }
-    let mut tally = counter.tally;
+    let mut tally = counter.finish();
     if let Some(size) = heaps {
         let single = tally
             .by_value

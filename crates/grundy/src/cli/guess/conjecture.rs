@@ -53,11 +53,11 @@ fn guess(
             .filter(|(_, point)| (1..=grundy_guess::MAX_NAMES).contains(&point.len()))
     };
     let Some((text, point)) = LARGE.into_iter().find_map(written) else { return Ok(None) };
-    let mut terms = match terms::gather(&Expr::parse(&text)?, &[], &query.clone().moves(Moves::None), solver)
-    {
-        Ok(terms) => terms,
-        Err(_) => return Ok(solver.engine.budget().poll().map(|()| None)?),
-    };
+    let mut terms =
+        match terms::gather(&Expr::parse(&text)?, &[], None, &query.clone().moves(Moves::None), solver) {
+            Ok(terms) => terms,
+            Err(_) => return Ok(solver.engine.budget().poll().map(|()| None)?),
+        };
     let Verdict::Found { formula: found, .. } = search(&mut terms, solver)? else { return Ok(None) };
     let is_off_the_board = |((_, data), axis): (&(String, Data), &terms::Axis)| matches!((data, axis.edge), (Data::Int(n), Some(edge)) if *n > edge.into());
     if point.iter().zip(&terms.axes).any(is_off_the_board) {

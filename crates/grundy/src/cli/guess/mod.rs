@@ -11,8 +11,10 @@ use serde_json::{Value as Json, json};
 
 use self::search::Verdict;
 use self::terms::Known;
-use super::args::{Own, Spend};
+use super::args::{Own, Selection, Spend};
+use super::checkpoint::Save;
 use super::console::{Console, grouped};
+use super::family::Condition;
 use super::{LAST_RESORT, NOT_FOUND, constants};
 use crate::{Convention, Error, Moves, Outcome, Query, Solver};
 
@@ -22,21 +24,27 @@ const ZEROS: usize = 12;
 #[derive(Args)]
 pub struct Guess {
     /// A position with free names, such as 'wythoff(a,b)'
-    family: String,
+    pub family: String,
 
     /// The ranges to fit, such as n=0..100; it tests far beyond them [default: from 1, as far as some seconds of counted work allow]
     ranges: Vec<String>,
 
     /// Whoever moves last loses
     #[arg(long, alias = "misère")]
-    misere: bool,
+    pub misere: bool,
 
     /// Look only for a formula of who wins, whose terms are often far cheaper
     #[arg(long)]
     outcome: bool,
 
     #[command(flatten)]
+    selection: Selection,
+
+    #[command(flatten)]
     pub own: Own,
+
+    #[command(flatten)]
+    pub save: Save,
 
     #[command(flatten)]
     pub spend: Spend,
@@ -108,7 +116,11 @@ pub fn run(args: &Guess, as_json: bool, solver: &mut Solver, console: &Console) 
     let convention = if args.misere { Convention::Misere } else { Convention::Normal };
     let query = Query::new().convention(convention).outcome_only(args.outcome).moves(Moves::None);
     solver.engine.limit_time(LAST_RESORT);
-    let mut terms = terms::gather(&Expr::parse(&args.family)?, &args.ranges, &query, solver)?;
+    let expr = Expr::parse(&args.family)?;
+    let names = Vec::from_iter(expr.free_names().into_iter().map(|(name, _)| name));
+    let parse = |text: &String| Condition::parse(text, &names, args.outcome, solver);
+    let condition = args.selection.condition.as_ref().map(parse).transpose()?;
+    let mut terms = terms::gather(&expr, &args.ranges, condition, &query, solver)?;
     let (verdict, (fitted, unseen)) =
         (search::search(&mut terms, solver)?, terms.known.split_at(terms.fitted));
     let (found, reason) = match verdict {
@@ -150,6 +162,10 @@ pub fn run(args: &Guess, as_json: bool, solver: &mut Solver, console: &Console) 
             found.as_ref().map_or("none found", |found| &found.0)
         ));
         reason.iter().for_each(|reason| console.line(format_args!("reason    {reason}")));
+        args.selection
+            .condition
+            .iter()
+            .for_each(|condition| console.line(format_args!("where     {condition}")));
         if !edges.is_empty() {
             let edges =
                 Vec::from_iter(edges.iter().map(|(name, edge)| format!("{name} <= {edge}"))).join(" and ");

@@ -45,7 +45,10 @@ pub fn search(terms: &mut Terms, solver: &Solver) -> Result<Verdict, Error> {
     for of_outcomes in [false, true] {
         let mut guess = fit(terms, of_outcomes, solver)?;
         if past.is_none() && !matches!(guess, Guess::Nothing) {
-            let (constants, first) = (constants::of(&terms.expr, solver)?, terms.known.len());
+            let (mut constants, first) = (constants::of(&terms.expr, solver)?, terms.known.len());
+            if let Some(condition) = &terms.condition {
+                constants.extend(condition.formula.constants(solver)?);
+            }
             if !far::reach_past(terms, &constants)? {
                 return Ok(Verdict::OutOfReach(constants.last().copied().unwrap_or(0)));
             }

@@ -8,9 +8,9 @@ use grundy_core::Data;
 use grundy_lang::{Expr, Family};
 use num_traits::ToPrimitive;
 
-use crate::cli::family::position;
-use crate::cli::table::misuse;
-use crate::{Error, ErrorKind, Outcome, Position, Query, Solver};
+use crate::cli::family::{Condition, position};
+use crate::cli::misuse;
+use crate::{Answer, Error, ErrorKind, Outcome, Position, Query, Solver};
 
 /// The points of the box, unless its steps end first.
 const MAX_POINTS: usize = 24_000;
@@ -46,6 +46,8 @@ pub struct Axis {
 pub struct Terms {
     pub expr: Expr,
     pub names: Vec<String>,
+    /// A point that does not meet it is left out.
+    pub condition: Option<Condition>,
     pub axes: Vec<Axis>,
     /// Smallest first.
     pub known: Vec<Known>,
@@ -95,12 +97,28 @@ impl Terms {
         position(&self.expr, &named, &self.solver).map(Some)
     }
 
-    /// It fails only if a budget has ended.
+    /// Whether a point meets the condition. Without an answer, one that needs it is taken to hold.
+    fn is_selected(&self, point: &[i64], answer: Option<&Answer>) -> Result<bool, Error> {
+        let Some(condition) =
+            self.condition.as_ref().filter(|condition| condition.uses_answer == answer.is_some())
+        else {
+            return Ok(true);
+        };
+        let named = Vec::from_iter(self.names.iter().zip(point).map(|(name, &n)| (&**name, n.into())));
+        let is_told = answer.is_none_or(|answer| answer.value.is_some() || !condition.uses_value);
+        Ok(is_told && condition.holds(&named, answer, &self.query, &self.solver)?)
+    }
+
+    /// It fails only if a budget has ended, or the condition has a fault.
     fn solve(&mut self, point: Vec<i64>) -> Result<(), Error> {
         let solve = |position: Option<Position>| {
             position.map(|position| self.solver.solve_on(&position, &self.query)).transpose()
         };
+        if !self.is_selected(&point, None)? {
+            return Ok(self.solver.engine.budget().poll_after(2000)?);
+        }
         match self.position(&point).and_then(solve) {
+            Ok(Some(answer)) if !self.is_selected(&point, Some(&answer))? => {}
             Ok(answer) => self.known.extend(answer.map(|answer| Known {
                 point,
                 value: answer.value.and_then(|value| value.finite()?.to_i64()),
@@ -184,7 +202,13 @@ impl Terms {
 }
 
 /// With no ranges, every name starts at 1. Given ranges are fitted, and are tested beyond their upper ends.
-pub fn gather(expr: &Expr, ranges: &[String], query: &Query, solver: &Solver) -> Result<Terms, Error> {
+pub fn gather(
+    expr: &Expr,
+    ranges: &[String],
+    condition: Option<Condition>,
+    query: &Query,
+    solver: &Solver,
+) -> Result<Terms, Error> {
     let budget = solver.engine.budget();
     let family = (!ranges.is_empty())
         .then(|| Family::parse(expr.text(), &Vec::from_iter(ranges.iter().map(String::as_str))))
@@ -231,6 +255,7 @@ pub fn gather(expr: &Expr, ranges: &[String], query: &Query, solver: &Solver) ->
     let mut terms = Terms {
         expr: expr.clone(),
         names: names.into_iter().map(str::to_owned).collect(),
+        condition,
         axes,
         known: Vec::new(),
         fitted: 0,

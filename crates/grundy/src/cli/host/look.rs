@@ -6,13 +6,12 @@ use grundy_graphs::{Kind, Shape};
 use serde_json::{Value as Json, json};
 
 use crate::cli::games::game_json;
-use crate::cli::play::list_moves;
 use crate::disk::Disk;
+use crate::options::MAX_OPTIONS;
 use crate::{Error, Position};
 
 /// No graph with more vertices or edges is drawn.
 const MAX_DRAWN: (usize, usize) = (80, 400);
-const MAX_OPTIONS: usize = 1 << 20;
 
 /// Every game with its `parameters`, and then every constructor with its `kind`, as JSON.
 pub fn registry() -> String {
@@ -34,15 +33,7 @@ pub fn registry() -> String {
 
 /// Every option of a position, in the notation.
 pub fn options(summands: Vec<Summand>, budget: &Budget) -> Result<Vec<String>, Error> {
-    let position = Position::of(summands);
-    match list_moves(&position, MAX_OPTIONS, budget)? {
-        (steps, true) => Ok(steps.into_iter().map(|step| step.1).collect()),
-        _ => Err(grundy_core::Error::budget(format!(
-            "{} has too many options to list",
-            grundy_core::brief(&position)
-        ))
-        .into()),
-    }
+    Ok(Position::of(summands).all_moves(MAX_OPTIONS, budget)?.into_iter().map(|step| step.1).collect())
 }
 
 /// A small graph as its `vertices` in the notation, its `edges`, and whether it is `directed`.

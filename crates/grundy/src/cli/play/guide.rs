@@ -9,7 +9,7 @@ use grundy_check::{Certificate, Claim, Claims};
 use grundy_core::{AnyTree, Budget, Error, Height, Hooks, Key, Options, Result, Rules, Summand, Tree};
 use num_traits::ToPrimitive;
 
-use super::{MAX_LISTED, Step, list_moves};
+use super::{MAX_LISTED, Step};
 use crate::{Convention, Position, Solver};
 
 const MAX_PARTS: usize = 4096;
@@ -189,9 +189,8 @@ impl Guide {
         position: &Position,
         solver: &Solver,
     ) -> Option<Vec<(Step, State)>> {
-        let (steps, _) = list_moves(position, MAX_LISTED, solver.engine.budget())
-            .ok()
-            .filter(|(_, complete)| *complete)?;
+        let (steps, _) =
+            position.some_moves(MAX_LISTED, solver.engine.budget()).ok().filter(|(_, complete)| *complete)?;
         let (winning, others): (Vec<_>, Vec<_>) =
             options.iter().partition(|(_, state)| self.is_balanced(state));
         let shapes = others.iter().chain(&winning).flat_map(|((_, text), state)| {

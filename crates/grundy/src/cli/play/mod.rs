@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use grundy_check::{Certificate, Claim, Failure};
-use grundy_core::{Budget, Goal, Move, Nimber, brief, in_whole};
+use grundy_core::{Goal, Move, Nimber, brief, in_whole};
 
 use self::guide::Guide;
 use super::args::{Own, Spend};
 use super::console::Console;
 use super::input::Input;
-use super::table::misuse;
+use super::misuse;
 use super::{NOT_FOUND, text, verify};
+use crate::options::Step;
 use crate::{Convention, Error, ErrorKind, Moves, Outcome, Position, Query, Solver, Value};
 
 /// The moves that are listed unasked, and those of one part that are listed at all.
@@ -48,9 +49,6 @@ pub struct Play {
     pub spend: Spend,
 }
 
-/// A move in words, and the position that it leaves.
-type Step = (String, String);
-
 struct Table<'a> {
     solver: &'a mut Solver,
     convention: Convention,
@@ -72,31 +70,6 @@ fn standard(position: &Position) -> Vec<String> {
     terms
 }
 
-/// Up to `most` moves in each part, and whether they are all.
-pub fn list_moves(position: &Position, most: usize, budget: &Budget) -> Result<(Vec<Step>, bool), Error> {
-    let (mut steps, mut complete) = (Vec::new(), true);
-    for (index, summand) in
-        position.summands.iter().enumerate().filter(|(_, summand)| summand.copies.bits() > 0)
-    {
-        let rules = match summand.game.rules(budget) {
-            Err(error) if error.kind() == ErrorKind::Budget => {
-                complete = false;
-                continue;
-            }
-            rules => rules?,
-        };
-        let count = rules.breadth(most + 1);
-        complete &= count <= most;
-        rules.describe(&Vec::from_iter(0..count.min(most)), &mut |found| {
-            let Move { text, to } = in_whole(&position.summands, index, found);
-            steps.push((text, to.to_string()));
-            if budget.poll().is_ok() { Continue(()) } else { Break(()) }
-        });
-        budget.poll()?;
-    }
-    Ok((steps, complete))
-}
-
 impl Table<'_> {
     fn moves(&mut self, position: &Position) -> Result<(Vec<Step>, bool), Error> {
         match &mut self.guide {
@@ -109,7 +82,7 @@ impl Table<'_> {
                 }
                 Ok((steps, true))
             }
-            None => list_moves(position, MAX_LISTED, self.solver.engine.budget()),
+            None => position.some_moves(MAX_LISTED, self.solver.engine.budget()),
         }
     }
 

@@ -45,6 +45,12 @@ impl Scale {
         ((2 * (i128::from(n) - i128::from(self.low)) + 1) * i128::from(parts) / (2 * self.count)) as i32
     }
 
+    /// The least integer that is placed in this part or a later one.
+    fn first_in(self, part: i32, parts: i32) -> i128 {
+        i128::from(self.low)
+            + (2 * self.count * i128::from(part) + i128::from(parts) - 1) / (2 * i128::from(parts))
+    }
+
     fn widest(self) -> i32 {
         [self.low.into(), i128::from(self.low) + self.count - 1]
             .map(|end: i128| end.to_string().len() as i32 * LETTER[0])
@@ -152,60 +158,128 @@ pub fn scatter(title: &str, name: &str, dots: &[Dot]) -> Picture {
     picture
 }
 
+/// The positions that share a pixel.
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    /// The sum and the number of their finite values.
+    sum: f64,
+    count: u64,
+    is_used: bool,
+    has_zero: bool,
+    has_draw: bool,
+}
+
 /// A heat map of values, or a map of outcomes. Where positions share a pixel, it shows their mean value, or any P-position.
-pub fn map(title: &str, names: &[&str], dots: &[Dot], outcomes: bool) -> Picture {
-    let [x, y] = [0, 1].map(|axis| Scale::of(dots.iter().map(|dot| dot.at[axis])));
-    let longest = if names.len() == 1 { SCATTER[0] } else { MAP };
-    // A P-position stays large enough to see.
-    let [columns, rows] = [x, y].map(|scale| {
-        scale.count.min((longest / if outcomes && names.len() > 1 { 2 } else { 1 }).into()) as i32
-    });
-    let cell = longest / columns.max(rows);
-    let size = [columns, rows].map(|cells| cells * cell.max((160 + cells - 1) / cells));
-    let size = if names.len() == 1 { [size[0], 70] } else { size };
-    let (mut grid, values) = (
-        Grid::new([columns as usize, rows as usize]),
-        Scale::of(dots.iter().filter_map(|dot| dot.value).chain([0])),
-    );
-    let mut sums = vec![(0.0, 0.0); grid.cells.len()];
-    for dot in dots {
-        let place = ((rows - 1 - y.place(dot.at[1], rows)) * columns + x.place(dot.at[0], columns)) as usize;
-        grid.cells[place] = match (dot.value.filter(|_| !outcomes), dot.outcome, grid.cells[place]) {
-            (Some(value), ..) => {
-                sums[place] = (sums[place].0 + value as f64, sums[place].1 + 1.0);
-                viridis(sums[place].0 / sums[place].1 / (values.count - 1).max(1) as f64)
-            }
-            _ if !outcomes => PALE,
-            (_, Outcome::P, _) | (.., BLUE) => BLUE,
-            (_, Outcome::D, _) | (.., YELLOW) => YELLOW,
-            _ => PALE,
-        };
-    }
-    let gaps = grid.cells.contains(&PAPER).then_some((PAPER, "no position"));
-    let mut picture = framed(
-        title,
-        grid,
-        size,
-        (names[0], x),
-        names.get(1).map(|name| (*name, y)),
-        160.max(60 + values.widest()),
-    );
-    if outcomes {
-        let drawn = dots.iter().any(|dot| dot.outcome == Outcome::D).then_some((YELLOW, "draw"));
-        add_keys(
-            &mut picture,
-            TOP,
-            &Vec::from_iter(
-                [(BLUE, "P-position"), (PALE, "N-position")].into_iter().chain(drawn).chain(gaps),
-            ),
+pub struct Map {
+    scales: [Scale; 2],
+    /// Its columns and its rows, and its size in pixels.
+    cells: [i32; 2],
+    size: [i32; 2],
+    /// Column by column, each from the bottom up.
+    bins: Vec<Bin>,
+    largest: i64,
+    has_infinite: bool,
+}
+
+impl Map {
+    /// `extent` has the least and the greatest value of each name.
+    pub fn new(extent: [[i64; 2]; 2], names: usize, outcomes: bool) -> Self {
+        let scales = extent.map(|ends| Scale::of(ends.into_iter().filter(|_| ends[0] <= ends[1])));
+        let longest = if names == 1 { SCATTER[0] } else { MAP };
+        // A P-position stays large enough to see.
+        let cells = scales.map(|scale| {
+            scale.count.min((longest / if outcomes && names > 1 { 2 } else { 1 }).into()) as i32
+        });
+        let cell = longest / cells[0].max(cells[1]);
+        let size = cells.map(|cells| cells * cell.max((160 + cells - 1) / cells));
+        let (size, bins) = (
+            if names == 1 { [size[0], 70] } else { size },
+            vec![Bin::default(); (cells[0] * cells[1]) as usize],
         );
-    } else {
-        let height = (size[1] - 50).min(300);
-        add_bar(&mut picture, values, height);
-        let infinite = dots.iter().any(|dot| dot.value.is_none()).then_some((PALE, "not finite"));
-        add_keys(&mut picture, TOP + height + 16, &Vec::from_iter(infinite.into_iter().chain(gaps)));
+        Self { scales, cells, size, bins, largest: 0, has_infinite: false }
     }
-    picture
+
+    /// The outcomes of a sequence.
+    pub fn strip(dots: &[Dot]) -> Self {
+        let across = dots
+            .iter()
+            .fold([i64::MAX, i64::MIN], |[low, high], dot| [low.min(dot.at[0]), high.max(dot.at[0])]);
+        let mut map = Self::new([across, [0, 0]], 1, true);
+        dots.iter().for_each(|dot| map.add(dot));
+        map
+    }
+
+    fn bin(&mut self, at: [i64; 2]) -> &mut Bin {
+        let [column, row] = [0, 1]
+            .map(|axis| self.scales[axis].place(at[axis], self.cells[axis]).clamp(0, self.cells[axis] - 1));
+        &mut self.bins[(column * self.cells[1] + row) as usize]
+    }
+
+    pub fn add(&mut self, dot: &Dot) {
+        (self.largest, self.has_infinite) =
+            (self.largest.max(dot.value.unwrap_or(0)), self.has_infinite || dot.value.is_none());
+        let bin = self.bin(dot.at);
+        (bin.sum, bin.count) =
+            (bin.sum + dot.value.unwrap_or(0) as f64, bin.count + u64::from(dot.value.is_some()));
+        bin.is_used = true;
+        bin.has_zero |= dot.outcome == Outcome::P;
+        bin.has_draw |= dot.outcome == Outcome::D;
+    }
+
+    /// Adds the values from a point upwards. They are small enough to be summed.
+    pub fn add_column(&mut self, [across, mut up]: [i64; 2], mut values: &[u64]) {
+        let (scale, rows) = (self.scales[1], self.cells[1]);
+        while !values.is_empty() {
+            let len = (scale.first_in(scale.place(up, rows) + 1, rows) - i128::from(up))
+                .clamp(1, values.len() as i128);
+            let shared = values.split_off(..len as usize).expect("so many values");
+            self.largest = shared.iter().fold(self.largest, |largest, &value| largest.max(value as i64));
+            let bin = self.bin([across, up]);
+            (bin.sum, bin.count) = (bin.sum + shared.iter().sum::<u64>() as f64, bin.count + len as u64);
+            bin.is_used = true;
+            bin.has_zero |= shared.contains(&0);
+            up += len as i64;
+        }
+    }
+
+    pub fn draw(&self, title: &str, names: &[&str], outcomes: bool) -> Picture {
+        let ([x, y], [columns, rows], size, values) =
+            (self.scales, self.cells, self.size, Scale::of([0, self.largest].into_iter()));
+        let mut grid = Grid::new([columns as usize, rows as usize]);
+        for (bin, index) in self.bins.iter().zip(0..).filter(|(bin, _)| bin.is_used) {
+            grid.cells[((rows - 1 - index % rows) * columns + index / rows) as usize] = match outcomes {
+                false if bin.count > 0 => viridis(bin.sum / bin.count as f64 / self.largest.max(1) as f64),
+                true if bin.has_zero => BLUE,
+                true if bin.has_draw => YELLOW,
+                _ => PALE,
+            };
+        }
+        let gaps = grid.cells.contains(&PAPER).then_some((PAPER, "no position"));
+        let mut picture = framed(
+            title,
+            grid,
+            size,
+            (names[0], x),
+            names.get(1).map(|name| (*name, y)),
+            160.max(60 + values.widest()),
+        );
+        if outcomes {
+            let drawn = self.bins.iter().any(|bin| bin.has_draw).then_some((YELLOW, "draw"));
+            add_keys(
+                &mut picture,
+                TOP,
+                &Vec::from_iter(
+                    [(BLUE, "P-position"), (PALE, "N-position")].into_iter().chain(drawn).chain(gaps),
+                ),
+            );
+        } else {
+            let height = (size[1] - 50).min(300);
+            add_bar(&mut picture, values, height);
+            let infinite = self.has_infinite.then_some((PALE, "not finite"));
+            add_keys(&mut picture, TOP + height + 16, &Vec::from_iter(infinite.into_iter().chain(gaps)));
+        }
+        picture
+    }
 }
 
 /// The colour of each value.

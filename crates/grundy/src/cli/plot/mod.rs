@@ -8,30 +8,32 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use grundy_core::{Data, brief};
+use grundy_core::{Budget, Data, Flow, Lease, brief};
+use grundy_lang::Family;
 use num_traits::ToPrimitive;
 use serde_json::json;
 
-use self::chart::Dot;
-use super::args::{Own, Spend};
+use self::chart::{Dot, Map};
+use super::args::{Own, Selection, Spend};
+use super::checkpoint::Save;
+use super::cluster::{Cluster, Link};
 use super::console::{Console, grouped};
-use super::family::{self, position};
-use super::formula;
+use super::family::{self, Found, Line, Point, Report, Request, Runner, Shown, at_point};
+use super::misuse;
 use super::output::{Kind, Output, unwritable};
-use super::table::misuse;
-use crate::{Convention, Error, Moves, Query, Solver};
+use crate::{Error, Solver};
 
 #[derive(Args)]
 pub struct Plot {
     /// A position with one free name for a scatter plot, or two for a heat map
-    family: String,
+    pub family: String,
 
     /// A range of integers for each name, such as a=0..200 b=0..200; the first runs across
     ranges: Vec<String>,
 
     /// The picture, which ends in .svg or .png
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: PathBuf,
+    pub output: PathBuf,
 
     /// Draw the P-positions, which are often far cheaper than the values
     #[arg(long)]
@@ -39,20 +41,112 @@ pub struct Plot {
 
     /// Whoever moves last loses
     #[arg(long, alias = "misère")]
-    misere: bool,
+    pub misere: bool,
 
     /// The words above the picture [default: the family]
     #[arg(long)]
     title: Option<String>,
 
     #[command(flatten)]
+    selection: Selection,
+
+    #[command(flatten)]
+    pub cluster: Cluster,
+
+    #[command(flatten)]
     pub own: Own,
+
+    #[command(flatten)]
+    pub save: Save,
 
     #[command(flatten)]
     pub spend: Spend,
 }
 
-pub fn run(args: &Plot, as_json: bool, solver: &Solver, console: &Console) -> Result<u8, Error> {
+/// What has been found so far. Two names go straight into a map. The scale of one depends on all its values.
+struct Drawing {
+    map: Option<Map>,
+    dots: Vec<Dot>,
+    count: u64,
+    outcomes: bool,
+    /// The graph files that have been read.
+    graphs: BTreeSet<String>,
+    lease: Lease,
+}
+
+fn too_large() -> Error {
+    misuse("a plot needs integers below 2**63", "put any large offset in the family")
+}
+
+fn coordinate(data: &Data) -> Result<i64, Error> {
+    if let Data::Int(n) = data { n.to_i64() } else { None }.ok_or_else(too_large)
+}
+
+/// The least and the greatest value of each of two names.
+fn extent(family: &Family, budget: &Budget) -> Result<[[i64; 2]; 2], Error> {
+    let (mut ends, outer) = ([[i64::MAX, i64::MIN]; 2], family.outer_points(budget));
+    let mut points = outer.unwrap_or_else(|| family.points(budget));
+    while let Some(point) = points.advance()? {
+        let down = match point {
+            [_, (_, second)] => [second.clone(), second.clone()],
+            outer => match family.last_ends(outer, budget)? {
+                [low, high] if low > high => continue,
+                both => both.map(Data::Int),
+            },
+        };
+        for (axis, data) in [(0, &point[0].1), (1, &down[0]), (1, &down[1])] {
+            let number = coordinate(data)?;
+            ends[axis] = [ends[axis][0].min(number), ends[axis][1].max(number)];
+        }
+    }
+    Ok(ends)
+}
+
+impl Drawing {
+    fn add(&mut self, point: &Point, found: Found) -> Result<(), Error> {
+        let Found::Solved(solved) = found else { return Ok(()) };
+        let at = [coordinate(&point[0].1)?, point.get(1).map_or(Ok(0), |second| coordinate(&second.1))?];
+        self.outcomes |= solved.result.is_ok() && !solved.has_value;
+        let answer = solved.whole(!self.outcomes)?;
+        if let Some(Shown::Here(position)) = &solved.position {
+            self.graphs.extend(position.reads.iter().cloned());
+        }
+        let value = answer.value.as_ref().and_then(|value| value.finite());
+        let value = value.map(|value| value.to_i64().ok_or_else(too_large)).transpose()?;
+        let dot = Dot { at, value, outcome: answer.outcome };
+        self.count += 1;
+        match &mut self.map {
+            Some(map) => map.add(&dot),
+            None => self.lease.reserve(&mut self.dots, 1).map(|()| self.dots.push(dot))?,
+        }
+        Ok(())
+    }
+}
+
+impl Report for Drawing {
+    fn point(&mut self, point: &Point, found: Found) -> Result<Flow, Error> {
+        at_point(point, self.add(point, found))
+    }
+
+    fn line(&mut self, line: &Line) -> Result<bool, Error> {
+        let (Some(map), [(_, across)], true) =
+            (&mut self.map, line.head, line.values.iter().all(|&value| value < 1 << 40))
+        else {
+            return Ok(false);
+        };
+        map.add_column([coordinate(across)?, line.first as i64], line.values);
+        self.count += line.values.len() as u64;
+        Ok(true)
+    }
+}
+
+pub fn run(
+    args: &Plot,
+    as_json: bool,
+    link: Option<&Link>,
+    solver: &Solver,
+    console: &Console,
+) -> Result<u8, Error> {
     let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
     if extension != "svg" && extension != "png" {
         return Err(misuse(
@@ -60,7 +154,9 @@ pub fn run(args: &Plot, as_json: bool, solver: &Solver, console: &Console) -> Re
             "end its name in .svg or .png",
         ));
     }
-    let family = family::parse(&args.family, &args.ranges)?;
+    let (condition, budget) = (args.selection.condition.as_deref(), solver.engine.budget());
+    let request = Request::new(&args.family, &args.ranges, condition, args.misere, args.outcome);
+    let family = request.family()?;
     let names = family.names();
     if !(1..=2).contains(&names.len()) {
         return Err(misuse(
@@ -69,56 +165,41 @@ pub fn run(args: &Plot, as_json: bool, solver: &Solver, console: &Console) -> Re
         ));
     }
     let kind = if extension == "png" { Kind::Png } else { Kind::Svg };
-    let (mut output, mut graphs) = (Output::create(&args.output, kind, &args.own.rules)?, BTreeSet::new());
-    let convention = if args.misere { Convention::Misere } else { Convention::Normal };
-    let query = Query::new().convention(convention).outcome_only(args.outcome).moves(Moves::None);
-    let (mut dots, mut lease, mut outcomes) =
-        (Vec::new(), solver.engine.budget().empty_lease(), args.outcome);
-    family::each(&family, solver, console, |point| {
-        let too_large = || misuse("a plot needs integers below 2**63", "put any large offset in the family");
-        let coordinate = |axis: usize| {
-            point
-                .get(axis)
-                .map_or(Some(0), |(_, data)| if let Data::Int(n) = data { n.to_i64() } else { None })
-        };
-        let (at, position) = (
-            [coordinate(0).ok_or_else(too_large)?, coordinate(1).ok_or_else(too_large)?],
-            position(family.expr(), point, solver)?,
-        );
-        let answer = solver.solve_on(&position, &query)?;
-        graphs.extend(position.reads.iter().cloned());
-        outcomes |= !position.has_value();
-        let value = if outcomes { None } else { formula::value(&answer, &position)?.finite() };
-        lease.reserve(&mut dots, 1)?;
-        dots.push(Dot {
-            at,
-            value: value.map(|value| value.to_i64().ok_or_else(too_large)).transpose()?,
-            outcome: answer.outcome,
-        });
-        Ok(())
-    })?;
-    if dots.is_empty() {
-        return Err(misuse(
-            "the ranges are empty",
-            "both ends of a range are included, and the lower comes first",
-        ));
+    let mut output = Output::create(&args.output, kind, &args.own.rules)?;
+    let runner = Runner::new(request, &family, solver)?;
+    let (outcomes, extent) =
+        (runner.question.outcome_only, (names.len() == 2).then(|| extent(&family, budget)).transpose()?);
+    let map = extent.map(|extent| Map::new(extent, 2, outcomes));
+    let mut drawing = Drawing {
+        map,
+        dots: Vec::new(),
+        count: 0,
+        outcomes,
+        graphs: BTreeSet::new(),
+        lease: budget.empty_lease(),
+    };
+    runner.run(link, &mut drawing, console)?;
+    let Drawing { map, dots, count, outcomes, graphs, .. } = drawing;
+    if count == 0 {
+        return Err(family::nothing_selected(condition));
     }
     let title = args.title.as_ref().map_or_else(
         || brief(&args.family) + if args.misere { ", misère" } else { "" },
         |title| title.chars().take(200).collect(),
     );
-    let is_scatter = names.len() == 1 && !outcomes && dots.iter().all(|dot| dot.value.is_some());
-    let picture = if is_scatter {
-        chart::scatter(&title, names[0], &dots)
-    } else {
-        chart::map(&title, &names, &dots, outcomes || names.len() == 1)
+    let picture = match map {
+        Some(map) => map.draw(&title, &names, outcomes),
+        None if !outcomes && dots.iter().all(|dot| dot.value.is_some()) => {
+            chart::scatter(&title, names[0], &dots)
+        }
+        None => Map::strip(&dots).draw(&title, &names, true),
     };
     let bytes = if extension == "png" { picture.png() } else { picture.svg().into_bytes() };
     output.draft.write_all(&bytes).map_err(|error| unwritable(&args.output, error))?;
     output.finish(&Vec::from_iter(graphs))?;
     console.line(match as_json {
-        true => json!({"file": args.output.to_string_lossy(), "positions": dots.len()}).to_string(),
-        false => format!("{} positions drawn in {}", grouped(dots.len() as u64), args.output.display()),
+        true => json!({"file": args.output.to_string_lossy(), "positions": count}).to_string(),
+        false => format!("{} positions drawn in {}", grouped(count), args.output.display()),
     });
     Ok(0)
 }

@@ -4,9 +4,9 @@ use grundy_core::Budget;
 use grundy_lang::Family;
 use serde_json::{Value as Json, json};
 
-use super::npy::MAX_CELLS;
+use super::npy::{MAX_CELLS, fit_cells};
 use super::reasons::Reasons;
-use super::{Row, Writer, misuse};
+use super::{Line, Row, Writer, misuse};
 use crate::cli::console::Console;
 use crate::cli::json;
 use crate::{Error, Outcome};
@@ -29,11 +29,13 @@ pub struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub fn new(
         family: &Family,
+        has_condition: bool,
         outcome_only: bool,
         budget: &Budget,
         console: &'a Console,
     ) -> Result<Self, Error> {
-        let shape = if family.has_source() { None } else { family.shape(MAX_CELLS + 1, budget)? };
+        let shape =
+            if has_condition || family.has_source() { None } else { family.shape(MAX_CELLS + 1, budget)? };
         let total =
             shape.as_ref().map(|shape| shape.iter().fold(1, |cells: u64, &len| cells.saturating_mul(len)));
         if total.is_some_and(|total| total > MAX_CELLS) {
@@ -89,6 +91,19 @@ impl Writer for Cells<'_> {
         self.count += 1;
         self.reasons.count(row, self.outcome_only);
         Ok(())
+    }
+
+    fn line(&mut self, line: &Line) -> bool {
+        let fits = self.shape.is_some() && fit_cells(line);
+        if fits {
+            let most = if self.outcome_only { 1 } else { u64::MAX };
+            self.console.write(
+                Vec::from_iter(line.values.iter().map(|&value| value.min(most).to_ne_bytes())).as_flattened(),
+            );
+            self.count += line.values.len() as u64;
+            self.reasons.add(line.how, line.values.len() as u64);
+        }
+        fits
     }
 
     fn finish(&mut self) {

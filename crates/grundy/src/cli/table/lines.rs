@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::grid::UNKNOWN;
 use super::reasons::Reasons;
-use super::{Row, Writer, misuse};
+use super::{Line, Point, Row, Writer, misuse};
 use crate::cli::console::Console;
 use crate::cli::json;
 use crate::{Convention, Error};
@@ -88,19 +88,41 @@ impl<'a> Csv<'a> {
     }
 }
 
+/// The cells of some names, each with a comma after it.
+fn csv_cells(point: &Point) -> impl fmt::Display {
+    fmt::from_fn(|f| {
+        point.iter().try_for_each(|(_, data)| match data {
+            Data::Int(_) | Data::Bool(_) | Data::None => write!(f, "{data},"),
+            // A string keeps the quotes of the notation, so no spreadsheet takes it for a formula.
+            _ => write!(f, "\"{}\",", data.to_string().replace('"', "\"\"")),
+        })
+    })
+}
+
 impl Writer for Csv<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Error> {
-        self.console.line(fmt::from_fn(|f| {
-            for (_, data) in row.point {
-                match data {
-                    Data::Int(_) | Data::Bool(_) | Data::None => write!(f, "{data},")?,
-                    // A string keeps the quotes of the notation, so no spreadsheet takes it for a formula.
-                    _ => write!(f, "\"{}\",", data.to_string().replace('"', "\"\""))?,
-                }
-            }
-            row.cell(self.outcome_only).map_or(Ok(()), |cell| cell.fmt(f))
-        }));
+        self.console.line(format_args!(
+            "{}{}",
+            csv_cells(row.point),
+            row.cell(self.outcome_only).unwrap_or(&"")
+        ));
         Ok(())
+    }
+
+    fn line(&mut self, line: &Line) -> bool {
+        let (head, mut digits) = (csv_cells(line.head).to_string(), itoa::Buffer::new());
+        let mut text = String::with_capacity((head.len() + 16) * line.values.len());
+        for (last, &value) in (line.first..).zip(line.values) {
+            text.extend([&head, digits.format(last), ","]);
+            text.push_str(if self.outcome_only {
+                ["N", "P"][usize::from(value == 0)]
+            } else {
+                digits.format(value)
+            });
+            text.push('\n');
+        }
+        self.console.write(text.as_bytes());
+        true
     }
 }
 

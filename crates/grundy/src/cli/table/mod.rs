@@ -4,25 +4,21 @@ mod cells;
 mod grid;
 mod lines;
 mod npy;
-mod parallel;
 mod reasons;
-mod shards;
-mod walk;
 
-use grundy_core::{Budget, Data};
-use grundy_lang::{Expr, Family};
+use std::ops::ControlFlow::{Break, Continue};
 
-pub use self::shards::serve;
-use self::walk::{Question, Report};
+use grundy_core::{Budget, Flow};
+
 use super::args::{Format, Table};
 use super::cluster::Link;
-use super::console::Console;
-use super::exit_code;
-use super::family::{self, Point};
-use super::formula::{self, ANSWER};
-use crate::position::bind;
-use crate::rules::defining;
-use crate::{Answer, Error, Moves, Position, Solver, Value};
+use super::console::{Console, grouped};
+use super::family::{self, Found, Line, Point, Report, Request, Runner};
+use super::{OVER_BUDGET, exit_code, json, misuse, text};
+use crate::{Answer, Error, Moves, Solver};
+
+/// No more failed positions than this are explained.
+const MAX_COMPLAINTS: u64 = 5;
 
 /// One position of the family.
 struct Row<'a> {
@@ -44,9 +40,14 @@ impl Row<'_> {
     }
 }
 
-trait Writer: Send {
+trait Writer {
     /// Fails if the format cannot hold the row. Such a row is written as unknown.
     fn row(&mut self, row: &Row) -> Result<(), Error>;
+
+    /// Writes many rows at once. If it gives false, they come one by one.
+    fn line(&mut self, _line: &Line) -> bool {
+        false
+    }
 
     /// Whether it can take no more rows.
     fn has_ended(&self) -> bool {
@@ -54,48 +55,6 @@ trait Writer: Send {
     }
 
     fn finish(&mut self) {}
-}
-
-pub fn misuse(message: &str, hint: &str) -> Error {
-    grundy_core::Error::input(message).with_hint(hint).into()
-}
-
-/// `--where`.
-pub struct Condition {
-    expr: Expr,
-    /// The same text, which is only checked for sense.
-    formula: grundy_rules::Formula,
-    /// The number, if the condition is `value == NUMBER`. A theorem may settle that where the value is out of reach.
-    tested: Option<Value>,
-    pub uses_value: bool,
-    /// It uses `value` or `outcome`. Otherwise it is tried before the position is even built.
-    uses_answer: bool,
-}
-
-impl Condition {
-    pub fn parse(text: &str, family: &Family, outcome_only: bool) -> Result<Self, Error> {
-        let expr = Expr::parse(text)?;
-        family.check_names(&expr, &ANSWER)?;
-        let formula = grundy_rules::Formula::parse(text, true, Vec::new(), crate::rules::REGISTRY)?;
-        let [uses_value, uses_outcome] =
-            ANSWER.map(|name| expr.free_names().iter().any(|free| free.0 == name));
-        if uses_value && outcome_only {
-            return Err(misuse(
-                "the condition uses `value`, which --outcome does not find",
-                "write outcome == \"P\"",
-            ));
-        }
-        let compared = text.split_once("==").filter(|(left, _)| left.trim() == "value");
-        let tested = compared.and_then(|(_, right)| right.trim().parse::<u64>().ok()).map(Value::new);
-        Ok(Self { expr, formula, tested, uses_value, uses_answer: uses_value || uses_outcome })
-    }
-
-    pub fn holds(&self, point: &Point, answer: &Answer, budget: &Budget) -> Result<bool, Error> {
-        self.formula.check_sense(point)?;
-        let value = answer.value.as_ref().map_or(Data::None, formula::data);
-        let names = [point, &[("value", value), ("outcome", answer.outcome.to_string().into())]].concat();
-        Ok(self.expr.holds(&names, budget)?)
-    }
 }
 
 pub fn run(
@@ -117,7 +76,7 @@ pub fn run(
     }
     tabulate(args, format, link, solver, console).or_else(|error| match format {
         Format::Json => {
-            console.line(super::json::failure(Some(&args.family), &error));
+            console.line(json::failure(Some(&args.family), &error));
             Ok(exit_code(&error))
         }
         _ => Err(error),
@@ -131,43 +90,33 @@ fn tabulate(
     solver: &Solver,
     console: &Console,
 ) -> Result<u8, Error> {
-    let family = &family::parse(&args.family, &args.ranges)?;
-    let (mut outcome_only, budget) = (args.ask.outcome, solver.engine.budget());
+    let (condition, ask, budget) = (args.selection.condition.as_deref(), &args.ask, solver.engine.budget());
+    let is_list = format == Format::Grid && condition.is_some();
+    let request = Request {
+        moves: ask.moves.unwrap_or(Moves::None),
+        method: ask.method,
+        pruning: ask.pruning,
+        wants_positions: is_list || format == Format::Json,
+        wants_answers: !is_list,
+        ..Request::new(&args.family, &args.ranges, condition, ask.misere, ask.outcome)
+    };
+    let family = &request.family()?;
     if args.ranges.is_empty() {
         return Err(misuse(
             "a table needs a free name and its range",
             "`grundy solve` answers a single position",
         ));
     }
-    // The first point is kept, since a pipe would not give it again.
-    let mut points = parallel::steps(family.points(budget)).peekable();
-    match points.peek() {
-        Some(Err(error)) => return Err(error.clone()),
-        // A wrong name or a missing argument would fail at every point, so it is reported once.
-        Some(Ok(Ok(point))) if let Ok(mut sum) = family.expr().position(point, budget) => {
-            crate::spelling::respell(&mut sum, &solver.files);
-            let mut built_in = sum.0.iter().filter(|term| defining(&solver.files, &term.call.name).is_none());
-            built_in
-                .try_for_each(|term| bind(&term.call, &solver.files).map(drop))
-                .map_err(|error| error.within(&args.family))?;
-            if !solver.files.is_empty() {
-                let first = Position::resolve(sum, &args.family, &solver.files, budget);
-                outcome_only |= first.is_ok_and(|position| !position.has_value());
-            }
-        }
-        _ => {}
-    }
-    let question = Question::new(args, family, format, outcome_only)?;
-    let (condition, given_outcome_only, outcome_only) =
-        (&question.condition, outcome_only, question.outcome_only);
+    let runner = Runner::new(request, family, solver)?;
+    let outcome_only = runner.question.outcome_only;
     let writer: Box<dyn Writer> = match format {
-        Format::Grid if condition.is_some() => Box::new(lines::Positions(console)),
+        Format::Grid if is_list => Box::new(lines::Positions(console)),
         Format::Grid if family.has_source() => Box::new(lines::Columns::new(outcome_only, console)),
         Format::Grid => Box::new(grid::Grid::new(family, outcome_only, budget, console)?),
         Format::Csv => Box::new(lines::Csv::new(family, outcome_only, console)),
         Format::Json => Box::new(lines::Json { family, convention: args.ask.convention(), console }),
         Format::Npy if console.is_hosted() => {
-            Box::new(cells::Cells::new(family, outcome_only, budget, console)?)
+            Box::new(cells::Cells::new(family, condition.is_some(), outcome_only, budget, console)?)
         }
         Format::Bfile | Format::Npy if outcome_only => {
             return Err(misuse("this format holds values, not outcomes", "use --format csv"));
@@ -178,13 +127,75 @@ fn tabulate(
         }
         Format::Npy => Box::new(npy::Npy::new(family, budget, console)?),
     };
-    let mut report = Report::new(&question, writer, budget, console);
-    // Graphs have nothing in common, while the points of any other family may share a table.
-    let walked = match link {
-        Some(link) => shards::walk(&question, given_outcome_only, points, link, solver, &mut report),
-        None if family.has_source() => parallel::walk(&question, points, solver, &mut report, console),
-        None => walk::in_turn(&question, solver, &mut report),
-    };
-    let code = report.finish();
-    walked.map(|()| code)
+    let mut rows =
+        Rows { family: &args.family, format, outcome_only, writer, budget, console, code: 0, failures: 0 };
+    let result = runner.run(link, &mut rows, console);
+    rows.writer.finish();
+    if rows.failures > MAX_COMPLAINTS && !console.is_hosted() {
+        console
+            .complain(&format!("error: {} more positions failed", grouped(rows.failures - MAX_COMPLAINTS)));
+    }
+    result.map(|()| rows.code)
+}
+
+/// Writes the rows, explains the failures, and keeps the exit code.
+struct Rows<'a> {
+    family: &'a str,
+    format: Format,
+    outcome_only: bool,
+    writer: Box<dyn Writer + 'a>,
+    budget: &'a Budget,
+    console: &'a Console,
+    code: u8,
+    failures: u64,
+}
+
+impl Rows<'_> {
+    fn fail(&mut self, point: Option<&Point>, error: &Error) {
+        self.code = self.code.max(exit_code(error));
+        // A row of JSON carries its own error.
+        if self.format == Format::Json {
+            return;
+        }
+        self.failures += 1;
+        if self.failures <= MAX_COMPLAINTS || self.code > OVER_BUDGET {
+            let names = point.map(family::show);
+            self.console.fail(error, names.as_deref().map(text::Place::Point));
+        }
+    }
+}
+
+impl Report for Rows<'_> {
+    fn point(&mut self, point: &Point, found: Found) -> Result<Flow, Error> {
+        let Found::Solved(solved) = found else { return Ok(Continue(())) };
+        // Where it is not known whether the condition holds, JSON has room to say so, and a b-file ends.
+        let written = match solved.is_selected || matches!(self.format, Format::Json | Format::Bfile) {
+            true => self.writer.row(&Row {
+                point,
+                position: solved.position.as_ref().map(|shown| shown as _),
+                result: &solved.result,
+            }),
+            false => Ok(()),
+        };
+        if let Err(error) = solved.whole(!self.outcome_only).and(written) {
+            self.fail(Some(point), &error);
+            if let Err(stop) = self.budget.poll() {
+                self.code = self.code.max(exit_code(&stop.into()));
+                return Ok(Break(()));
+            }
+        }
+        Ok(if self.writer.has_ended() { Break(()) } else { Continue(()) })
+    }
+
+    fn line(&mut self, line: &Line) -> Result<bool, Error> {
+        Ok(self.writer.line(line))
+    }
+
+    fn skip(&mut self, error: Error) -> Result<(), Error> {
+        if self.format == Format::Json {
+            self.console.line(json::failure(Some(self.family), &error));
+        }
+        self.fail(None, &error);
+        Ok(())
+    }
 }

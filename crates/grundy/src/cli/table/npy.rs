@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use grundy_core::Budget;
 use grundy_lang::Family;
 
-use super::{Row, Writer, misuse};
+use super::{Line, Row, Writer, misuse};
 use crate::Error;
 use crate::cli::console::Console;
 
@@ -45,6 +45,10 @@ impl<'a> Npy<'a> {
     }
 }
 
+pub fn fit_cells(line: &Line) -> bool {
+    line.values.iter().fold(0, |all, value| all | value) < 1 << 63
+}
+
 impl Writer for Npy<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Error> {
         let value = row.answer().and_then(|answer| answer.value.as_ref());
@@ -52,6 +56,16 @@ impl Writer for Npy<'_> {
         self.console.write(&cell.unwrap_or(UNKNOWN).to_le_bytes());
         self.left -= 1;
         cell.map(drop).ok_or_else(|| misuse("the value does not fit in a 64-bit integer", "use --format csv"))
+    }
+
+    fn line(&mut self, line: &Line) -> bool {
+        let fits = fit_cells(line);
+        if fits {
+            self.console
+                .write(Vec::from_iter(line.values.iter().map(|value| value.to_le_bytes())).as_flattened());
+            self.left -= line.values.len() as u64;
+        }
+        fits
     }
 
     /// A table that was stopped is still a whole array.

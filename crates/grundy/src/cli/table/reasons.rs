@@ -11,11 +11,14 @@ pub struct Reasons(Vec<(How, u64)>);
 
 impl Reasons {
     pub(super) fn count(&mut self, row: &Row, outcome_only: bool) {
-        let Some(how) = row.cell(outcome_only).and(row.answer()).map(|answer| &answer.how) else { return };
+        row.cell(outcome_only).and(row.answer()).into_iter().for_each(|answer| self.add(&answer.how, 1));
+    }
+
+    pub fn add(&mut self, how: &How, count: u64) {
         let key = |how: &How| (how.kind, how.id, how.method);
         match self.0.iter_mut().find(|reason| key(&reason.0) == key(how)) {
-            Some(reason) => reason.1 += 1,
-            None => self.0.push((how.clone(), 1)),
+            Some(reason) => reason.1 += count,
+            None => self.0.push((how.clone(), count)),
         }
     }
 

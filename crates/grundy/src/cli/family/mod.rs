@@ -1,4 +1,12 @@
-//! Families of positions, as the commands read and walk them.
+//! Families of positions, as the commands read them and work through them.
+
+mod blocks;
+mod claim;
+mod condition;
+mod question;
+mod runner;
+mod shards;
+mod threads;
 
 use std::sync::Arc;
 
@@ -6,9 +14,14 @@ use grundy_core::{Data, Game, brief};
 use grundy_lang::{Expr, Family, Sources};
 use num_traits::ToPrimitive;
 
-use super::console::Console;
+pub use self::blocks::Line;
+pub use self::claim::{ClaimText, Counterexample};
+pub use self::condition::Condition;
+pub use self::question::{Found, Question, Request, Shown, Solved};
+pub use self::runner::{Report, Runner, at_point};
+pub use self::shards::serve;
 use super::formula::ANSWER;
-use super::table::misuse;
+use super::misuse;
 use crate::{Error, Position, Solver, Value};
 
 const GRAPHS: Sources = Sources {
@@ -37,25 +50,14 @@ pub fn show(point: &Point) -> String {
     Vec::from_iter(point.iter().map(|(name, data)| format!("{name}={}", brief(data)))).join(", ")
 }
 
-/// Visits the points in turn. An error ends the walk, and names its point.
-pub fn each(
-    family: &Family,
-    solver: &Solver,
-    console: &Console,
-    mut visit: impl FnMut(&Point) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let mut points = family.points(solver.engine.budget());
-    while let Some(point) = points.advance()? {
-        visit(point).map_err(|error| {
-            if point.is_empty() {
-                error
-            } else {
-                error.into_cause().and(format_args!(", at {}", show(point))).into()
-            }
-        })?;
-        console.count_done();
+/// The error for a command that needs some position.
+pub fn nothing_selected(condition: Option<&str>) -> Error {
+    match condition {
+        Some(_) => misuse("no position meets the condition", "widen the ranges, or change --where"),
+        None => {
+            misuse("the ranges are empty", "both ends of a range are included, and the lower comes first")
+        }
     }
-    Ok(())
 }
 
 pub fn position(expr: &Expr, point: &[(&str, Data)], solver: &Solver) -> Result<Position, Error> {

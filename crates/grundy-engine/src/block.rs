@@ -1,0 +1,65 @@
+//! The values of many positions of one game at once, so that a family costs little more than the sweep of its corner.
+
+use grundy_core::{Chart, Convention, Game, Heap, Outcome, Result, Value};
+
+use crate::sweep::{Filled, fill_pairs, fill_ranked};
+use crate::{Answer, Engine, How, Query};
+
+/// The positions of a game whose [coordinates](Game::coordinates) are no larger than those of one of them, its corner.
+pub struct Block<'a> {
+    engine: &'a Engine,
+    convention: Convention,
+    table: Table<'a>,
+}
+
+enum Table<'a> {
+    /// It is made longer as it is read.
+    Heap(&'a dyn Heap),
+    Swept(Filled<'a>, How),
+}
+
+impl Engine {
+    /// The block below a corner, unless its game has no table of at most so many cells that fits the budget.
+    /// If the query is for outcomes only, the block may give 1 for every value but 0.
+    pub fn block<'a>(&'a self, corner: &'a dyn Game, query: &Query, most: u64) -> Result<Option<Block<'a>>> {
+        let context = self.context(query);
+        let table = match (corner.heap(), corner.chart().transpose()?) {
+            (Some(heap), _) => Some(Table::Heap(heap)),
+            (_, Some(Chart::Pairs(pairs))) => {
+                fill_pairs(&pairs, most, &context)?.map(|(filled, how)| Table::Swept(filled, how))
+            }
+            (_, Some(Chart::Ranked(ranked))) => {
+                fill_ranked(ranked, corner, most, &context)?.map(|(filled, how)| Table::Swept(filled, how))
+            }
+            (None, None) => None,
+        };
+        Ok(table.map(|table| Block { engine: self, convention: query.convention, table }))
+    }
+}
+
+impl Block<'_> {
+    /// Writes the values of the positions from `first` on, as its coordinate `axis` rises by 1 each time. Gives how many
+    /// it has written, and how they are known. It may stop early, and gives nothing if it does not hold `first`.
+    pub fn line(&self, first: &[u64], axis: usize, values: &mut [u64]) -> Result<Option<(usize, How)>> {
+        let written = match &self.table {
+            Table::Heap(heap) => {
+                let written =
+                    self.engine.with_desk(|desk| heap.values(first[0], self.convention, values, desk))?;
+                written.map(|(count, source)| (count, How::source(source)))
+            }
+            Table::Swept(filled, how) => Some((filled(first, axis, values), how.clone())),
+        };
+        self.engine.budget().poll_after(values.len() as u64)?;
+        Ok(written.filter(|(count, _)| *count > 0))
+    }
+}
+
+impl Answer {
+    /// The answer to a query with no moves, for a position of a [`Block`].
+    #[doc(hidden)]
+    pub fn of_block(value: u64, how: How, query: &Query) -> Self {
+        let outcome = if value == 0 { Outcome::P } else { Outcome::N };
+        let value = (!query.outcome_only).then(|| Value::new(value));
+        Self { convention: query.convention, value, outcome, moves: None, how, remoteness: None, note: None }
+    }
+}

@@ -1,0 +1,144 @@
+//! Works through a family, and reports on its points in their order.
+//!
+//! Positions that lie in one table are read from it a line at a time. Graphs have nothing in common, so they are solved
+//! side by side. Any others are solved in turn, so that each has all the threads and the tables of those before it.
+
+use std::iter::Peekable;
+use std::ops::ControlFlow::Continue;
+
+use grundy_core::{Data, Flow};
+use grundy_lang::{Family, Points};
+
+use super::{Found, Line, Point, Question, Request, blocks, shards, threads};
+use crate::cli::cluster::Link;
+use crate::cli::console::Console;
+use crate::position::bind;
+use crate::rules::defining;
+use crate::{Error, Position, Solver};
+
+/// If theorems have answered so many points with no search and no table, the rest are shared among the threads.
+const TRIAL: usize = 4096;
+
+/// Takes what is found.
+pub trait Report {
+    fn point(&mut self, point: &Point, found: Found) -> Result<Flow, Error>;
+
+    /// Takes many points at once, all of which are selected. If it gives false, they come one by one.
+    fn line(&mut self, _line: &Line) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    /// Takes a bad value of a range, which gives no point.
+    fn skip(&mut self, error: Error) -> Result<(), Error> {
+        Err(error)
+    }
+}
+
+/// The inner error is that of one bad value of a range, and the outer one ends the work.
+pub type Step<T> = Result<Result<T, Error>, Error>;
+
+pub type OwnedPoint<'a> = Vec<(&'a str, Data)>;
+
+pub struct Steps<'a>(Points<'a>);
+
+impl<'a> Iterator for Steps<'a> {
+    type Item = Step<OwnedPoint<'a>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match self.0.advance().map(|point| point.map(<[_]>::to_vec)) {
+            Ok(point) => Some(Ok(Ok(point?))),
+            Err(error) if self.0.goes_on() => Some(Ok(Err(error.into()))),
+            Err(error) => Some(Err(error.into())),
+        }
+    }
+}
+
+pub struct Runner<'a> {
+    pub question: Question<'a>,
+    /// The first point is kept, since a pipe would not give it again.
+    steps: Peekable<Steps<'a>>,
+    solver: &'a Solver,
+}
+
+impl<'a> Runner<'a> {
+    /// A wrong name or a missing argument would fail at every point, so it fails here.
+    pub fn new(mut request: Request, family: &'a Family, solver: &'a Solver) -> Result<Self, Error> {
+        let (budget, files) = (solver.engine.budget(), &solver.files);
+        let mut steps = Steps(family.points(budget)).peekable();
+        match steps.peek() {
+            Some(Err(error)) => return Err(error.clone()),
+            Some(Ok(Ok(point))) if let Ok(mut sum) = family.expr().position(point, budget) => {
+                crate::spelling::respell(&mut sum, files);
+                let mut built_in = sum.0.iter().filter(|term| defining(files, &term.call.name).is_none());
+                built_in
+                    .try_for_each(|term| bind(&term.call, files).map(drop))
+                    .map_err(|error| error.within(&request.family))?;
+                if !files.is_empty() && request.claim.is_none() {
+                    let first = Position::resolve(sum, &request.family, files, budget);
+                    request.outcome_only |= first.is_ok_and(|position| !position.has_value());
+                }
+            }
+            _ => {}
+        }
+        Ok(Self { question: Question::new(request, family, solver)?, steps, solver })
+    }
+
+    pub fn run(self, link: Option<&Link>, report: &mut dyn Report, console: &Console) -> Result<(), Error> {
+        let Self { question, mut steps, solver } = self;
+        let (budget, report) = (solver.engine.budget(), &mut Counting { report, console });
+        if blocks::run(&question, solver, report)? {
+            return Ok(());
+        } else if let Some(link) = link {
+            return shards::run(&question, steps, link, solver, report);
+        } else if question.family.has_source() || question.claim.is_some() && budget.threads() > 1 {
+            return threads::run(&question, steps, false, solver, report, console.interrupt());
+        }
+        let nodes = budget.meter().nodes();
+        for count in 0.. {
+            if count == TRIAL && budget.threads() > 1 && budget.meter().nodes() == nodes {
+                return threads::run(&question, steps, true, solver, report, console.interrupt());
+            }
+            let Some(point) = steps.next().transpose()?.transpose()? else { break };
+            if report.point(&point, question.solve(&point, solver)?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Shows the progress of a report.
+pub struct Counting<'a> {
+    pub report: &'a mut dyn Report,
+    pub console: &'a Console,
+}
+
+impl Counting<'_> {
+    pub fn point(&mut self, point: &Point, found: Found) -> Result<Flow, Error> {
+        self.console.count_done(1);
+        if let Found::LeftOut = found { Ok(Continue(())) } else { self.report.point(point, found) }
+    }
+
+    /// Reports a step that was solved elsewhere, or else solves it here.
+    pub fn step(
+        &mut self,
+        step: Step<(OwnedPoint, Option<Found>)>,
+        question: &Question,
+        solver: &Solver,
+    ) -> Result<Flow, Error> {
+        match step? {
+            Ok((point, found)) => {
+                self.point(&point, found.map_or_else(|| question.solve(&point, solver), Ok)?)
+            }
+            Err(error) => self.report.skip(error).map(Continue),
+        }
+    }
+}
+
+/// The result for one point, in a report that ends at its first error. That then names the point.
+pub fn at_point(point: &Point, result: Result<(), Error>) -> Result<Flow, Error> {
+    result.map(Continue).map_err(|error| match point.is_empty() {
+        true => error,
+        false => error.into_cause().and(format_args!(", at {}", super::show(point))).into(),
+    })
+}

@@ -1,0 +1,114 @@
+//! Solves points side by side, with an engine for each thread. The calling thread reports them in their order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{channel, sync_channel};
+use std::sync::{Mutex, PoisonError};
+
+use grundy_core::Interrupt;
+
+use super::runner::{Counting, OwnedPoint, Step};
+use super::{Found, Question, Solved};
+use crate::cli::host::STACK;
+use crate::{Error, Solver};
+
+/// A thread takes one point at a time at first, and at most this many later.
+const MAX_BATCH: usize = 256;
+
+/// For each thread, no more solved points than about this wait for a slow one.
+const WAITING: usize = 1024;
+
+/// The steps of counted work in which a theorem is expected to answer.
+const QUICK_STEPS: u64 = 100_000;
+
+/// Does something if its thread panics, so that the others do not wait for it.
+struct OnPanic<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnPanic<F> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0();
+        }
+    }
+}
+
+/// With `only_quick`, the threads give up at the first point that needs a search or a table, and the rest are solved in turn.
+pub fn run<'a>(
+    question: &Question,
+    steps: impl Iterator<Item = Step<OwnedPoint<'a>>> + Send,
+    only_quick: bool,
+    solver: &Solver,
+    report: &mut Counting,
+    stop: Interrupt,
+) -> Result<(), Error> {
+    let (threads, has_given_up) = (solver.engine.budget().threads(), AtomicBool::new(false));
+    // A point from a pipe must not wait for the next.
+    let most = if question.family.has_source() { 1 } else { MAX_BATCH };
+    // A thread sends a ticket before it takes a batch, and one is taken back for each batch that is reported.
+    let (ticket, tickets) = sync_channel(threads * WAITING / most);
+    let (steps, (sender, batches)) = (Mutex::new((0usize, steps.fuse())), channel());
+    let solve = |point: &OwnedPoint, solver: &Solver| {
+        let (budget, nodes) = (solver.engine.budget(), solver.engine.budget().meter().nodes());
+        if !only_quick {
+            return question.solve(point, solver).map(Some);
+        } else if has_given_up.load(Relaxed) {
+            return Ok(None);
+        }
+        budget.allow_steps(QUICK_STEPS);
+        let found = question.solve(point, solver).ok();
+        has_given_up.fetch_or(budget.is_out_of_steps() || budget.meter().nodes() > nodes, Relaxed);
+        let is_whole = |found: &Found| !matches!(found, Found::Solved(Solved { result, .. }) if !result.as_ref().is_ok_and(|answer| answer.note.is_none()));
+        Ok(found.filter(|found| is_whole(found) && !has_given_up.load(Relaxed)))
+    };
+    let take = || {
+        let (number, steps) = &mut *steps.lock().unwrap_or_else(PoisonError::into_inner);
+        let batch = Vec::from_iter(steps.take((1 + *number / (16 * threads)).min(most)));
+        (!batch.is_empty()).then(|| (std::mem::replace(number, *number + 1), batch))
+    };
+    std::thread::scope(|scope| {
+        let start = |share: Solver| {
+            let (ticket, sender, solve, take) = (ticket.clone(), sender.clone(), &solve, &take);
+            let work = move || {
+                let (_guard, share) = (
+                    OnPanic(|| _ = sender.send(None)),
+                    if only_quick { share.for_steps(QUICK_STEPS) } else { share },
+                );
+                while ticket.send(()).is_ok()
+                    && let Some((number, batch)) = take()
+                {
+                    let solved = batch.into_iter().map(|step| match step? {
+                        Ok(point) => solve(&point, &share).map(|found| Ok((point, found))),
+                        Err(error) => Ok(Err(error)),
+                    });
+                    if sender.send(Some((number, Vec::from_iter(solved)))).is_err() {
+                        break;
+                    }
+                }
+            };
+            std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).ok()
+        };
+        // If the system refuses a thread, the others do its work.
+        if solver.shares(threads).into_iter().filter_map(start).count() == 0 {
+            return Err(grundy_core::Error::budget("cannot start a thread").into());
+        }
+        drop((ticket, sender));
+        let (_guard, tickets, mut waiting, mut due) =
+            (OnPanic(|| stop.trigger()), tickets, BTreeMap::new(), 0);
+        for solved in batches {
+            let (number, batch) = solved.expect("no thread to panic");
+            waiting.insert(number, batch);
+            while let Some(batch) = waiting.remove(&due) {
+                (due, _) = (due + 1, tickets.try_recv());
+                for step in batch {
+                    let flow = report.step(step, question, solver);
+                    if !flow.as_ref().is_ok_and(|flow| flow.is_continue()) {
+                        // The others may be deep in a search, or waiting on a pipe.
+                        stop.trigger();
+                        return flow.map(drop);
+                    }
+                }
+            }
+        }
+        Ok(())
+    })
+}
