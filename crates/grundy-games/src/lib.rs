@@ -5,6 +5,7 @@ mod boards;
 mod coins;
 mod compounds;
 pub mod contest;
+mod definitions;
 mod graphs;
 mod heaps;
 mod piles;
@@ -13,6 +14,7 @@ use grundy_core::{Error, Nouns, Result, Spec};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+pub use definitions::definition;
 pub use piles::hypergraph::{Survey, read_edges, survey};
 
 /// Every game. A line here gives a game its name in the notation, its help and the conformance suite.

@@ -1,7 +1,7 @@
 //! `grundy games`: the registry, for people or programs.
 
 use grundy_core::{Noun, Spec, Standing, Theorem};
-use grundy_games::{GAMES, NOUNS};
+use grundy_games::{GAMES, NOUNS, definition};
 use grundy_rules::Listed;
 use serde_json::{Value as Json, json};
 
@@ -89,6 +89,9 @@ fn game(spec: &Spec, console: &Console) {
     console.line(format_args!("{}: {}\n\nWritten as", spec.name, spec.summary));
     spec.forms.iter().for_each(|form| console.line(format_args!("  {form}")));
     console.line(format_args!("\nRules\n{}", paragraph(spec.rules, 2)));
+    if let Some(text) = definition(spec.name) {
+        console.line(format_args!("\nAs a rule file\n{}", textwrap::indent(text, "  ").trim_end()));
+    }
     for (index, theorem) in spec.theorems.iter().chain(spec.remarks).enumerate() {
         let heading = if index == 0 { "\nTheorems\n" } else { "" };
         console.line(format_args!(
@@ -104,7 +107,7 @@ fn game(spec: &Spec, console: &Console) {
 pub fn game_json(spec: &Spec) -> Json {
     let theorem = |theorem: &&Theorem| json!({"id": theorem.id, "kind": standing(theorem), "basis": basis(theorem), "statement": theorem.statement});
     json!({
-        "name": spec.name, "signatures": spec.forms, "summary": spec.summary, "rules": spec.rules,
+        "name": spec.name, "signatures": spec.forms, "summary": spec.summary, "rules": spec.rules, "definition": definition(spec.name),
         "theorems": spec.theorems.iter().chain(spec.remarks).map(theorem).collect::<Json>(), "example": spec.example,
     })
 }

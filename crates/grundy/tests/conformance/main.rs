@@ -4,6 +4,7 @@
 mod answers;
 mod certificates;
 mod crew;
+mod definitions;
 mod farm;
 mod hooks;
 #[path = "../common/memory_log.rs"]
