@@ -51,7 +51,7 @@ def calls(runs: int) -> None:
 def tables(runs: int) -> None:
     heading("table", "the program, to npy", "Python", "ratio")
     for text, ranges, work in [
-        ("wythoff(a,b)", ["a=0..999", "b=0..999"], lambda: grundy.table(wythoff, range(1000), range(1000))),
+        ("wythoff(a,b)", ["a=0..2999", "b=0..2999"], lambda: grundy.table(wythoff, range(3000), range(3000))),
         ("grundys_game(n)", ["n=0..299999"], lambda: grundy.table(grundy.grundys_game, range(300_000))),
         ("cram(3,n)", ["n=1..15"], lambda: grundy.table(lambda n: cram(3, n), range(1, 16))),
     ]:

@@ -1,7 +1,8 @@
 //! Whether the claims of a certificate follow from the rules.
 
 use grundy_core::{
-    AnyTree, Budget, Convention, Error, Key, Lease, Options, Result, Rules, Simd, Summand, Tree, Whole, brief,
+    AnyGameGraph, Budget, Convention, DynRuleset, Error, GameGraph, Key, Lease, Options, ProductGame, Result,
+    Simd, Summand, brief,
 };
 
 use crate::{Certificate, Claim, Claims};
@@ -32,11 +33,11 @@ pub struct Term<'a> {
 
 impl Term<'_> {
     /// Its rules.
-    pub fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    pub fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         let budget = &budget.for_proof();
         match self.convention {
             Convention::Normal => self.summands[0].game.rules(budget),
-            Convention::Misere => Ok(Box::new(Whole::of(self.summands, self.convention, budget)?)),
+            Convention::Misere => Ok(Box::new(ProductGame::of(self.summands, self.convention, budget)?)),
         }
     }
 }
@@ -129,15 +130,15 @@ pub fn check(
     for (term, (claim, claims)) in terms.iter().zip(proofs) {
         budget.poll()?;
         match term.rules(budget)?.tree(statement.hooks(), simd, budget)? {
-            AnyTree::Narrow(tree) => Checker::new(&*tree, claims, budget)?.check(*claim, listener)?,
-            AnyTree::Wide(tree) => Checker::new(&*tree, claims, budget)?.check(*claim, listener)?,
+            AnyGameGraph::Narrow(tree) => Checker::new(&*tree, claims, budget)?.check(*claim, listener)?,
+            AnyGameGraph::Wide(tree) => Checker::new(&*tree, claims, budget)?.check(*claim, listener)?,
         }
     }
     Ok(())
 }
 
 struct Checker<'a, K> {
-    tree: &'a dyn Tree<K>,
+    tree: &'a dyn GameGraph<K>,
     claims: &'a Claims,
     /// The position of each claim, once the rules have led to it. So no position is ever built from the file's words.
     keys: Vec<Option<K>>,
@@ -148,7 +149,7 @@ struct Checker<'a, K> {
 }
 
 impl<'a, K: Key> Checker<'a, K> {
-    fn new(tree: &'a dyn Tree<K>, claims: &'a Claims, budget: &Budget) -> Result<Self> {
+    fn new(tree: &'a dyn GameGraph<K>, claims: &'a Claims, budget: &Budget) -> Result<Self> {
         let (mut lease, options) = (budget.empty_lease(), Options::new(budget));
         Ok(Self {
             tree,

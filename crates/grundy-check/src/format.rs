@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use grundy_core::{Budget, Convention, Error, Hooks, Result};
+use grundy_core::{Budget, Convention, Error, Normalisation, Result};
 
 use crate::{Claim, Claims, Failure};
 
@@ -38,8 +38,8 @@ fn quoted(text: &str) -> serde_json::Value {
 
 impl Statement {
     /// What it trusts of the games.
-    pub fn hooks(&self) -> Hooks {
-        if self.strict { Hooks::None } else { Hooks::All }
+    pub fn hooks(&self) -> Normalisation {
+        if self.strict { Normalisation::None } else { Normalisation::All }
     }
 
     /// Writes the head of a certificate.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Args, Budget, Call, Chart, Convention, Coordinates, Desk, Flow, Heap, Param, Period, Reckoning, Result,
-    Rules, Sequence, Sum, Value,
+    Algorithm, Args, Budget, Call, Convention, Coordinates, DenseIndex, DynRuleset, Flow, Heap, Param,
+    Period, Result, Sequence, SolveContext, Sum, Value,
 };
 
 /// Everything about one built-in game. Help, argument checks and the conformance suite all read it.
@@ -28,12 +28,12 @@ pub struct Spec {
     /// Checks the arguments. It does no long work.
     pub build: fn(&Args) -> Result<Arc<dyn Game>>,
     /// Draws a position that is small enough for the oracle in both conventions.
-    pub sample: fn(Dice) -> Call,
+    pub sample: fn(Random) -> Call,
 }
 
 /// A name in the notation for something that a game is played on.
 #[derive(Clone, Copy)]
-pub struct Noun {
+pub struct Constructor {
     /// The name.
     pub name: &'static str,
     /// The ways to call it.
@@ -43,17 +43,17 @@ pub struct Noun {
 }
 
 /// All the names for one kind of thing.
-pub struct Nouns {
+pub struct Constructors {
     /// The kind, such as `graph`.
     pub kind: &'static str,
     /// A game to play on one.
     pub game: &'static str,
     /// The names.
-    pub all: fn() -> Vec<Noun>,
+    pub all: fn() -> Vec<Constructor>,
 }
 
 /// Gives a number from 0 up to and including its argument.
-pub type Dice<'a> = &'a mut dyn FnMut(u64) -> u64;
+pub type Random<'a> = &'a mut dyn FnMut(u64) -> u64;
 
 /// A statement that gives a value, an outcome or a move without a search.
 #[derive(Debug, PartialEq, Eq)]
@@ -63,12 +63,12 @@ pub struct Theorem {
     /// What it says.
     pub statement: &'static str,
     /// How it is known.
-    pub standing: Standing,
+    pub status: ProofStatus,
 }
 
 /// How a statement is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum ProofStatus {
     /// It is published.
     Proved,
     /// It is published, and is about positions that no computation can reach. An answer says that it is only cited.
@@ -114,7 +114,7 @@ impl Theorem {
 /// The kind of a tame position: one from which every position has equal normal and misère values, or has
 /// the values 0 and 1 in some order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Temper {
+pub enum TameKind {
     /// Its two values are 0 and 1.
     Fickle,
     /// Its two values are equal.
@@ -172,7 +172,7 @@ pub trait Game: Send + Sync {
     }
 
     /// The bare rules, or a budget error if the position is too large to pack.
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>>;
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>>;
 
     /// Whether it has been solved already, so that its theorems hold whatever method is asked for.
     fn is_settled(&self) -> bool {
@@ -196,12 +196,17 @@ pub trait Game: Send + Sync {
     }
 
     /// As [`theorem`](Self::theorem), for one that rests on what the engine finds of other, easier games.
-    fn deduce(&self, _convention: Convention, _desk: &Desk) -> Result<Option<Finding>> {
+    fn deduce(&self, _convention: Convention, _context: &SolveContext) -> Result<Option<Finding>> {
         Ok(None)
     }
 
     /// As [`moves_to`](Self::moves_to), for such a theorem.
-    fn deduce_moves(&self, _goal: Goal, _desk: &Desk, _to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(
+        &self,
+        _goal: Goal,
+        _context: &SolveContext,
+        _to: Sink,
+    ) -> Result<Option<&'static Theorem>> {
         Ok(None)
     }
 
@@ -212,13 +217,13 @@ pub trait Game: Send + Sync {
     }
 
     /// The position's kind, if it is known to be tame.
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         None
     }
 
-    /// As [`temper`](Self::temper), where that takes work to tell.
-    fn deduce_temper(&self, _desk: &Desk) -> Result<Option<Temper>> {
-        Ok(self.temper())
+    /// As [`tame_kind`](Self::tame_kind), where that takes work to tell.
+    fn deduce_tame_kind(&self, _context: &SolveContext) -> Result<Option<TameKind>> {
+        Ok(self.tame_kind())
     }
 
     /// The position as one heap of a game whose heaps are played one at a time, if it is that.
@@ -234,7 +239,7 @@ pub trait Game: Send + Sync {
     /// The game's own ways to compute what [`theorem`](Self::theorem) and [`moves_to`](Self::moves_to) leave open.
     /// Those two have no budget, so any work that can take long belongs here. List each way that is sound for
     /// the position, however slow: the conformance suite tries them all.
-    fn reckonings(&self, _convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, _convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         Vec::new()
     }
 
@@ -243,18 +248,18 @@ pub trait Game: Send + Sync {
         &self,
         _of: Sequence,
         _convention: Convention,
-        _desk: &Desk,
+        _context: &SolveContext,
     ) -> Result<Option<(Period, &'static Theorem)>> {
         Ok(None)
     }
 
     /// A dense layout of everything that can be reached, for a game whose values are too large for pruning.
     /// It is a budget error if the game has one but this position is too large for it.
-    fn chart(&self) -> Option<Result<Chart>> {
+    fn dense_index(&self) -> Option<Result<DenseIndex>> {
         None
     }
 
-    /// Which integers of its call place it in the table of its [`chart`](Self::chart) or its [`heap`](Self::heap). One such
+    /// Which integers of its call place it in the table of its [`dense_index`](Self::dense_index) or its [`heap`](Self::heap). One such
     /// table then serves all positions whose calls differ only in having smaller ones there.
     fn coordinates(&self) -> Option<Coordinates> {
         None

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::{Budget, Convention, Desk, Error, Flow, Period, Result, Sink, Source, Theorem};
+use crate::{Budget, Convention, Error, Flow, Period, Result, Sink, SolveContext, Source, Theorem};
 
 /// One heap of a heap game.
 pub trait Heap {
@@ -13,7 +13,7 @@ pub trait Heap {
     fn size(&self) -> &BigUint;
 
     /// A name that two heaps share only if they have the same rules.
-    fn law(&self) -> String;
+    fn rules_name(&self) -> String;
 
     /// Gives the options of any heap that is no larger than this one. Each is a list of heaps that are not empty.
     fn options(&self, heap: u64, to: &mut dyn FnMut(&[u64]) -> Flow) -> Flow;
@@ -39,7 +39,7 @@ pub trait Heap {
         _first: u64,
         _convention: Convention,
         _values: &mut [u64],
-        _desk: &Desk,
+        _context: &SolveContext,
     ) -> Result<Option<(usize, Source)>> {
         Ok(None)
     }
@@ -50,7 +50,7 @@ pub trait Heap {
     }
 
     /// What the normal values show as far as this, if they come from a table.
-    fn survey(&self, _extent: Extent, _desk: &Desk) -> Option<Survey> {
+    fn survey(&self, _extent: Extent, _context: &SolveContext) -> Option<Survey> {
         None
     }
 }

@@ -1,6 +1,6 @@
 //! What is found, and how it is known.
 
-use grundy_core::{Convention, Error, Outcome, Source, Standing, Theorem, Value};
+use grundy_core::{Convention, Error, Outcome, ProofStatus, Source, Theorem, Value};
 
 /// The answer to a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,12 +94,12 @@ impl HowKind {
 
 impl How {
     pub(crate) fn theorem(theorem: &Theorem) -> Self {
-        let kind = match theorem.standing {
-            Standing::Proved | Standing::Cited | Standing::Derived => HowKind::Theorem,
-            Standing::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
-            Standing::Period => HowKind::Period,
+        let kind = match theorem.status {
+            ProofStatus::Proved | ProofStatus::Cited | ProofStatus::Derived => HowKind::Theorem,
+            ProofStatus::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
+            ProofStatus::Period => HowKind::Period,
         };
-        let method = (theorem.standing == Standing::Cited).then_some("cited");
+        let method = (theorem.status == ProofStatus::Cited).then_some("cited");
         Self { kind, id: Some(theorem.id), method, formula: None, parts: Vec::new() }
     }
 

@@ -1,6 +1,6 @@
 //! The values of many positions of one game at once, so that a family costs little more than the sweep of its corner.
 
-use grundy_core::{Chart, Convention, Game, Heap, Outcome, Result, Value};
+use grundy_core::{Convention, DenseIndex, Game, Heap, Outcome, Result, Value};
 
 use crate::sweep::{Filled, fill_pairs, fill_ranked};
 use crate::{Answer, Engine, How, Query};
@@ -23,12 +23,12 @@ impl Engine {
     /// If the query is for outcomes only, the block may give 1 for every value but 0.
     pub fn block<'a>(&'a self, corner: &'a dyn Game, query: &Query, most: u64) -> Result<Option<Block<'a>>> {
         let context = self.context(query);
-        let table = match (corner.heap(), corner.chart().transpose()?) {
+        let table = match (corner.heap(), corner.dense_index().transpose()?) {
             (Some(heap), _) => Some(Table::Heap(heap)),
-            (_, Some(Chart::Pairs(pairs))) => {
+            (_, Some(DenseIndex::Pairs(pairs))) => {
                 fill_pairs(&pairs, most, &context)?.map(|(filled, how)| Table::Swept(filled, how))
             }
-            (_, Some(Chart::Ranked(ranked))) => {
+            (_, Some(DenseIndex::Ranked(ranked))) => {
                 fill_ranked(ranked, corner, most, &context)?.map(|(filled, how)| Table::Swept(filled, how))
             }
             (None, None) => None,
@@ -43,8 +43,9 @@ impl Block<'_> {
     pub fn line(&self, first: &[u64], axis: usize, values: &mut [u64]) -> Result<Option<(usize, How)>> {
         let written = match &self.table {
             Table::Heap(heap) => {
-                let written =
-                    self.engine.with_desk(|desk| heap.values(first[0], self.convention, values, desk))?;
+                let written = self.engine.with_context(|solve_context| {
+                    heap.values(first[0], self.convention, values, solve_context)
+                })?;
                 written.map(|(count, source)| (count, How::source(source)))
             }
             Table::Swept(filled, how) => Some((filled(first, axis, values), how.clone())),

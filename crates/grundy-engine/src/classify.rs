@@ -4,7 +4,8 @@
 //! with its misère value, and a swap position is one of type (0,1) or (1,0).
 
 use grundy_core::{
-    Budget, Convention, Error, Hooks, Options, REFUSED, Result, Standing, Summand, Theorem, Tree, Whole,
+    Budget, Convention, Error, GameGraph, Normalisation, Options, ProductGame, ProofStatus, REFUSED, Result,
+    Summand, Theorem,
 };
 use hashbrown::HashMap;
 use num_traits::{One, Zero};
@@ -17,7 +18,7 @@ use crate::{Engine, How, HowKind};
 const DECREASING: Theorem = Theorem {
     id: "decreasing/misere",
     statement: "An SG-decreasing game is pet and forced, and so is in every class.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// A class of games.
@@ -178,19 +179,17 @@ impl Engine {
     pub fn classify(&self, summands: &[Summand]) -> Classes {
         let mut verdicts = Class::ALL.map(|class| (class, Verdict::Unknown));
         let present: Vec<&Summand> = summands.iter().filter(|summand| !summand.copies.is_zero()).collect();
-        let how = match present[..] {
-            [only] if only.copies.is_one() && only.game.is_decreasing() => Ok(How::theorem(&DECREASING)),
-            _ => self.with_desk(|desk| {
-                let tree = Whole::of(summands, Convention::Normal, desk.budget)?.narrow_tree(
-                    Hooks::None,
-                    true,
-                    desk.simd,
-                    desk.budget,
-                )?;
-                walk(&*tree, desk.budget, &mut verdicts).map(|()| How::computed(HowKind::Search, "plain"))
-            }),
-        };
-        let tame = present.iter().all(|summand| summand.game.temper().is_some());
+        let how =
+            match present[..] {
+                [only] if only.copies.is_one() && only.game.is_decreasing() => Ok(How::theorem(&DECREASING)),
+                _ => self.with_context(|solve_context| {
+                    let tree = ProductGame::of(summands, Convention::Normal, solve_context.budget)?
+                        .narrow_tree(Normalisation::None, true, solve_context.simd, solve_context.budget)?;
+                    walk(&*tree, solve_context.budget, &mut verdicts)
+                        .map(|()| How::computed(HowKind::Search, "plain"))
+                }),
+            };
+        let tame = present.iter().all(|summand| summand.game.tame_kind().is_some());
         for (class, verdict) in verdicts.iter_mut().filter(|(_, verdict)| matches!(verdict, Verdict::Unknown))
         {
             match &how {
@@ -206,7 +205,7 @@ impl Engine {
 }
 
 /// Visits each position after its options, until all are visited or every class has failed.
-fn walk(tree: &dyn Tree<u64>, budget: &Budget, verdicts: &mut [(Class, Verdict)]) -> Result<()> {
+fn walk(tree: &dyn GameGraph<u64>, budget: &Budget, verdicts: &mut [(Class, Verdict)]) -> Result<()> {
     let (mut options, mut stack_lease, mut nodes_lease) =
         (Options::new(budget), budget.empty_lease(), budget.empty_lease());
     tree.start(false, &mut options)?;

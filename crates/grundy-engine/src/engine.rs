@@ -3,87 +3,51 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Data, Desk, Error, Game, Limits, Log, Outcome, Result, Rules, Shelf, Summand,
-    Temper, Whole, brief,
+    Budget, Convention, Error, Limits, Log, Outcome, Result, SolveContext, Summand, TableCache, brief,
 };
-use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::farm::Aid;
-use crate::sum::{Law, Work};
+use crate::cluster::Aid;
+use crate::context::QueryContext;
+use crate::misere::whole::misere_whole;
+use crate::sum::{SumRule, Work};
 
 use crate::{Answer, Failure, Method, Query, Tuning, loopy, misere};
 
 /// About what it takes to read a position and to word its answer.
 const QUERY_STEPS: u64 = 2000;
 
-/// What every part of one query needs.
-pub(crate) struct Context<'a> {
-    pub query: &'a Query,
-    pub budget: &'a Budget,
-    pub tuning: Tuning,
-    pub shelf: &'a Shelf,
-    /// Help for the searches, and the sum that it is given for.
-    pub aid: Option<(Aid<'a>, &'a [Summand])>,
-}
-
-impl Context<'_> {
-    pub fn desk(&self) -> Desk<'_> {
-        Desk { budget: self.budget, simd: self.tuning.simd, shelf: self.shelf, engine: self }
-    }
-
-    /// Does some work that is worth a try, on one thread and in about so many bytes.
-    pub fn within<T>(&self, bytes: usize, work: impl FnOnce(&Context) -> T) -> T {
-        let budget = &self.budget.share((self.budget.room() / bytes).max(1));
-        work(&Context { budget, shelf: &Shelf::default(), aid: None, ..*self })
-    }
-
-    /// The kind of each summand that has a copy, if all those are tame.
-    pub fn tempers(&self, summands: &[Summand]) -> Result<Option<Vec<Option<Temper>>>> {
-        let mut tempers = vec![None; summands.len()];
-        for (temper, summand) in
-            tempers.iter_mut().zip(summands).filter(|(_, summand)| !summand.copies.is_zero())
-        {
-            *temper = summand.game.deduce_temper(&self.desk())?;
-            if temper.is_none() {
-                return Ok(None);
-            }
-        }
-        Ok(Some(tempers))
-    }
-}
-
 /// Answers queries one after another, and keeps the tables that later ones can use.
 pub struct Engine {
     budget: Budget,
     pub(crate) tuning: Tuning,
-    shelf: Shelf,
+    tables: TableCache,
 }
 
 impl Engine {
     /// An engine with these limits. Its clock starts now.
     pub fn new(limits: Limits, tuning: Tuning) -> Self {
-        Self { budget: Budget::new(limits), tuning, shelf: Shelf::default() }
+        Self { budget: Budget::new(limits), tuning, tables: TableCache::default() }
     }
 
     /// An engine for one of `parts` threads that divide this one's budget.
     pub fn share(&self, parts: usize) -> Self {
-        Self { budget: self.budget.share(parts), tuning: self.tuning, shelf: Shelf::default() }
+        Self { budget: self.budget.share(parts), tuning: self.tuning, tables: TableCache::default() }
     }
 
     /// An engine with no tables yet, which spends this one's budget for no longer than this.
     pub fn hurried(&self, time: std::time::Duration) -> Self {
-        Self { budget: self.budget.hurried(time), tuning: self.tuning, shelf: Shelf::default() }
+        Self { budget: self.budget.hurried(time), tuning: self.tuning, tables: TableCache::default() }
     }
 
     /// An engine with no tables yet, which spends this one's budget for so many steps.
     pub fn for_steps(&self, steps: u64) -> Self {
-        Self { budget: self.budget.for_steps(steps), tuning: self.tuning, shelf: Shelf::default() }
+        Self { budget: self.budget.for_steps(steps), tuning: self.tuning, tables: TableCache::default() }
     }
 
     /// An engine with no tables yet, which spends this one's budget and saves its work in a log.
     pub fn saving_to(&self, log: Arc<dyn Log>) -> Self {
-        Self { budget: self.budget.saving_to(log), tuning: self.tuning, shelf: Shelf::default() }
+        Self { budget: self.budget.saving_to(log), tuning: self.tuning, tables: TableCache::default() }
     }
 
     /// Its budget, with the counters of all its work.
@@ -92,12 +56,12 @@ impl Engine {
     }
 
     /// Lends what a game's own computations work with.
-    pub fn with_desk<T>(&self, work: impl FnOnce(&Desk) -> T) -> T {
-        work(&self.context(&Query::new()).desk())
+    pub fn with_context<T>(&self, work: impl FnOnce(&SolveContext) -> T) -> T {
+        work(&self.context(&Query::new()).solve_context())
     }
 
-    pub(crate) fn context<'a>(&'a self, query: &'a Query) -> Context<'a> {
-        Context { query, budget: &self.budget, tuning: self.tuning, shelf: &self.shelf, aid: None }
+    pub(crate) fn context<'a>(&'a self, query: &'a Query) -> QueryContext<'a> {
+        QueryContext { query, budget: &self.budget, tuning: self.tuning, tables: &self.tables, aid: None }
     }
 
     /// Starts the time budget again.
@@ -108,7 +72,7 @@ impl Engine {
     /// Takes other limits for the next question. The tables are kept unless the memory changes.
     pub fn renew(&mut self, limits: Limits) {
         if limits.memory != self.budget.memory() {
-            self.shelf.clear();
+            self.tables.clear();
         }
         self.budget.renew(limits);
     }
@@ -133,7 +97,7 @@ impl Engine {
         self.budget.poll_after(QUERY_STEPS)?;
         // Kept tables must not starve the next question.
         if self.budget.room() < self.budget.memory() / 4 {
-            self.shelf.clear();
+            self.tables.clear();
         }
         if let [only] = summands
             && only.copies.is_one()
@@ -169,7 +133,7 @@ impl Engine {
         query: &Query,
         aid: Option<Aid>,
     ) -> Result<Answer, Box<Failure>> {
-        let context = Context { aid: aid.map(|aid| (aid, summands)), ..self.context(query) };
+        let context = QueryContext { aid: aid.map(|aid| (aid, summands)), ..self.context(query) };
         let present = || summands.iter().filter(|summand| !summand.copies.is_zero());
 
         let repeats = present().any(|summand| summand.game.may_repeat());
@@ -185,44 +149,21 @@ impl Engine {
             Convention::Normal if repeats && (query.method != Method::Plain || cycles().is_some()) => {
                 loopy::answer(summands, &context)
             }
-            Convention::Normal => Work::answer(summands, Law::Xor, &context),
+            Convention::Normal => Work::answer(summands, SumRule::Xor, &context),
             Convention::Misere => misere_answer(summands, &context),
         }
     }
 }
 
-fn misere_answer(summands: &[Summand], context: &Context) -> Result<Answer, Box<Failure>> {
+fn misere_answer(summands: &[Summand], context: &QueryContext) -> Result<Answer, Box<Failure>> {
     let is_alone = matches!(summands, [only] if only.copies.is_one());
     // Alone, only a heap has any use for its kind: a wild one needs a quotient.
     if context.query.method == Method::Auto && (!is_alone || summands[0].game.heap().is_some()) {
-        match context.tempers(summands)? {
+        match context.tame_kinds(summands)? {
             Some(_) if is_alone => {}
-            Some(tempers) => return Work::answer(summands, Law::Tame(&tempers), context),
+            Some(tame_kinds) => return Work::answer(summands, SumRule::Tame(&tame_kinds), context),
             None => return misere::sums::answer(summands, context),
         }
     }
     misere_whole(summands, context)
-}
-
-/// Takes a misère sum as one game.
-pub(crate) fn misere_whole(summands: &[Summand], context: &Context) -> Result<Answer, Box<Failure>> {
-    if matches!(summands, [only] if only.copies.is_one()) {
-        return Work::answer(summands, Law::Alone, context);
-    }
-    let whole = Summand { copies: BigUint::one(), game: Arc::new(MisereSum(summands.to_vec())) };
-    Work::answer(&[whole], Law::Xor, context)
-}
-
-/// The one game whose normal values are the misère values of a sum.
-pub(crate) struct MisereSum(pub Vec<Summand>);
-
-impl Game for MisereSum {
-    /// A call with no name prints as the sum in brackets.
-    fn call(&self) -> Call {
-        Call::new("", [Data::Sum(Summand::sum(&self.0))])
-    }
-
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Whole::of(&self.0, Convention::Misere, budget)?))
-    }
 }

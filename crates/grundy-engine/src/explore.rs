@@ -3,22 +3,22 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyTree, Budget, Call, Convention, Game, Hooks, Identity, Key, Options, Result, Rules, Saver, Sink, Tree,
-    Whole,
+    AnyGameGraph, Budget, Call, Convention, DynRuleset, Game, GameGraph, Identity, Key, Normalisation,
+    Options, ProductGame, Result, Saver, Sink,
 };
 
-use crate::engine::Context;
+use crate::cluster::Subject;
+use crate::context::QueryContext;
 use crate::facts::{Facts, SMALL, Solver, Want};
-use crate::farm::Subject;
 use crate::oracle::Oracle;
 use crate::route::Route;
 use crate::search::{Aided, Candidates, Couples, Search, Strategy};
 use crate::{How, HowKind, Method, Pruning};
 
 /// The rules whose normal values are those of a game in this convention.
-pub fn rules_in(game: &dyn Game, convention: Convention, budget: &Budget) -> Result<Box<dyn Rules>> {
+pub fn rules_in(game: &dyn Game, convention: Convention, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     let rules = game.rules(budget)?;
-    Ok(if convention == Convention::Misere { Box::new(Whole::alone(rules, convention)) } else { rules })
+    Ok(if convention == Convention::Misere { Box::new(ProductGame::alone(rules, convention)) } else { rules })
 }
 
 /// The stream of a checkpoint for a pruned search of this position, or for the oracle.
@@ -35,23 +35,23 @@ pub fn saver(
 
 /// The route that `context` asks for through the tree of `rules`. It takes the context's help if it has a subject.
 pub fn explore<'a>(
-    rules: Box<dyn Rules>,
+    rules: Box<dyn DynRuleset>,
     subject: Option<Subject>,
     saver: Option<Saver>,
-    context: &Context<'a>,
+    context: &QueryContext<'a>,
 ) -> Result<Box<dyn Route + 'a>> {
-    let hooks = if context.query.method == Method::Plain { Hooks::None } else { Hooks::All };
+    let hooks = if context.query.method == Method::Plain { Normalisation::None } else { Normalisation::All };
     Ok(match rules.tree(hooks, context.tuning.simd, context.budget)? {
-        AnyTree::Narrow(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
-        AnyTree::Wide(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
+        AnyGameGraph::Narrow(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
+        AnyGameGraph::Wide(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
     })
 }
 
 fn search<'a, K: Key, S: Strategy + 'a>(
-    tree: Arc<dyn Tree<K>>,
+    tree: Arc<dyn GameGraph<K>>,
     subject: Option<Subject>,
     saver: Option<Saver>,
-    context: &Context<'a>,
+    context: &QueryContext<'a>,
 ) -> Result<Box<dyn Solver<K> + 'a>> {
     let search = Search::<K, S>::new(tree, context.tuning, context.budget)?.saved_by(saver);
     Ok(match subject.zip(context.aid) {
@@ -63,8 +63,8 @@ fn search<'a, K: Key, S: Strategy + 'a>(
 }
 
 struct Explorer<'a, K> {
-    rules: Box<dyn Rules>,
-    tree: Arc<dyn Tree<K>>,
+    rules: Box<dyn DynRuleset>,
+    tree: Arc<dyn GameGraph<K>>,
     solver: Box<dyn Solver<K> + 'a>,
     method: &'static str,
     /// `Method::Search` allows no closed form for the whole position, and a reduction can be one.
@@ -82,13 +82,13 @@ struct Addends<K> {
 
 impl<'a, K: Key> Explorer<'a, K> {
     fn new(
-        rules: Box<dyn Rules>,
-        tree: Arc<dyn Tree<K>>,
+        rules: Box<dyn DynRuleset>,
+        tree: Arc<dyn GameGraph<K>>,
         subject: Option<Subject>,
         saver: Option<Saver>,
-        context: &Context<'a>,
+        context: &QueryContext<'a>,
     ) -> Result<Self> {
-        let Context { budget, query, .. } = *context;
+        let QueryContext { budget, query, .. } = *context;
         let (solver, method): (Box<dyn Solver<K>>, _) = match (query.method, query.pruning) {
             (Method::Plain, _) => (Box::new(Oracle::new(tree.clone(), budget).saved_by(saver)?), "plain"),
             (_, Pruning::Candidates) => {

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Budget, Convention, Error, Lease, Move, Nimber, Outcome, Result, Source, Temper, Value, in_whole,
+    Budget, Convention, Error, Lease, Move, Nimber, Outcome, Result, Source, TameKind, Value, in_whole,
 };
 use num_traits::One;
 
-use crate::sum::{Entry, Law, Work};
+use crate::sum::{Entry, SumRule, Work};
 use crate::{How, Moves, WinningMove};
 
 /// No more winning moves than this are listed.
@@ -73,7 +73,7 @@ impl Work<'_> {
 
     /// Says whether the moves found are all that were asked for.
     fn find(&mut self, all: bool, may_compute: bool, found: &mut Found) -> Result<bool> {
-        let is_firm = |entry: &Entry| matches!(self.law, Law::Tame(tempers) if tempers[entry.summand] == Some(Temper::Firm));
+        let is_firm = |entry: &Entry| matches!(self.rule, SumRule::Tame(tame_kinds) if tame_kinds[entry.summand] == Some(TameKind::Firm));
         let firm: Vec<usize> =
             (0..self.entries.len()).filter(|&index| is_firm(&self.entries[index])).collect();
         let open = self.needed.last().copied().filter(|&hardest| self.entries[hardest].piece.value.is_none());
@@ -131,7 +131,7 @@ impl Work<'_> {
             return Ok(true);
         }
         // Beside fickle games alone, a tame option wins when its misère value is their normal value.
-        let rest_is_fickle = matches!(self.law, Law::Tame(_))
+        let rest_is_fickle = matches!(self.rule, SumRule::Tame(_))
             && (firm.is_empty() || firm == [index] && summands[entry.summand].copies.is_one());
         let mut in_misere = rest_is_fickle.then(|| entry.piece.in_convention(Convention::Misere));
         let piece = in_misere.as_mut().unwrap_or(&mut entry.piece);

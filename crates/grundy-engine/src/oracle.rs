@@ -2,39 +2,39 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Key, Lease, Options, REFUSED, Result, Saver, Tree};
+use grundy_core::{Budget, Error, GameGraph, Key, Lease, Options, REFUSED, Result, Saver};
 use hashbrown::HashMap;
 
 use crate::facts::{Facts, Solver, Want, mex};
-use crate::ledger::Ledger;
+use crate::saved_facts::SavedFacts;
 
 /// The values are spread over this many maps, so that no rehash keeps Ctrl-C waiting.
 const MAPS: usize = 61;
 
 pub struct Oracle<K: Key> {
-    tree: Arc<dyn Tree<K>>,
+    tree: Arc<dyn GameGraph<K>>,
     /// `None` marks a position on the path to the present one.
     values: Vec<(HashMap<K, Option<u32>>, Lease)>,
     budget: Budget,
-    ledger: Option<Ledger<K>>,
+    saved_facts: Option<SavedFacts<K>>,
 }
 
 impl<K: Key> Oracle<K> {
-    pub fn new(tree: Arc<dyn Tree<K>>, budget: &Budget) -> Self {
+    pub fn new(tree: Arc<dyn GameGraph<K>>, budget: &Budget) -> Self {
         let values = (0..MAPS).map(|_| (HashMap::new(), budget.empty_lease())).collect();
-        Self { tree, values, budget: budget.clone(), ledger: None }
+        Self { tree, values, budget: budget.clone(), saved_facts: None }
     }
 
     /// The same oracle, which takes up the values in this stream and saves its own.
     pub fn saved_by(mut self, saver: Option<Saver>) -> Result<Self> {
         let Some(saver) = saver else { return Ok(self) };
-        let mut ledger = Ledger::new(saver, self.tree.clone(), &self.budget);
-        ledger.replay(|findings| {
+        let mut saved_facts = SavedFacts::new(saver, self.tree.clone(), &self.budget);
+        saved_facts.replay(|findings| {
             findings.iter().try_for_each(|(words, facts, _)| {
                 self.set(self.tree.import(words)?, Some(facts.value().ok_or_else(Saver::senseless)?))
             })
         })?;
-        Ok(Self { ledger: Some(ledger), ..self })
+        Ok(Self { saved_facts: Some(saved_facts), ..self })
     }
 
     fn map_of(key: K) -> usize {
@@ -75,9 +75,9 @@ impl<K: Key> Oracle<K> {
                 }
                 let value = mex(values.iter().copied(), values.len());
                 self.set(key, Some(value))?;
-                if let Some(ledger) = &mut self.ledger {
-                    ledger.note(key, Facts::Is(value), 1);
-                    ledger.tick()?;
+                if let Some(saved_facts) = &mut self.saved_facts {
+                    saved_facts.note(key, Facts::Is(value), 1);
+                    saved_facts.tick()?;
                 }
                 self.budget.count(1, 1);
                 continue;
@@ -112,6 +112,6 @@ impl<K: Key> Solver<K> for Oracle<K> {
 }
 
 /// The error for positions that each lead to the next, and the last to the first.
-pub fn cycle_error<K: Key>(tree: &dyn Tree<K>, cycle: &[K]) -> Error {
+pub fn cycle_error<K: Key>(tree: &dyn GameGraph<K>, cycle: &[K]) -> Error {
     Error::cycle(cycle.len(), |step| tree.show(cycle[step]))
 }

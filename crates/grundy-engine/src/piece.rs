@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Convention, Desk, Error, ErrorKind, Fact, Finding, Game, Goal, Reckoning, Result, Sink, Source, Value,
-    brief,
+    Algorithm, Convention, Error, ErrorKind, Fact, Finding, Game, Goal, Result, Sink, SolveContext, Source,
+    Value, brief,
 };
 
-use crate::engine::Context;
+use crate::cluster::Subject;
+use crate::context::QueryContext;
 use crate::explore::{explore, rules_in, saver};
-use crate::farm::Subject;
 
 use crate::route::Route;
 use crate::sweep::sweep;
@@ -18,7 +18,7 @@ use crate::{How, Method, Part};
 pub struct Piece<'a> {
     pub game: &'a dyn Game,
     convention: Convention,
-    context: &'a Context<'a>,
+    context: &'a QueryContext<'a>,
     /// The summand that it is, or its place among the parts of that.
     origin: Option<(&'a Arc<dyn Game>, Option<usize>)>,
     route: Option<Box<dyn Route + 'a>>,
@@ -34,10 +34,10 @@ fn capped(value: &Value) -> u64 {
     value.to_u64().unwrap_or(u64::MAX)
 }
 
-type Costed<'a> = (u64, Box<dyn Reckoning + 'a>);
+type Costed<'a> = (u64, Box<dyn Algorithm + 'a>);
 
 impl<'a> Piece<'a> {
-    pub fn new(game: &'a dyn Game, convention: Convention, context: &'a Context<'a>) -> Self {
+    pub fn new(game: &'a dyn Game, convention: Convention, context: &'a QueryContext<'a>) -> Self {
         let mut piece = Self {
             game,
             convention,
@@ -69,7 +69,7 @@ impl<'a> Piece<'a> {
     /// Tries the theorems that rest on other games, once.
     fn deduce(&mut self) -> Result<()> {
         if self.auto() && self.value.is_none() && !std::mem::replace(&mut self.deduced, true) {
-            self.learn(self.game.deduce(self.convention, &self.context.desk())?);
+            self.learn(self.game.deduce(self.convention, &self.context.solve_context())?);
         }
         Ok(())
     }
@@ -84,13 +84,13 @@ impl<'a> Piece<'a> {
     }
 
     fn new_route(&self) -> Result<Box<dyn Route + 'a>> {
-        if let Some(chart) = self.auto().then(|| self.game.chart()).flatten() {
-            return Ok(sweep(chart?, self.game, self.convention, self.context));
+        if let Some(dense_index) = self.auto().then(|| self.game.dense_index()).flatten() {
+            return Ok(sweep(dense_index?, self.game, self.convention, self.context));
         }
         let subject = self.origin.zip(self.context.aid).and_then(|((summand, place), (_, sum))| {
             Subject::of(sum, summand, place, self.game, self.convention)
         });
-        let Context { budget, query, .. } = self.context;
+        let QueryContext { budget, query, .. } = self.context;
         let saver = saver(query.method == Method::Plain, self.convention, || self.game.call(), budget);
         explore(rules_in(self.game, self.convention, budget)?, subject, saver, self.context)
     }
@@ -114,16 +114,16 @@ impl<'a> Piece<'a> {
     }
 
     /// The game's own ways that are cheaper than any sweep, cheapest first, and why the last of the others cannot fit.
-    fn reckonings(&mut self, zero_only: bool) -> (Vec<Costed<'a>>, Option<Error>) {
+    fn algorithms(&mut self, zero_only: bool) -> (Vec<Costed<'a>>, Option<Error>) {
         let (mut ways, mut refusal) = (Vec::new(), None);
-        for way in if self.auto() { self.game.reckonings(self.convention) } else { Vec::new() } {
-            match way.cost(&self.context.desk()) {
+        for way in if self.auto() { self.game.algorithms(self.convention) } else { Vec::new() } {
+            match way.cost(&self.context.solve_context()) {
                 Ok(cost) => ways.push((cost, way)),
                 Err(why) => refusal = Some(self.too_large(why)),
             }
         }
         if !ways.is_empty()
-            && self.game.chart().is_some()
+            && self.game.dense_index().is_some()
             && let Ok(route) = self.route(zero_only)
         {
             let sweep = route.difficulty();
@@ -137,10 +137,10 @@ impl<'a> Piece<'a> {
     fn first_of<T>(
         &self,
         ways: Vec<Costed>,
-        mut ask: impl FnMut(&mut dyn Reckoning, &Desk) -> Result<Option<(T, Source)>>,
+        mut ask: impl FnMut(&mut dyn Algorithm, &SolveContext) -> Result<Option<(T, Source)>>,
     ) -> Result<Option<(T, How)>> {
         for (_, mut way) in ways {
-            if let Some((found, source)) = ask(&mut *way, &self.context.desk())? {
+            if let Some((found, source)) = ask(&mut *way, &self.context.solve_context())? {
                 return Ok(Some((found, How::source(source))));
             }
         }
@@ -148,22 +148,24 @@ impl<'a> Piece<'a> {
     }
 
     /// Asks the game's own ways in turn. `None` leaves the question to the route.
-    fn reckon<T>(
+    fn by_algorithm<T>(
         &mut self,
         zero_only: bool,
-        ask: impl FnMut(&mut dyn Reckoning, &Desk) -> Result<Option<(T, Source)>>,
+        ask: impl FnMut(&mut dyn Algorithm, &SolveContext) -> Result<Option<(T, Source)>>,
     ) -> Result<Option<(T, How)>> {
-        let (ways, refusal) = self.reckonings(zero_only);
+        let (ways, refusal) = self.algorithms(zero_only);
         if let Some(found) = self.first_of(ways, ask)? {
             return Ok(Some(found));
         }
         // Where the game's own table cannot fit, a search would fare no better.
-        refusal.filter(|_| self.game.chart().is_none()).map_or(Ok(None), Err)
+        refusal.filter(|_| self.game.dense_index().is_none()).map_or(Ok(None), Err)
     }
 
     /// Finds the value in one of the game's own ways, if it can.
-    fn reckon_value(&mut self, zero_only: bool) -> Result<()> {
-        if let Some((value, how)) = self.reckon(zero_only, |way, desk| way.value(desk))? {
+    fn value_by_algorithm(&mut self, zero_only: bool) -> Result<()> {
+        if let Some((value, how)) =
+            self.by_algorithm(zero_only, |way, solve_context| way.value(solve_context))?
+        {
             (self.value, self.how) = (Some(value), Some(how));
         }
         Ok(())
@@ -176,9 +178,9 @@ impl<'a> Piece<'a> {
 
     /// How hard the value is, or with `zero_only` whether it is 0. Fails at once if it is plainly out of reach.
     pub fn estimate(&mut self, zero_only: bool) -> Result<u64> {
-        match self.reckonings(zero_only) {
+        match self.algorithms(zero_only) {
             (ways, _) if !ways.is_empty() => Ok(ways[0].0.min(u64::MAX / 2)),
-            (_, Some(refusal)) if self.game.chart().is_none() => Err(refusal),
+            (_, Some(refusal)) if self.game.dense_index().is_none() => Err(refusal),
             _ if self.auto() && self.game.beyond_search() => {
                 Err(self.too_large(Error::budget("no search of it could finish")))
             }
@@ -235,7 +237,7 @@ impl<'a> Piece<'a> {
     pub fn solve(&mut self) -> Result<&Value> {
         self.deduce()?;
         if self.value.is_none() {
-            self.reckon_value(false)?;
+            self.value_by_algorithm(false)?;
         }
         if self.value.is_none() {
             self.value = Some(Value::new(self.compute(false, |route| route.value())?));
@@ -253,14 +255,15 @@ impl<'a> Piece<'a> {
         self.try_theorems(value)?;
         if *value == 0
             && self.known_to_have(value).is_none()
-            && let (ways, _) = self.reckonings(true)
-            && let Some((is_zero, how)) = self.first_of(ways, |way, desk| way.is_zero(desk))?
+            && let (ways, _) = self.algorithms(true)
+            && let Some((is_zero, how)) =
+                self.first_of(ways, |way, solve_context| way.is_zero(solve_context))?
         {
             self.how = Some(how);
             return Ok(self.settle(value, is_zero));
         }
         if self.known_to_have(value).is_none() {
-            self.reckon_value(*value == 0)?;
+            self.value_by_algorithm(*value == 0)?;
         }
         if let Some(known) = self.known_to_have(value) {
             return Ok(known);
@@ -284,7 +287,7 @@ impl<'a> Piece<'a> {
         let direct = self.auto().then(|| self.game.moves_to(goal, to))?;
         let theorem = match direct {
             Some(theorem) => Ok(Some(theorem)),
-            None => self.game.deduce_moves(goal, &self.context.desk(), to),
+            None => self.game.deduce_moves(goal, &self.context.solve_context(), to),
         };
         match theorem {
             Ok(theorem) => Some((How::theorem(theorem?), Ok(()))),
@@ -300,9 +303,9 @@ impl<'a> Piece<'a> {
     /// Gives the options of this value by computation, even if it is then stopped, and says how they are known.
     pub fn moves_by_route(&mut self, value: &Value, all: bool, to: Sink) -> Result<(How, Result<()>)> {
         let goal = Goal { value, convention: self.convention, all };
-        match self
-            .reckon(*value == 0, |way, desk| Ok(way.moves_to(goal, desk, to)?.map(|source| ((), source))))
-        {
+        match self.by_algorithm(*value == 0, |way, solve_context| {
+            Ok(way.moves_to(goal, solve_context, to)?.map(|source| ((), source)))
+        }) {
             Ok(Some(((), how))) => return Ok((how, Ok(()))),
             Ok(None) => {}
             Err(error) => return Ok(self.stopped(error)),

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyTree, Budget, Call, Convention, Error, Hooks, Identity, Key, Lease, Options, REFUSED, Result, Rules,
-    Saver, Tree,
+    AnyGameGraph, Budget, Call, Convention, DynRuleset, Error, GameGraph, Identity, Key, Lease,
+    Normalisation, Options, REFUSED, Result, Saver,
 };
 use hashbrown::HashMap;
 
@@ -19,7 +19,7 @@ use crate::{Engine, Tuning};
 const MAX_OPTIONS: usize = 1 << 24;
 
 /// Takes a proof. A claim is a value, and whether the position has it.
-pub trait Scribe {
+pub trait ProofWriter {
     /// The claim on the start.
     fn start(&mut self, value: u32, has: bool) -> Result<()>;
 
@@ -31,11 +31,11 @@ impl Engine {
     /// Proves the value of the start of `rules`, or only that it is not `unless`. The name is for a checkpoint.
     pub fn prove(
         &self,
-        rules: &dyn Rules,
-        hooks: Hooks,
+        rules: &dyn DynRuleset,
+        hooks: Normalisation,
         unless: Option<u32>,
         name: Option<(Call, Convention)>,
-        scribe: &mut dyn Scribe,
+        proof_writer: &mut dyn ProofWriter,
     ) -> Result<()> {
         let budget = self.budget();
         if rules.breadth(MAX_OPTIONS) == MAX_OPTIONS {
@@ -43,14 +43,18 @@ impl Engine {
             return Err(Error::budget("a certificate answers every move, and this position has too many"));
         }
         let saver = name.and_then(|(call, convention)| match hooks {
-            Hooks::None => budget.saver(format_args!("bare {convention}"), || Identity::of(call)),
+            Normalisation::None => budget.saver(format_args!("bare {convention}"), || Identity::of(call)),
             _ => crate::explore::saver(false, convention, || call, budget),
         });
         // The claims cannot be forgotten, so they keep half of the memory.
         let tuning = Tuning { table_bytes: self.tuning.table_bytes.min(budget.room() / 2), ..self.tuning };
         match rules.tree(hooks, tuning.simd, budget)? {
-            AnyTree::Narrow(tree) => Prover::new(tree.into(), tuning, saver, budget)?.run(unless, scribe),
-            AnyTree::Wide(tree) => Prover::new(tree.into(), tuning, saver, budget)?.run(unless, scribe),
+            AnyGameGraph::Narrow(tree) => {
+                Prover::new(tree.into(), tuning, saver, budget)?.run(unless, proof_writer)
+            }
+            AnyGameGraph::Wide(tree) => {
+                Prover::new(tree.into(), tuning, saver, budget)?.run(unless, proof_writer)
+            }
         }
     }
 }
@@ -68,7 +72,7 @@ struct Task<K> {
 type Sum<K> = (u32, Vec<K>);
 
 struct Prover<K: Key> {
-    tree: Arc<dyn Tree<K>>,
+    tree: Arc<dyn GameGraph<K>>,
     search: Search<K, Couples>,
     /// What has been proved of each position, and whether it is on the path.
     proved: HashMap<K, (Facts, bool)>,
@@ -85,7 +89,12 @@ fn disagreement() -> Error {
 }
 
 impl<K: Key> Prover<K> {
-    fn new(tree: Arc<dyn Tree<K>>, tuning: Tuning, saver: Option<Saver>, budget: &Budget) -> Result<Self> {
+    fn new(
+        tree: Arc<dyn GameGraph<K>>,
+        tuning: Tuning,
+        saver: Option<Saver>,
+        budget: &Budget,
+    ) -> Result<Self> {
         Ok(Self {
             search: Search::new(tree.clone(), tuning, budget)?.saved_by(saver),
             tree,
@@ -97,7 +106,7 @@ impl<K: Key> Prover<K> {
         })
     }
 
-    fn run(mut self, unless: Option<u32>, scribe: &mut dyn Scribe) -> Result<()> {
+    fn run(mut self, unless: Option<u32>, proof_writer: &mut dyn ProofWriter) -> Result<()> {
         let mut options = Options::new(&self.budget);
         self.tree.start(false, &mut options)?;
         let start = (options.nimbers()[0], options.keys().to_vec());
@@ -108,7 +117,7 @@ impl<K: Key> Prover<K> {
         while let Some(task) = self.stack.pop() {
             if task.is_open { self.close(task)? } else { self.open(task, &mut options)? }
         }
-        scribe.start(value, unless.is_none())?;
+        proof_writer.start(value, unless.is_none())?;
         let mut words = Vec::new();
         for &Task { key, value, has, .. } in self.done.iter().rev() {
             self.budget.poll()?;
@@ -116,7 +125,7 @@ impl<K: Key> Prover<K> {
             if !self.tree.export(key, &mut words) {
                 return Err(Error::input("the positions of this game cannot be written down"));
             }
-            scribe.claim(&words, value, has)?;
+            proof_writer.claim(&words, value, has)?;
         }
         Ok(())
     }

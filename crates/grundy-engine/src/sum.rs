@@ -1,40 +1,41 @@
 //! The value and the outcome of a sum, from those of its pieces.
 
 use grundy_core::{
-    Convention, Error, Game, Identity, Nimber, Outcome, Result, Standing, Summand, Temper, Theorem, Value,
+    Convention, Error, Game, Identity, Nimber, Outcome, ProofStatus, Result, Summand, TameKind, Theorem,
+    Value,
 };
 use hashbrown::HashMap;
 use num_traits::{One, Zero};
 
-use crate::engine::Context;
+use crate::context::QueryContext;
 use crate::piece::Piece;
 use crate::{Answer, Failure, How, Method, Part};
 
 pub const XOR: Theorem = Theorem {
     id: "sum/xor",
     statement: "The value of a sum is the XOR of the values of its parts.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const CANCEL: Theorem = Theorem {
     id: "sum/cancel",
     statement: "Two copies of a game add up to 0, whatever its value.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const TAME: Theorem = Theorem {
     id: "classes/tame-sum",
     statement: "The misère value of a sum of tame games is its normal value, XOR 1 if every part is fickle.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// How the values of the pieces give that of the whole.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Law<'a> {
+pub enum SumRule<'a> {
     /// By [`XOR`].
     Xor,
     /// By [`TAME`], from their normal values and the kind of each summand that is there.
-    Tame(&'a [Option<Temper>]),
+    Tame(&'a [Option<TameKind>]),
     /// There is one piece, and its misère value is computed.
     Alone,
 }
@@ -52,27 +53,32 @@ pub struct Entry<'a> {
 
 pub struct Work<'a> {
     pub summands: &'a [Summand],
-    pub law: Law<'a>,
-    pub context: &'a Context<'a>,
+    pub rule: SumRule<'a>,
+    pub context: &'a QueryContext<'a>,
     pub entries: Vec<Entry<'a>>,
     /// The entries whose values are needed, easiest first.
     pub needed: Vec<usize>,
-    /// What the law and the query add to the XOR of the pieces.
+    /// What the rule and the query add to the XOR of the pieces.
     flip: Nimber,
     /// Something was asked for that plainly cannot be had, and this is why.
     pub note: Option<String>,
 }
 
 impl<'a> Work<'a> {
-    pub fn answer(summands: &[Summand], law: Law, context: &Context) -> Result<Answer, Box<Failure>> {
-        let convention = if law == Law::Alone { Convention::Misere } else { Convention::Normal };
+    pub fn answer(
+        summands: &[Summand],
+        rule: SumRule,
+        context: &QueryContext,
+    ) -> Result<Answer, Box<Failure>> {
+        let convention = if rule == SumRule::Alone { Convention::Misere } else { Convention::Normal };
         let mut wholes = Vec::with_capacity(summands.len());
         let mut splits: Vec<(usize, Vec<Box<dyn Game>>)> = Vec::new();
         for (index, Summand { game, .. }) in
             summands.iter().enumerate().filter(|(_, summand)| !summand.copies.is_zero())
         {
             let piece = Piece::new(&**game, convention, context).placed(game, None);
-            let may_split = law == Law::Xor && context.query.method != Method::Plain && piece.how.is_none();
+            let may_split =
+                rule == SumRule::Xor && context.query.method != Method::Plain && piece.how.is_none();
             match may_split.then(|| game.summands()).flatten() {
                 Some(games) => splits.push((index, games)),
                 None => wholes.push((index, piece)),
@@ -93,16 +99,16 @@ impl<'a> Work<'a> {
             }));
         }
         pieces.sort_by_key(|&(index, _)| index);
-        let mut work = Work::new(summands, law, pieces, context)?;
+        let mut work = Work::new(summands, rule, pieces, context)?;
         let stopped = work.evaluate().err();
         work.finish(stopped)
     }
 
     fn new(
         summands: &'a [Summand],
-        law: Law<'a>,
+        rule: SumRule<'a>,
         pieces: Vec<(usize, Piece<'a>)>,
-        context: &'a Context<'a>,
+        context: &'a QueryContext<'a>,
     ) -> Result<Self> {
         let (mut entries, mut firsts, several) =
             (Vec::<Entry>::with_capacity(pieces.len()), HashMap::new(), pieces.len() > 1);
@@ -126,10 +132,10 @@ impl<'a> Work<'a> {
             ranked.sort_unstable();
             needed = ranked.into_iter().map(|(_, _, index)| index).collect();
         }
-        let fickle = matches!(law, Law::Tame(tempers) if !tempers.contains(&Some(Temper::Firm)));
+        let fickle = matches!(rule, SumRule::Tame(tame_kinds) if !tame_kinds.contains(&Some(TameKind::Firm)));
         Ok(Self {
             summands,
-            law,
+            rule,
             context,
             entries,
             needed,
@@ -221,7 +227,7 @@ impl<'a> Work<'a> {
     }
 
     fn how(&self) -> How {
-        let rule = if matches!(self.law, Law::Tame(_)) { &TAME } else { &XOR };
+        let rule = if matches!(self.rule, SumRule::Tame(_)) { &TAME } else { &XOR };
         match (self.summands, &self.entries[..]) {
             ([summand], [entry]) if summand.copies.is_one() => entry.piece.how.clone().expect("a reason"),
             ([summand], entries) if summand.copies.is_one() => How::sum(rule, self.pieces(entries)),

@@ -10,7 +10,7 @@ mod graphs;
 mod heaps;
 mod piles;
 
-use grundy_core::{Error, Nouns, Result, Spec};
+use grundy_core::{Constructors, Error, Result, Spec};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -78,7 +78,8 @@ pub const GAMES: &[&Spec] = &[
 ];
 
 /// Everything that a game is played on.
-pub const NOUNS: &[Nouns] = &[graphs::NOUNS, algebra::groups::NOUNS, algebra::rings::NOUNS];
+pub const CONSTRUCTORS: &[Constructors] =
+    &[graphs::CONSTRUCTORS, algebra::groups::CONSTRUCTORS, algebra::rings::CONSTRUCTORS];
 
 /// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.
 fn searchable(size: &BigUint) -> Result<u64> {

@@ -8,9 +8,9 @@ use crate::term::Function::*;
 use crate::term::{Node, Op, Term, apply, binary, choice, name, not, number};
 use crate::text::Writer;
 
-fn draw(dice: &mut fastrand::Rng, depth: u32) -> Node {
+fn draw(random: &mut fastrand::Rng, depth: u32) -> Node {
     use Op::*;
-    let (base, own) = (dice.i64(2..6), dice.usize(..2));
+    let (base, own) = (random.i64(2..6), random.usize(..2));
     let functions = [
         Abs,
         Isqrt,
@@ -20,16 +20,16 @@ fn draw(dice: &mut fastrand::Rng, depth: u32) -> Node {
         DigitSum(base),
         Digits(base),
         Leading(base),
-        Stripped(base, dice.i64(0..base)),
+        Stripped(base, random.i64(0..base)),
     ];
     let function =
-        dice.choice([&functions[..], &[Factors, Primes, LeastPrime, LeastPrimeIndex]].concat()).unwrap();
+        random.choice([&functions[..], &[Factors, Primes, LeastPrime, LeastPrimeIndex]].concat()).unwrap();
     let (op, test) = (
-        dice.choice([Add, Sub, Mul, Div, Mod, Xor, And, Or, Min, Max]).unwrap(),
-        dice.choice([Less, Equal]).unwrap(),
+        random.choice([Add, Sub, Mul, Div, Mod, Xor, And, Or, Min, Max]).unwrap(),
+        random.choice([Less, Equal]).unwrap(),
     );
-    let kind = if depth == 0 { dice.u32(..3) } else { dice.u32(..11) };
-    let mut part = || draw(dice, depth.saturating_sub(1).min(if kind > 6 { 1 } else { depth }));
+    let kind = if depth == 0 { random.u32(..3) } else { random.u32(..11) };
+    let mut part = || draw(random, depth.saturating_sub(1).min(if kind > 6 { 1 } else { depth }));
     match kind {
         0 | 1 => name(own),
         2 => number(2 * base - 5),
@@ -47,10 +47,10 @@ fn draw(dice: &mut fastrand::Rng, depth: u32) -> Node {
 
 #[test]
 fn python_gives_the_text_of_a_term_the_same_value() {
-    let (mut dice, writer, mut script) =
+    let (mut random, writer, mut script) =
         (fastrand::Rng::with_seed(1), Writer::new(&["i", "p"]), String::from("from math import *\n"));
     for _ in 0..4000 {
-        let (term, point) = (draw(&mut dice, 3), [dice.i64(0..40), dice.i64(0..40)]);
+        let (term, point) = (draw(&mut random, 3), [random.i64(0..40), random.i64(0..40)]);
         if let Some(value) = term.at(&point) {
             script +=
                 &format!("i, p = {point:?}\nassert ({0}) == {value}, (i, p, '{0}')\n", writer.value(&term));

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use grundy::host::Functions;
 use grundy_core::{
-    AnyTree, Budget, Call, Convention, Desk, Error, Game, Goal, Height, Hooks, Limits, Move, Options,
-    Reckoning, Result, Rules, Simd, Sink, Source, Summand, Tree, Value,
+    Algorithm, AnyGameGraph, Budget, Call, Convention, DynRuleset, Error, Game, GameGraph, Goal, Height,
+    Limits, Move, Normalisation, Options, Result, Simd, Sink, SolveContext, Source, Summand, Value,
 };
 use pyo3::prelude::*;
 
@@ -194,39 +194,42 @@ impl Game for Own {
         self.has_value
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         Ok(Box::new(Self { budget: budget.clone(), ..self.clone() }))
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         Vec::from_iter((convention == Convention::Normal && self.has_value).then(|| Box::new(self) as _))
     }
 }
 
-impl Reckoning for &Own {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl Algorithm for &Own {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(1 << 61)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        Ok(Some((Value::new(self.runner.value(self.number, desk.budget)?), Source::Memo { outcomes: false })))
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        Ok(Some((
+            Value::new(self.runner.value(self.number, context.budget)?),
+            Source::Memo { outcomes: false },
+        )))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         let mut wanted = Vec::new();
-        for (index, option) in self.options(true, desk.budget)?.iter().enumerate() {
-            option.1.iter().try_for_each(|&part| self.runner.value(part, desk.budget).map(drop))?;
+        for (index, option) in self.options(true, context.budget)?.iter().enumerate() {
+            option.1.iter().try_for_each(|&part| self.runner.value(part, context.budget).map(drop))?;
             wanted.extend((*goal.value == u64::from(self.runner.sum(option))).then_some(index));
         }
-        self.tell(&wanted, desk.budget, to).map(|()| Some(Source::Memo { outcomes: false }))
+        self.tell(&wanted, context.budget, to).map(|()| Some(Source::Memo { outcomes: false }))
     }
 }
 
-impl Rules for Own {
-    fn tree(&self, hooks: Hooks, _: Simd, budget: &Budget) -> Result<AnyTree> {
-        Ok(AnyTree::Narrow(Box::new(Self {
+impl DynRuleset for Own {
+    fn tree(&self, hooks: Normalisation, _: Simd, budget: &Budget) -> Result<AnyGameGraph> {
+        Ok(AnyGameGraph::Narrow(Box::new(Self {
             budget: budget.clone(),
-            reduce: hooks == Hooks::All,
+            reduce: hooks == Normalisation::All,
             ..self.clone()
         })))
     }
@@ -247,7 +250,7 @@ fn put(options: Listed, out: &mut Options<u64>) -> Result<()> {
     })
 }
 
-impl Tree<u64> for Own {
+impl GameGraph<u64> for Own {
     fn start(&self, _: bool, out: &mut Options<u64>) -> Result<()> {
         out.open(0).and_then(|()| out.add_part(self.number as u64))
     }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Convention, Error, Game, Reckoning, Result, Rules, brief};
+use grundy_core::{Algorithm, Budget, Call, Convention, DynRuleset, Error, Game, Result, brief};
 
 use crate::RuleFile;
+use crate::algorithm::ByMemo;
 use crate::listing::Listing;
 use crate::machine::{Instance, Machine};
 use crate::pool::Lent;
-use crate::reckon::ByMemo;
 use crate::sink::At;
 use crate::tree::OwnRules;
 
@@ -75,11 +75,11 @@ impl Game for Own {
         !self.file.pool.program.analysis.has_verdicts(self.instance.game)
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         Ok(Box::new(OwnRules { game: self.clone(), budget: budget.clone() }))
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         vec![Box::new(ByMemo { game: self, convention })]
     }
 }

@@ -91,7 +91,7 @@ impl Heap for Heaps {
         &self.size
     }
 
-    fn law(&self) -> String {
+    fn rules_name(&self) -> String {
         self.game.family()
     }
 

@@ -4,6 +4,7 @@
 //! where they can, and with an interpreter where they cannot. They are solved by a memo of every position that can be
 //! reached, or by the engine's searches.
 
+mod algorithm;
 mod analysis;
 mod binding;
 mod compile;
@@ -19,7 +20,6 @@ mod memo;
 mod orders;
 mod pool;
 mod program;
-mod reckon;
 mod runtime;
 mod sense;
 mod sink;

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use grundy_core::{Budget, Hooks, Result};
+use grundy_core::{Budget, Normalisation, Result};
 
 use crate::interpret::SetOrder;
 use crate::machine::{Instance, Machine};
@@ -11,7 +11,7 @@ use crate::program::Program;
 use crate::tree::Keys;
 
 /// An instance, the hooks, and the address of the meter that pays.
-type TreeName = (Arc<Instance>, Hooks, usize);
+type TreeName = (Arc<Instance>, Normalisation, usize);
 
 pub struct Pool {
     pub program: Arc<Program>,
@@ -28,7 +28,7 @@ impl Pool {
         Arc::new(Self { program: Arc::new(program), idle: Mutex::default(), keys: Mutex::default() })
     }
 
-    pub fn keys(&self, instance: &Arc<Instance>, hooks: Hooks, budget: &Budget) -> Arc<Keys> {
+    pub fn keys(&self, instance: &Arc<Instance>, hooks: Normalisation, budget: &Budget) -> Arc<Keys> {
         let mut all = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
         let name = (instance.clone(), hooks, Arc::as_ptr(budget.meter()).addr());
         all.retain(|entry| entry.1.strong_count() > 0);

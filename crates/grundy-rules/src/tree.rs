@@ -7,8 +7,8 @@ use std::any::TypeId;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use grundy_core::{
-    AnyTree, Budget, Error, Game, Height, Hooks, Interner, Key, Lease, Limits, Options, Result, Rules, Simd,
-    Sink, Tree, no_position,
+    AnyGameGraph, Budget, DynRuleset, Error, Game, GameGraph, Height, Interner, Key, Lease, Limits,
+    Normalisation, Options, Result, Simd, Sink, no_position,
 };
 use hashbrown::HashMap;
 
@@ -30,11 +30,11 @@ pub struct OwnRules {
     pub budget: Budget,
 }
 
-impl Rules for OwnRules {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
+impl DynRuleset for OwnRules {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
         let (game, keys, budget) =
             (self.game.clone(), self.game.file.pool.keys(&self.game.instance, hooks, budget), budget.clone());
-        Ok(AnyTree::Wide(Box::new(OwnTree { game, hooks, simd, budget, keys, idle: Mutex::default() })))
+        Ok(AnyGameGraph::Wide(Box::new(OwnTree { game, hooks, simd, budget, keys, idle: Mutex::default() })))
     }
 
     /// These moves have been listed before, so this ends, and needs no budget.
@@ -59,7 +59,7 @@ impl Rules for OwnRules {
 /// The built-in games that have been moved into, numbered as they are met.
 #[derive(Default)]
 struct Guests {
-    trees: Vec<(Arc<AnyTree>, String, Lease)>,
+    trees: Vec<(Arc<AnyGameGraph>, String, Lease)>,
     by_key: HashMap<Vec<u8>, usize>,
     by_text: HashMap<String, usize>,
 }
@@ -78,7 +78,7 @@ impl Keys {
 
 struct OwnTree {
     game: Own,
-    hooks: Hooks,
+    hooks: Normalisation,
     simd: Simd,
     budget: Budget,
     keys: Arc<Keys>,
@@ -88,8 +88,8 @@ struct OwnTree {
 macro_rules! on_either {
     ($any:expr, $tree:ident => $work:expr) => {
         match &*$any {
-            AnyTree::Narrow($tree) => $work,
-            AnyTree::Wide($tree) => $work,
+            AnyGameGraph::Narrow($tree) => $work,
+            AnyGameGraph::Wide($tree) => $work,
         }
     };
 }
@@ -120,7 +120,7 @@ impl OwnTree {
     }
 
     /// The tree of a built-in game that a key belongs to, its number, and its own key.
-    fn guest(&self, key: u128) -> Option<(Arc<AnyTree>, usize, u128)> {
+    fn guest(&self, key: u128) -> Option<(Arc<AnyGameGraph>, usize, u128)> {
         let read = |words: &[u64]| (words[0] as usize, u128::from(words[1]) | u128::from(words[2]) << 64);
         let (number, own) = (key >= GUEST).then(|| self.keys.numbers.read(key as u64, read))?;
         Some((self.guests().trees[number].0.clone(), number, own))
@@ -185,7 +185,10 @@ impl OwnTree {
         let kept = idle().pop();
         let (machine, mut listing) = match kept {
             Some(kept) => kept,
-            None => (self.game.machine(self.hooks != Hooks::None, &self.budget)?, Listing::new(&self.budget)),
+            None => (
+                self.game.machine(self.hooks != Normalisation::None, &self.budget)?,
+                Listing::new(&self.budget),
+            ),
         };
         let result = work(&machine, &mut listing);
         idle().push((machine, listing));
@@ -212,7 +215,7 @@ impl OwnTree {
                             &format!("in a sum, as it is in an option of {from}"),
                         ));
                     }
-                    let copies = if self.hooks == Hooks::All { copies % 2 } else { copies };
+                    let copies = if self.hooks == Normalisation::All { copies % 2 } else { copies };
                     if copies > MAX_COPIES {
                         return Err(Error::budget(format!(
                             "an option that is searched whole has at most {MAX_COPIES} copies of a part"
@@ -251,7 +254,7 @@ fn add(out: &mut Options<u128>, nimber: u32, parts: &[u128]) -> Result<()> {
     parts.iter().try_for_each(|&part| out.add_part(part))
 }
 
-impl Tree<u128> for OwnTree {
+impl GameGraph<u128> for OwnTree {
     fn start(&self, _: bool, out: &mut Options<u128>) -> Result<()> {
         out.open(0).and_then(|()| out.add_part(self.key(&self.game.key)?))
     }
@@ -309,8 +312,8 @@ impl Tree<u128> for OwnTree {
         let number = self.admit(&mut self.guests(), &text, game)?;
         let tree = self.guests().trees[number].0.clone();
         let own = match &*tree {
-            AnyTree::Narrow(tree) => tree.import(words)?.into(),
-            AnyTree::Wide(tree) => tree.import(words)?,
+            AnyGameGraph::Narrow(tree) => tree.import(words)?.into(),
+            AnyGameGraph::Wide(tree) => tree.import(words)?,
         };
         self.wrap(number, own)
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use grundy_check::{Certificate, Claim, Failure, Listener, Statement, Term, write_claim, write_term};
 use grundy_core::{Call, Data, Result, Summand};
-use grundy_engine::prove::Scribe;
+use grundy_engine::prove::ProofWriter;
 
 use crate::{Answer, Convention, Error, Outcome, Position, RuleFile, Solver};
 
@@ -22,7 +22,7 @@ fn claim(value: u32, has: bool) -> Claim {
     if has { Claim::Is(value) } else { Claim::IsNot(value) }
 }
 
-impl Scribe for Section<'_> {
+impl ProofWriter for Section<'_> {
     fn start(&mut self, value: u32, has: bool) -> Result<()> {
         self.value = value;
         write_term(claim(value, has), self.out).map_err(unwritable)

@@ -6,11 +6,11 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Data, Game, Limits, Noun, Nouns, Origin, Rooted, Rules, Ruleset, Scope, Span, Spec,
-    Sum, Term,
+    Args, Budget, Call, Constructor, Constructors, Data, DynRuleset, Game, Limits, Origin, Ruleset, Scope,
+    Span, Spec, Sum, Term, WithStart,
 };
 use grundy_engine::Summand;
-use grundy_games::{GAMES, NOUNS};
+use grundy_games::{CONSTRUCTORS, GAMES};
 
 use crate::disk::Reader;
 use crate::rules::defining;
@@ -160,7 +160,7 @@ pub(crate) fn bind<'a>(call: &'a Call, files: &[RuleFile]) -> grundy_core::Resul
     match GAMES.iter().find(|spec| spec.name == call.name) {
         Some(spec) => Ok((spec, Args::bind(call, spec.params, spec.forms)?)),
         None => {
-            let (Nouns { kind, game, .. }, _) = noun(&call.name).expect("a known name");
+            let (Constructors { kind, game, .. }, _) = constructor(&call.name).expect("a known name");
             Err(grundy_core::Error::input(format!("`{}` makes a {kind}, not a position", call.name))
                 .with_hint(format!("name a game to play on it, as in {game}({}(...))", call.name))
                 .at(call.span))
@@ -168,18 +168,20 @@ pub(crate) fn bind<'a>(call: &'a Call, files: &[RuleFile]) -> grundy_core::Resul
     }
 }
 
-fn nouns() -> impl Iterator<Item = (&'static Nouns, Noun)> {
-    NOUNS.iter().flat_map(|nouns| (nouns.all)().into_iter().map(move |noun| (nouns, noun)))
+fn constructors() -> impl Iterator<Item = (&'static Constructors, Constructor)> {
+    CONSTRUCTORS.iter().flat_map(|constructors| {
+        (constructors.all)().into_iter().map(move |constructor| (constructors, constructor))
+    })
 }
 
 /// The constructor of this name, and its kind.
-pub(crate) fn noun(name: &str) -> Option<(&'static Nouns, Noun)> {
-    nouns().find(|(_, noun)| noun.name == name)
+pub(crate) fn constructor(name: &str) -> Option<(&'static Constructors, Constructor)> {
+    constructors().find(|(_, constructor)| constructor.name == name)
 }
 
 /// The names of all games and constructors.
 pub(crate) fn known_names() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().map(|spec| spec.name).chain(nouns().map(|(_, noun)| noun.name))
+    GAMES.iter().map(|spec| spec.name).chain(constructors().map(|(_, constructor)| constructor.name))
 }
 
 /// The error for a name that is none of `known`.
@@ -247,8 +249,8 @@ impl<R: Ruleset> Game for Custom<R> {
         false
     }
 
-    fn rules(&self, _: &Budget) -> grundy_core::Result<Box<dyn Rules>> {
-        Ok(Box::new(Rooted::<R>::new(self.ruleset.clone(), self.start.clone())))
+    fn rules(&self, _: &Budget) -> grundy_core::Result<Box<dyn DynRuleset>> {
+        Ok(Box::new(WithStart::<R>::new(self.ruleset.clone(), self.start.clone())))
     }
 }
 

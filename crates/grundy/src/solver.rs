@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use grundy_core::{Interrupt, Limits, Simd};
-use grundy_engine::farm::Aid;
+use grundy_engine::cluster::Aid;
 use grundy_engine::{Answer, Engine, Query, Tuning};
 
 use crate::machine::free_memory;
@@ -110,7 +110,7 @@ impl Solver {
     }
 
     pub(crate) fn solve_with(&self, position: &Position, query: &Query, aid: Aid) -> Result<Answer, Error> {
-        let aid = Some(aid).filter(|aid| aid.crew.is_some() || aid.journal.is_some());
+        let aid = Some(aid).filter(|aid| aid.pool.is_some() || aid.store.is_some());
         let solve = || self.engine.solve_with(&position.summands, query, aid);
         self.engine.remembering(&position.summands, query, solve).map_err(Error::stopped)
     }

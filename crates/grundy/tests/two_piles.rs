@@ -202,12 +202,12 @@ fn row_periods_give_the_values_and_the_moves_of_the_table() {
         for (a, b) in (1..6).flat_map(|a| (37..420).step_by(19).map(move |b| (a, b))) {
             let pair = if b % 2 == 0 { (a, b) } else { (b, a) };
             let game = game(&text(name, pair.0, pair.1));
-            let mut way = game.reckonings(convention).remove(0);
-            engine.with_desk(|desk| {
-                assert_eq!(way.value(desk).unwrap().unwrap().0, table[a][b], "{name} {pair:?}");
+            let mut way = game.algorithms(convention).remove(0);
+            engine.with_context(|context| {
+                assert_eq!(way.value(context).unwrap().unwrap().0, table[a][b], "{name} {pair:?}");
                 for level in (0..12).chain(b as u64 - 14..b as u64 + 8) {
                     let goal = Goal { value: &Value::new(level), convention, all: true };
-                    let found = gather(|to| way.moves_to(goal, desk, to).unwrap().is_some());
+                    let found = gather(|to| way.moves_to(goal, context, to).unwrap().is_some());
                     assert_eq!(found, options_of(name, pair, level, &table), "{name} {pair:?} to {level}");
                 }
             });
@@ -222,8 +222,8 @@ fn long_rows_agree_with_the_sweep_in_both_widths_of_window() {
         let swept = ask(&text(name, a, b), &Query::new());
         assert_eq!(swept.how.kind, HowKind::Table);
         let (value, game) = (swept.value.unwrap(), game(&text(name, a, b)));
-        let mut way = game.reckonings(Convention::Normal).remove(0);
-        assert_eq!(engine.with_desk(|desk| way.value(desk)).unwrap().unwrap().0, value);
+        let mut way = game.algorithms(Convention::Normal).remove(0);
+        assert_eq!(engine.with_context(|context| way.value(context)).unwrap().unwrap().0, value);
     }
 }
 

@@ -1,7 +1,8 @@
 //! Every position that can be reached in a game, as a digraph.
 
 use grundy_core::{
-    AnyTree, Budget, Convention, Error, Hooks, Key, Lease, Options, REFUSED, Result, Rules, Simd, Tree, Whole,
+    AnyGameGraph, Budget, Convention, DynRuleset, Error, GameGraph, Key, Lease, Normalisation, Options,
+    ProductGame, REFUSED, Result, Simd,
 };
 use hashbrown::HashMap;
 
@@ -51,23 +52,23 @@ const MAX_ARCS: usize = 4_000_000_000;
 
 /// The options of each position, and rules to word the first moves.
 pub fn explore(
-    rules: Box<dyn Rules>,
-    hooks: Hooks,
+    rules: Box<dyn DynRuleset>,
+    hooks: Normalisation,
     simd: Simd,
     budget: &Budget,
-) -> Result<(Lists, Box<dyn Rules>)> {
+) -> Result<(Lists, Box<dyn DynRuleset>)> {
     let lists = match rules.tree(hooks, simd, budget)? {
-        AnyTree::Narrow(tree) => walk(&*tree, budget)?,
-        AnyTree::Wide(tree) => walk(&*tree, budget)?,
+        AnyGameGraph::Narrow(tree) => walk(&*tree, budget)?,
+        AnyGameGraph::Wide(tree) => walk(&*tree, budget)?,
     };
     match lists {
         Some(lists) => Ok((lists, rules)),
-        None => explore(Box::new(Whole::alone(rules, Convention::Normal)), hooks, simd, budget),
+        None => explore(Box::new(ProductGame::alone(rules, Convention::Normal)), hooks, simd, budget),
     }
 }
 
 /// It gives up at an option of several parts. The sums must then be the positions.
-fn walk<K: Key>(tree: &dyn Tree<K>, budget: &Budget) -> Result<Option<Lists>> {
+fn walk<K: Key>(tree: &dyn GameGraph<K>, budget: &Budget) -> Result<Option<Lists>> {
     let (mut starts, mut vertices, mut lease) = (vec![0], Vec::new(), budget.empty_lease());
     let (mut keys, mut keys_lease) = (vec![K::default(); 2], budget.empty_lease());
     let (mut numbers, mut numbers_lease) = (HashMap::<K, u32>::new(), budget.empty_lease());

@@ -16,23 +16,23 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Error, Finding, Game, Goal, Hooks, Move, Nimber, Outcome, Result, Rules, Sink,
-    Standing, Summand, Theorem, Value, Whole, in_whole,
+    Budget, Call, Convention, DynRuleset, Error, Finding, Game, Goal, Move, Nimber, Normalisation, Outcome,
+    ProductGame, ProofStatus, Result, Sink, Summand, Theorem, Value, in_whole,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use self::arena::{Lists, START};
 use self::gamma::Gamma;
-use crate::engine::Context;
+use crate::context::QueryContext;
 use crate::moves::MAX_MOVES;
-use crate::sum::{Law, Work};
+use crate::sum::{SumRule, Work};
 use crate::{Answer, Failure, How, HowKind, Method, Moves, Part, Query, WinningMove};
 
 const SUM: Theorem = Theorem {
     id: "loopy/sum",
     statement: "Finite values add by XOR, a finite value is XORed into each member of inf(K), and two infinite values give inf({}).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 fn retrograde() -> How {
@@ -43,14 +43,20 @@ fn retrograde() -> How {
 struct Token {
     /// Its place in the sum. The whole sum taken as one game has none.
     place: Option<usize>,
-    rules: Box<dyn Rules>,
+    rules: Box<dyn DynRuleset>,
     options: Lists,
     gamma: Gamma,
 }
 
 impl Token {
-    fn new(place: Option<usize>, rules: Box<dyn Rules>, zero_only: bool, context: &Context) -> Result<Self> {
-        let hooks = if context.query.method == Method::Plain { Hooks::None } else { Hooks::KeepTree };
+    fn new(
+        place: Option<usize>,
+        rules: Box<dyn DynRuleset>,
+        zero_only: bool,
+        context: &QueryContext,
+    ) -> Result<Self> {
+        let hooks =
+            if context.query.method == Method::Plain { Normalisation::None } else { Normalisation::KeepTree };
         let (options, rules) = arena::explore(rules, hooks, context.tuning.simd, context.budget)?;
         Ok(Self { place, gamma: Gamma::of(&options, zero_only, context.budget)?, rules, options })
     }
@@ -98,7 +104,7 @@ impl Game for Frozen {
         self.0.call()
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         unreachable!("its value is known")
     }
 
@@ -117,19 +123,19 @@ impl Game for Frozen {
 
 struct LoopySum<'a> {
     summands: &'a [Summand],
-    context: &'a Context<'a>,
+    context: &'a QueryContext<'a>,
     tokens: Vec<Token>,
     /// The number of games whose values are infinite.
     infinite: BigUint,
 }
 
 /// Answers a query in normal play.
-pub fn answer(summands: &[Summand], context: &Context) -> Result<Answer, Box<Failure>> {
-    let Context { query, budget, .. } = *context;
+pub fn answer(summands: &[Summand], context: &QueryContext) -> Result<Answer, Box<Failure>> {
+    let QueryContext { query, budget, .. } = *context;
     let alone = match summands {
         [only] if only.copies.is_one() => Some(only.game.rules(budget)?),
         _ if query.method == Method::Plain => {
-            Some(Box::new(Whole::of(summands, Convention::Normal, budget)?) as _)
+            Some(Box::new(ProductGame::of(summands, Convention::Normal, budget)?) as _)
         }
         _ => None,
     };
@@ -208,8 +214,8 @@ impl LoopySum<'_> {
             outcome_only: asked.outcome_only && finite && moves == Moves::None,
             ..asked.clone()
         };
-        let context = Context { query: &query, ..*self.context };
-        let mut answer = Work::answer(&rest, Law::Xor, &context).map_err(|mut failure| {
+        let context = QueryContext { query: &query, ..*self.context };
+        let mut answer = Work::answer(&rest, SumRule::Xor, &context).map_err(|mut failure| {
             // What was found of the finite games alone may say nothing of the whole.
             if let Some(answer) = failure.answer.take_if(|_| !finite) {
                 failure.parts = answer.how.parts;

@@ -3,7 +3,7 @@
 //! G simplifies to H if every option of H is one of G, and every other option of G has H as an option, with the proviso that
 //! if H has no option then G is an N-position. Each form is stored once, after its options, and is known by its number.
 
-use grundy_core::{AnyTree, Hooks, Key, Lease, Options, Result, Rules, Simd, Tree};
+use grundy_core::{AnyGameGraph, DynRuleset, GameGraph, Key, Lease, Normalisation, Options, Result, Simd};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
@@ -154,10 +154,10 @@ impl<'a> Forms<'a> {
     }
 
     /// The form of a game. The hooks must keep the game tree.
-    pub fn of(&mut self, rules: &dyn Rules, hooks: Hooks, simd: Simd) -> Result<Form> {
+    pub fn of(&mut self, rules: &dyn DynRuleset, hooks: Normalisation, simd: Simd) -> Result<Form> {
         match rules.tree(hooks, simd, self.effort.budget)? {
-            AnyTree::Narrow(tree) => self.of_tree(&*tree),
-            AnyTree::Wide(tree) => self.of_tree(&*tree),
+            AnyGameGraph::Narrow(tree) => self.of_tree(&*tree),
+            AnyGameGraph::Wide(tree) => self.of_tree(&*tree),
         }
     }
 
@@ -174,7 +174,7 @@ impl<'a> Forms<'a> {
         Ok(forms)
     }
 
-    fn of_tree<K: Key>(&mut self, tree: &dyn Tree<K>) -> Result<Form> {
+    fn of_tree<K: Key>(&mut self, tree: &dyn GameGraph<K>) -> Result<Form> {
         let budget = self.effort.budget;
         let (mut start, mut options, mut lease) =
             (Options::new(budget), Options::new(budget), budget.empty_lease());

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use grundy_core::{Convention, Error, Hooks, Result, Summand, Temper, Value};
+use grundy_core::{Convention, Error, Normalisation, Result, Summand, TameKind, Value};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::effort::Effort;
 use super::forms::{Forms, ZERO, trim};
 use super::sums;
-use crate::engine::Context;
-use crate::sum::{Law, TAME, Work};
+use crate::context::QueryContext;
+use crate::sum::{SumRule, TAME, Work};
 use crate::{Engine, How, HowKind, Method, Moves, Query};
 
 /// A form is shown if it has at most so many characters.
@@ -65,15 +65,15 @@ impl Engine {
     }
 }
 
-fn by_theory(summands: &[Summand], context: &Context) -> Result<Option<Genus>> {
+fn by_theory(summands: &[Summand], context: &QueryContext) -> Result<Option<Genus>> {
     let normal = || {
-        let answer = Work::answer(summands, Law::Xor, context).map_err(|failure| failure.error)?;
+        let answer = Work::answer(summands, SumRule::Xor, context).map_err(|failure| failure.error)?;
         answer.value.ok_or_else(|| Error::budget(answer.note.unwrap_or_default()))
     };
-    if let Some(tempers) = context.tempers(summands)? {
+    if let Some(tame_kinds) = context.tame_kinds(summands)? {
         // With a heap of 2 the sum is firm.
         let normal = normal()?;
-        let fickle = tempers.iter().all(|&temper| temper != Some(Temper::Firm));
+        let fickle = tame_kinds.iter().all(|&tame_kind| tame_kind != Some(TameKind::Firm));
         let mut exponents =
             [u8::from(fickle), 2, 0].map(|bits| Value::new(normal.integer() ^ BigUint::from(bits))).to_vec();
         trim(&mut exponents);
@@ -83,8 +83,9 @@ fn by_theory(summands: &[Summand], context: &Context) -> Result<Option<Genus>> {
     Ok(Some(Genus { normal: normal()?, exponents, form: None, how }))
 }
 
-fn by_form(summands: &[Summand], context: &Context, effort: &Effort) -> Result<Genus> {
-    let hooks = if context.query.method == Method::Plain { Hooks::None } else { Hooks::KeepTree };
+fn by_form(summands: &[Summand], context: &QueryContext, effort: &Effort) -> Result<Genus> {
+    let hooks =
+        if context.query.method == Method::Plain { Normalisation::None } else { Normalisation::KeepTree };
     let (mut forms, mut whole) = (Forms::new(effort), ZERO);
     for Summand { copies, game } in summands {
         let form = forms.of(&*game.rules(effort.budget)?, hooks, context.tuning.simd)?;

@@ -6,6 +6,7 @@ mod genus;
 mod quotient;
 mod report;
 pub(crate) mod sums;
+pub(crate) mod whole;
 
 pub use genus::Genus;
 pub use report::QuotientReport;

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Convention, Error, Heap, Labels, Outcome, Result, Standing, Summand, Theorem, Value, Whole, brief,
+    Convention, Error, Heap, Labels, Outcome, ProductGame, ProofStatus, Result, Summand, Theorem, Value,
+    brief,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -15,20 +16,21 @@ use num_traits::{ToPrimitive, Zero};
 use super::effort::Effort;
 use super::forms::trim;
 use super::quotient::{Element, IDENTITY, Monoid, NimHeaps, Quotient, Row};
-use crate::engine::{Context, misere_whole};
+use crate::context::QueryContext;
+use crate::misere::whole::misere_whole;
 use crate::moves::Found;
 use crate::{Answer, Failure, How, Moves};
 
 const QUOTIENT: Theorem = Theorem {
     id: "misere/quotient",
     statement: "A sum of heaps is a P-position exactly when the product of their elements is in the P-portion of a verified quotient.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const PERIOD: Theorem = Theorem {
     id: "misere/period",
     statement: "If the elements of the heaps pass Guy and Smith's test in one partial quotient, that is the full quotient and they repeat for ever.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 /// A sum of up to so many tokens is searched at once.
@@ -63,7 +65,7 @@ struct Sum<'a> {
     /// The largest heap of each game. The largest of all is last, and only that may be left to a period.
     largest: Vec<&'a dyn Heap>,
     is_modest: bool,
-    context: &'a Context<'a>,
+    context: &'a QueryContext<'a>,
 }
 
 fn power(monoid: &Monoid, element: Element, copies: &BigUint) -> Element {
@@ -97,7 +99,7 @@ impl Kept {
 
 impl<'a> Sum<'a> {
     /// If every summand is a heap, and the sum is not small.
-    fn of(summands: &'a [Summand], context: &'a Context<'a>) -> Option<Self> {
+    fn of(summands: &'a [Summand], context: &'a QueryContext<'a>) -> Option<Self> {
         let present = summands.iter().enumerate().filter(|(_, summand)| !summand.copies.is_zero());
         let heaps = present
             .map(|(place, summand)| Some((place, summand.game.heap()?)))
@@ -108,23 +110,25 @@ impl<'a> Sum<'a> {
         }
         let mut by_law = BTreeMap::<String, &dyn Heap>::new();
         for &(_, heap) in &heaps {
-            let largest = by_law.entry(heap.law()).or_insert(heap);
+            let largest = by_law.entry(heap.rules_name()).or_insert(heap);
             *largest = if heap.size() > largest.size() { heap } else { *largest };
         }
         let mut largest: Vec<_> = by_law.into_values().collect();
         largest.sort_by_key(|heap| heap.size());
-        let rows: BTreeMap<_, _> = largest.iter().enumerate().map(|(row, heap)| (heap.law(), row)).collect();
-        let heaps = heaps.into_iter().map(|(place, heap)| (place, heap, rows[&heap.law()])).collect();
+        let rows: BTreeMap<_, _> =
+            largest.iter().enumerate().map(|(row, heap)| (heap.rules_name(), row)).collect();
+        let heaps = heaps.into_iter().map(|(place, heap)| (place, heap, rows[&heap.rules_name()])).collect();
         Some(Self { summands, heaps, largest, is_modest: tokens <= MODEST.into(), context })
     }
 
     /// Lends the quotient that has Nim heaps up to `nim`, or says how far it got in so many steps.
     fn with<T>(&self, nim: usize, steps: u64, work: impl FnOnce(&Kept) -> T) -> Result<Result<T, Error>> {
         let (effort, last) = (Effort::new(self.context.budget, steps), self.largest.len() - 1);
-        let others: Vec<_> = self.largest[..last].iter().map(|heap| (heap.law(), heap.size())).collect();
-        let name = format!("quotient {nim} {others:?} {}", self.largest[last].law());
+        let others: Vec<_> =
+            self.largest[..last].iter().map(|heap| (heap.rules_name(), heap.size())).collect();
+        let name = format!("quotient {nim} {others:?} {}", self.largest[last].rules_name());
         let size = |heap: &dyn Heap| heap.size().to_usize().unwrap_or(usize::MAX);
-        self.context.desk().with_kept(&name, |kept: &mut Option<Kept>| {
+        self.context.solve_context().with_kept(&name, |kept: &mut Option<Kept>| {
             let kept = match kept {
                 Some(kept) => kept,
                 None => {
@@ -141,7 +145,7 @@ impl<'a> Sum<'a> {
                 });
             }
             let Some((row, heap)) = kept.rows.iter().zip(&self.largest).find(is_short) else { return Ok(Ok(work(kept))) };
-            let game = self.heaps.iter().find(|other| other.1.law() == heap.law()).map(|other| &self.summands[other.0].game);
+            let game = self.heaps.iter().find(|other| other.1.rules_name() == heap.rules_name()).map(|other| &self.summands[other.0].game);
             let (game, reached) = (brief(&game.expect("a heap of the row").call()), row.generators.len().saturating_sub(1));
             let how_far = format!("the misère quotient for {game} closed up to heap {reached}, with no period, and was taken no further");
             effort.or_give_up(result).map_err(|error| error.with_hint(how_far.clone()))?;
@@ -151,7 +155,7 @@ impl<'a> Sum<'a> {
     }
 
     fn can_be_searched(&self) -> bool {
-        Whole::of(self.summands, Convention::Misere, self.context.budget).is_ok()
+        ProductGame::of(self.summands, Convention::Misere, self.context.budget).is_ok()
     }
 
     /// The element of one copy of each summand, and of all its copies.
@@ -218,8 +222,8 @@ impl<'a> Sum<'a> {
 }
 
 /// The answer for a misère sum that is not tame.
-pub fn answer(summands: &[Summand], context: &Context) -> Result<Answer, Box<Failure>> {
-    let (query, search) = (context.query, |context: &Context| misere_whole(summands, context));
+pub fn answer(summands: &[Summand], context: &QueryContext) -> Result<Answer, Box<Failure>> {
+    let (query, search) = (context.query, |context: &QueryContext| misere_whole(summands, context));
     let Some(sum) = Sum::of(summands, context).filter(|_| query.tested == 0) else { return search(context) };
     let (mut found, mut stopped) = (Found::new(context.budget), None);
     let mut by_quotient = |steps: u64| {
@@ -275,7 +279,7 @@ pub fn answer(summands: &[Summand], context: &Context) -> Result<Answer, Box<Fai
 }
 
 /// The exponents of the genus, if a quotient soon gives them.
-pub fn exponents(summands: &[Summand], context: &Context) -> Result<Option<(Vec<Value>, How)>> {
+pub fn exponents(summands: &[Summand], context: &QueryContext) -> Result<Option<(Vec<Value>, How)>> {
     let Some(sum) = Sum::of(summands, context) else { return Ok(None) };
     sum.measured(|kept| {
         // The elements come round again, and a sequence that ends by alternating must be doing so by then.

@@ -1,16 +1,16 @@
-//! A search that starts from the facts of a journal, and gives its hard questions to a crew.
+//! A search that starts from the facts of a store, and gives its hard questions to a pool of workers.
 
 use std::sync::Arc;
 
 use grundy_core::{Key, Result};
 
 use super::{Search, Strategy};
+use crate::cluster::{Aid, Planner, Question, Subject};
 use crate::facts::{Facts, Solver, Want};
-use crate::farm::{Aid, Planner, Question, Subject};
 
 /// A fact that took fewer nodes than this is found again more cheaply than it is kept.
 const WORTH_KEEPING: u64 = 32;
-/// Of the crew's facts, only such are needed to order the first moves.
+/// Of the workers' facts, only such are needed to order the first moves.
 const WORTH_KNOWING: u64 = 1024;
 
 pub struct Aided<'a, K: Key, S> {
@@ -18,16 +18,16 @@ pub struct Aided<'a, K: Key, S> {
     subject: Subject,
     aid: Aid<'a>,
     planner: Option<Planner<'a>>,
-    /// Many searches are made only to be weighed, so the journal is not read until there is a question.
+    /// Many searches are made only to be weighed, so the store is not read until there is a question.
     has_read: bool,
 }
 
 impl<'a, K: Key, S: Strategy> Aided<'a, K, S> {
     pub fn new(search: Search<K, S>, subject: Subject, candidates: bool, aid: Aid<'a>) -> Self {
-        if aid.journal.is_some() {
+        if aid.store.is_some() {
             search.costly().least = WORTH_KEEPING;
         }
-        let planner = aid.crew.map(|crew| Planner::new(crew, subject.clone(), candidates));
+        let planner = aid.pool.map(|pool| Planner::new(pool, subject.clone(), candidates));
         Self { search, subject, aid, planner, has_read: false }
     }
 
@@ -48,26 +48,26 @@ impl<'a, K: Key, S: Strategy> Aided<'a, K, S> {
         planner.answer(Question { position, want }, &search.budget, &mut |findings| {
             let kept = findings.costing(WORTH_KNOWING);
             search.learn(&kept)?;
-            if let Some(mut ledger) = search.ledger() {
-                ledger.note_all(&findings.costing(WORTH_KEEPING));
-                ledger.tick()?;
+            if let Some(mut saved_facts) = search.saved_facts() {
+                saved_facts.note_all(&findings.costing(WORTH_KEEPING));
+                saved_facts.tick()?;
             }
-            self.aid.journal.map_or(Ok(()), |journal| journal.record(&self.subject, kept))
+            self.aid.store.map_or(Ok(()), |store| store.record(&self.subject, kept))
         })
     }
 }
 
 impl<K: Key, S: Strategy> Solver<K> for Aided<'_, K, S> {
     fn ask(&mut self, key: K, want: Want) -> Result<Facts> {
-        let Some(journal) = self.aid.journal else { return self.answer(key, want) };
+        let Some(store) = self.aid.store else { return self.answer(key, want) };
         if !std::mem::replace(&mut self.has_read, true) {
-            for findings in journal.recall(&self.subject)? {
+            for findings in store.recall(&self.subject)? {
                 self.search.learn(&findings)?;
                 self.planner.iter_mut().for_each(|planner| planner.spread(findings.clone(), None));
             }
         }
         let answer = self.answer(key, want);
-        journal.record(&self.subject, self.search.take_findings())?;
+        store.record(&self.subject, self.search.take_findings())?;
         answer
     }
 

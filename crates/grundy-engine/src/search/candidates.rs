@@ -46,7 +46,7 @@ impl Strategy for Candidates {
             }
             let want = Want(least(candidates, left));
             if !node.choices[self.next].answers(want) {
-                return Step::Ask(self.next, want);
+                return Step::QueryArgs(self.next, want);
             }
             self.next += 1;
         }

@@ -34,7 +34,7 @@ impl Strategy for Couples {
             let want = Want::is(self.sought);
             while let Some(choice) = node.choices.get(self.next) {
                 if !choice.answers(want) {
-                    return Step::Ask(self.next, want);
+                    return Step::QueryArgs(self.next, want);
                 }
                 self.next += 1;
             }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use grundy_core::{Budget, Key, Lease, Options, Result, Tree};
+use grundy_core::{Budget, GameGraph, Key, Lease, Options, Result};
 
 use super::node::{Choice, END};
 use super::table::{Note, Place, Table};
@@ -66,7 +66,7 @@ impl<K: Key> Expansion<K> {
 
     /// Looks every option of `key` up. Gives the small values found, and those that `key` therefore cannot have.
     #[inline]
-    pub fn survey(&mut self, tree: &dyn Tree<K>, table: &Table<K>, key: K) -> Result<(u32, u32)> {
+    pub fn survey(&mut self, tree: &dyn GameGraph<K>, table: &Table<K>, key: K) -> Result<(u32, u32)> {
         let Self { options, tallies, places, found, lease, .. } = self;
         options.clear();
         tree.expand(key, options)?;
@@ -117,7 +117,12 @@ impl<K: Key> Expansion<K> {
 
     /// Pushes the options that the survey left open or found large. The cheapest for the value `sought` come first.
     #[inline]
-    pub fn push_choices(&mut self, tree: &dyn Tree<K>, sought: u32, stacks: &mut Stacks<K>) -> Result<()> {
+    pub fn push_choices(
+        &mut self,
+        tree: &dyn GameGraph<K>,
+        sought: u32,
+        stacks: &mut Stacks<K>,
+    ) -> Result<()> {
         self.list_unsolved()?;
         let Self { tallies, keys, notes, efforts, unsorted, order, lease, .. } = self;
         let Stacks { choices, links, lease: stacks_lease } = stacks;

@@ -8,32 +8,32 @@ mod busy;
 mod candidates;
 mod couples;
 mod expand;
-mod hand;
 mod node;
 mod table;
 mod worker;
+mod worker_state;
 
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
-use grundy_core::{Budget, Key, Result, Saver, StopOthers, Tree, together};
+use grundy_core::{Budget, GameGraph, Key, Result, Saver, StopOthers, together};
 
 pub use self::aided::Aided;
 use self::busy::Busy;
 pub use self::candidates::Candidates;
 pub use self::couples::Couples;
-pub use self::hand::Hand;
 pub use self::node::Strategy;
 use self::table::Table;
 use self::worker::{Costly, Worker};
+pub use self::worker_state::WorkerState;
 use crate::Tuning;
+use crate::cluster::Findings;
 use crate::facts::{Facts, Solver, Want};
-use crate::farm::Findings;
-use crate::ledger::Ledger;
+use crate::saved_facts::SavedFacts;
 
 pub struct Search<K: Key, S> {
-    tree: Arc<dyn Tree<K>>,
+    tree: Arc<dyn GameGraph<K>>,
     /// Threads hold the lock for reading, a slice of work at a time. It is only taken for writing to grow.
     table: RwLock<Table<K>>,
     budget: Budget,
@@ -41,13 +41,13 @@ pub struct Search<K: Key, S> {
     /// What it has found that is worth keeping elsewhere.
     costly: Mutex<Costly<K>>,
     /// With a checkpoint, that takes those facts.
-    ledger: Option<Mutex<Ledger<K>>>,
+    saved_facts: Option<Mutex<SavedFacts<K>>>,
     has_resumed: bool,
     _strategy: PhantomData<fn() -> S>,
 }
 
 impl<K: Key, S: Strategy> Search<K, S> {
-    pub fn new(tree: Arc<dyn Tree<K>>, tuning: Tuning, budget: &Budget) -> Result<Self> {
+    pub fn new(tree: Arc<dyn GameGraph<K>>, tuning: Tuning, budget: &Budget) -> Result<Self> {
         let table = RwLock::new(Table::new(tuning.table_bytes, budget)?);
         Ok(Self {
             tree,
@@ -55,7 +55,7 @@ impl<K: Key, S: Strategy> Search<K, S> {
             budget: budget.clone(),
             tuning,
             costly: Mutex::new(Costly::from(u64::MAX)),
-            ledger: None,
+            saved_facts: None,
             has_resumed: false,
             _strategy: PhantomData,
         })
@@ -64,20 +64,23 @@ impl<K: Key, S: Strategy> Search<K, S> {
     /// The same search, which takes up the facts in this stream and saves its own.
     pub fn saved_by(self, saver: Option<Saver>) -> Self {
         Self {
-            ledger: saver.map(|saver| Mutex::new(Ledger::new(saver, self.tree.clone(), &self.budget))),
+            saved_facts: saver
+                .map(|saver| Mutex::new(SavedFacts::new(saver, self.tree.clone(), &self.budget))),
             ..self
         }
     }
 
-    fn ledger(&self) -> Option<MutexGuard<'_, Ledger<K>>> {
-        self.ledger.as_ref().map(|ledger| ledger.lock().unwrap_or_else(PoisonError::into_inner))
+    fn saved_facts(&self) -> Option<MutexGuard<'_, SavedFacts<K>>> {
+        self.saved_facts
+            .as_ref()
+            .map(|saved_facts| saved_facts.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Many searches are made only to be weighed, so the checkpoint is not read until there is a question.
     fn resume(&mut self, mut also: impl FnMut(Findings)) -> Result<()> {
         let is_new = !std::mem::replace(&mut self.has_resumed, true);
-        let Some(mut ledger) = self.ledger().filter(|_| is_new) else { return Ok(()) };
-        ledger.replay(|findings| self.learn(&findings).map(|()| also(findings)))
+        let Some(mut saved_facts) = self.saved_facts().filter(|_| is_new) else { return Ok(()) };
+        saved_facts.replay(|findings| self.learn(&findings).map(|()| also(findings)))
     }
 
     fn table(&self) -> RwLockReadGuard<'_, Table<K>> {
@@ -90,7 +93,8 @@ impl<K: Key, S: Strategy> Search<K, S> {
 
     fn recruit(&self, key: K, want: Want) -> Worker<K, S> {
         let mut worker = Worker::new(self.tree.clone(), key, want, &self.budget);
-        worker.costly.least = self.ledger().map_or_else(|| self.costly().least, |ledger| ledger.least);
+        worker.costly.least =
+            self.saved_facts().map_or_else(|| self.costly().least, |saved_facts| saved_facts.least);
         worker
     }
 
@@ -99,10 +103,14 @@ impl<K: Key, S: Strategy> Search<K, S> {
         let mut answer = Ok(None);
         while answer == Ok(None) && !stop(worker.nodes) && worker.waits_for.is_none() {
             answer = self.slice(worker);
-            if let Some(mut ledger) = self.ledger() {
-                worker.costly.found.drain(..).for_each(|(key, facts, nodes)| ledger.note(key, facts, nodes));
-                answer = answer.and_then(|answer| ledger.tick().map(|()| answer));
-                worker.costly.least = ledger.least;
+            if let Some(mut saved_facts) = self.saved_facts() {
+                worker
+                    .costly
+                    .found
+                    .drain(..)
+                    .for_each(|(key, facts, nodes)| saved_facts.note(key, facts, nodes));
+                answer = answer.and_then(|answer| saved_facts.tick().map(|()| answer));
+                worker.costly.least = saved_facts.least;
             }
         }
         let mut costly = self.costly();

@@ -42,7 +42,7 @@ pub struct Node<'a, K> {
 
 pub enum Step {
     /// Find out about this option, then come back.
-    Ask(usize, Want),
+    QueryArgs(usize, Want),
     /// The position has this value.
     Is(u32),
     /// The position has no value in this set.

@@ -1,10 +1,10 @@
 //! The route for two piles. One question keeps only the options of its start. Many share a table.
 
-use grundy_core::{Budget, Convention, Desk, Error, PairRules, Pairs, Result, Simd, Sink};
+use grundy_core::{Budget, Convention, Error, PairRules, Pairs, Result, Simd, Sink, SolveContext};
 
 use super::lines::{Extent, sweep};
 use super::{Filled, check_size};
-use crate::engine::Context;
+use crate::context::QueryContext;
 use crate::route::Route;
 use crate::{How, HowKind};
 use grundy_core::Zeroed;
@@ -83,7 +83,11 @@ impl PairTable {
 }
 
 /// Sweeps all the pairs below a start, unless they are more than `most` or would take half the memory that is left.
-pub fn fill_pairs(pairs: &Pairs, most: u64, context: &Context) -> Result<Option<(Filled<'static>, How)>> {
+pub fn fill_pairs(
+    pairs: &Pairs,
+    most: u64,
+    context: &QueryContext,
+) -> Result<Option<(Filled<'static>, How)>> {
     let (extent, kind) = (Extent::of(pairs.start), (pairs.rules, context.query.convention));
     let bytes = PairTable::bytes(extent).saturating_add(extent.bytes());
     if extent.cells() > most.into()
@@ -154,20 +158,20 @@ pub struct PairsRoute<'a> {
     pairs: Pairs,
     extent: Extent,
     kind: Kind,
-    desk: Desk<'a>,
+    solve_context: SolveContext<'a>,
     spokes: Option<Spokes>,
     simd: Simd,
     budget: &'a Budget,
 }
 
 impl<'a> PairsRoute<'a> {
-    pub fn new(pairs: Pairs, convention: Convention, context: &'a Context<'a>) -> Self {
+    pub fn new(pairs: Pairs, convention: Convention, context: &'a QueryContext<'a>) -> Self {
         let extent = Extent::of(pairs.start);
         Self {
             kind: (pairs.rules, convention),
             pairs,
             extent,
-            desk: context.desk(),
+            solve_context: context.solve_context(),
             spokes: None,
             simd: context.tuning.simd,
             budget: context.budget,
@@ -175,7 +179,8 @@ impl<'a> PairsRoute<'a> {
     }
 
     fn with_tables<R>(&self, work: impl FnOnce(&mut PairTables) -> R) -> R {
-        self.desk.with_kept("pairs", |tables: &mut Option<PairTables>| work(tables.get_or_insert_default()))
+        self.solve_context
+            .with_kept("pairs", |tables: &mut Option<PairTables>| work(tables.get_or_insert_default()))
     }
 
     fn sweep_spokes(&self) -> Result<Spokes> {

@@ -10,7 +10,7 @@ use grundy_core::{
 
 use super::saved::{Runs, SavedSieve};
 use super::{Filled, check_size};
-use crate::engine::Context;
+use crate::context::QueryContext;
 use crate::route::Route;
 use crate::{How, HowKind};
 
@@ -64,7 +64,7 @@ impl<'a> RankedRoute<'a> {
         ranked: Box<dyn Ranked>,
         game: &'a dyn Game,
         convention: Convention,
-        context: &Context<'a>,
+        context: &QueryContext<'a>,
     ) -> Self {
         Self {
             ranked,
@@ -201,7 +201,7 @@ pub fn fill_ranked(
     ranked: Box<dyn Ranked>,
     game: &dyn Game,
     most: u64,
-    context: &Context,
+    context: &QueryContext,
 ) -> Result<Option<(Filled<'static>, How)>> {
     let (mut route, zero_only) =
         (RankedRoute::new(ranked, game, context.query.convention, context), context.query.outcome_only);

@@ -9,10 +9,10 @@ pub mod rings;
 
 use std::sync::OnceLock;
 
-use grundy_core::{Noun, Result};
+use grundy_core::{Constructor, Result};
 
 /// The direct product, of groups or of rings.
-const PRODUCT: Noun = Noun {
+const PRODUCT: Constructor = Constructor {
     name: "product",
     forms: &["product(A,B,...)"],
     summary: "the direct product of groups, or of rings",

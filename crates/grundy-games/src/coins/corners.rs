@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Flow, Param, Spec, Standing, Theorem};
+use grundy_core::{Flow, Param, ProofStatus, Spec, Theorem};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
@@ -22,7 +22,7 @@ pub const SPEC: Spec = Spec {
     theorems: &[Corners::VALUE],
     remarks: &[],
     build: Heads::<Corners, 2>::build,
-    sample: |dice| Heads::<Corners, 2>::sample(dice, 3),
+    sample: |random| Heads::<Corners, 2>::sample(random, 3),
 };
 
 struct Corners;
@@ -34,7 +34,7 @@ impl Coins<2> for Corners {
     const VALUE: &'static Theorem = &Theorem {
         id: "coins/tartan",
         statement: "The value is the XOR, over the heads (x,y), of the nim product of x and y.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     fn turns([x, y]: [u64; 2], to: &mut impl FnMut(&[[u64; 2]]) -> Flow) -> Flow {

@@ -12,8 +12,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Dice, Error, Finding, Flow, Game, Goal, Move, Result, Rooted,
-    Rules, Ruleset, Sink, Theorem,
+    Args, Budget, Call, Convention, Data, DynRuleset, Error, Finding, Flow, Game, Goal, Move, Random, Result,
+    Ruleset, Sink, SolveContext, Theorem, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -100,8 +100,8 @@ impl<C: Coins<D>, const D: usize> Heads<C, D> {
         Ok(Arc::new(Self::of(heads.into_iter().collect())))
     }
 
-    fn sample(dice: Dice, most: u64) -> Call {
-        let heads: BTreeSet<_> = (0..dice(4)).map(|_| [(); D].map(|()| C::FIRST + dice(most))).collect();
+    fn sample(random: Random, most: u64) -> Call {
+        let heads: BTreeSet<_> = (0..random(4)).map(|_| [(); D].map(|()| C::FIRST + random(most))).collect();
         Self::of_small(&heads.into_iter().collect::<Vec<_>>()).call()
     }
 
@@ -154,21 +154,21 @@ impl<C: Coins<D>, const D: usize> Game for Heads<C, D> {
         Call::new(C::NAME, self.heads.iter().map(data))
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         if self.heads.iter().flatten().any(|number| *number > SEARCHED.into()) {
             return Err(Error::budget(format!("a coin past {SEARCHED} cannot be searched")));
         }
         let small = |coin: &Coin<D>| coin.each_ref().map(|number| number.to_u64().expect("a small number"));
         let (start, game) = (self.heads.iter().map(small).collect(), Self::of(self.heads.clone()));
         let narrate = move |_, option: &[Vec<[u64; D]>]| game.move_to(Self::of_small(&option[0]));
-        Ok(Box::new(Rooted::new(Turning::<C, D>(PhantomData), start).narrated(narrate)))
+        Ok(Box::new(WithStart::new(Turning::<C, D>(PhantomData), start).narrated(narrate)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
         (convention == Convention::Normal).then(|| C::VALUE.gives(self.total()))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         if goal.convention == Convention::Misere {
             return Ok(None);
         }
@@ -176,7 +176,7 @@ impl<C: Coins<D>, const D: usize> Game for Heads<C, D> {
         // A head that can lower its own value is sure to have such a turn.
         let (sure, unsure): (Vec<_>, Vec<_>) =
             self.heads.iter().partition(|head| change.bits() > 0 && C::value(head).bit(change.bits() - 1));
-        desk.budget.walk(|poll| {
+        context.budget.walk(|poll| {
             sure.into_iter().chain(unsure).try_for_each(|lead| {
                 poll()?;
                 C::turns_by(lead, &change, poll, &mut |others| {

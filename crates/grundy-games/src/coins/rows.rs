@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Flow, Param, Spec, Standing, Theorem};
+use grundy_core::{Flow, Param, ProofStatus, Spec, Theorem};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
@@ -19,7 +19,7 @@ pub const TURNING_TURTLES: Spec = Spec {
     theorems: &[Turtles::VALUE],
     remarks: &[],
     build: Heads::<Turtles, 1>::build,
-    sample: |dice| Heads::<Turtles, 1>::sample(dice, 5),
+    sample: |random| Heads::<Turtles, 1>::sample(random, 5),
 };
 
 pub const MOCK_TURTLES: Spec = Spec {
@@ -31,7 +31,7 @@ pub const MOCK_TURTLES: Spec = Spec {
     example: "mock_turtles(3,7,8)",
     theorems: &[MockTurtles::VALUE],
     build: Heads::<MockTurtles, 1>::build,
-    sample: |dice| Heads::<MockTurtles, 1>::sample(dice, 5),
+    sample: |random| Heads::<MockTurtles, 1>::sample(random, 5),
     ..TURNING_TURTLES
 };
 
@@ -44,7 +44,7 @@ pub const RULER: Spec = Spec {
     example: "ruler(4,6)",
     theorems: &[Ruler::VALUE],
     build: Heads::<Ruler, 1>::build,
-    sample: |dice| Heads::<Ruler, 1>::sample(dice, 5),
+    sample: |random| Heads::<Ruler, 1>::sample(random, 5),
     ..TURNING_TURTLES
 };
 
@@ -56,7 +56,7 @@ impl Coins<1> for Turtles {
     const VALUE: &'static Theorem = &Theorem {
         id: "coins/turning-turtles",
         statement: "The value is the XOR of the numbers of the heads.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     fn turns([lead]: [u64; 1], to: &mut impl FnMut(&[[u64; 1]]) -> Flow) -> Flow {
@@ -85,7 +85,7 @@ impl Coins<1> for MockTurtles {
     const VALUE: &'static Theorem = &Theorem {
         id: "coins/mock-turtles",
         statement: "The value is the XOR, over the heads n, of whichever of 2n and 2n + 1 has an odd number of one bits.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     fn turns([lead]: [u64; 1], to: &mut impl FnMut(&[[u64; 1]]) -> Flow) -> Flow {
@@ -128,7 +128,7 @@ impl Coins<1> for Ruler {
     const VALUE: &'static Theorem = &Theorem {
         id: "coins/ruler",
         statement: "The value is the XOR, over the heads n, of the largest power of two that divides n.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     fn turns([lead]: [u64; 1], to: &mut impl FnMut(&[[u64; 1]]) -> Flow) -> Flow {

@@ -1,6 +1,8 @@
 //! A compound in which no edge that can be played has two components is their disjunctive sum.
 
-use grundy_core::{Convention, Desk, Game, Goal, Reckoning, Result, Sink, Source, Standing, Theorem, Value};
+use grundy_core::{
+    Algorithm, Convention, Game, Goal, ProofStatus, Result, Sink, SolveContext, Source, Theorem, Value,
+};
 use num_bigint::BigUint;
 
 use super::Compound;
@@ -10,7 +12,7 @@ use super::component::Component;
 pub const SUM: Theorem = Theorem {
     id: "compound/sum",
     statement: "If every edge without a terminal component has just one component, the compound is the sum of those components.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 struct Apart<'a> {
@@ -20,7 +22,7 @@ struct Apart<'a> {
     convention: Convention,
 }
 
-pub fn reckoning(compound: &Compound, convention: Convention) -> Option<Box<dyn Reckoning + '_>> {
+pub fn algorithm(compound: &Compound, convention: Convention) -> Option<Box<dyn Algorithm + '_>> {
     let open: Vec<bool> =
         compound.components.iter().map(|component| component.known_heap() != Some(BigUint::ZERO)).collect();
     let live: Vec<usize> = match &compound.edges {
@@ -46,33 +48,33 @@ impl Apart<'_> {
         Some((index, &*component.single()?.game))
     }
 
-    fn total(&self, desk: &Desk) -> Result<BigUint> {
-        self.components().try_fold(BigUint::ZERO, |sum, (_, component)| Ok(sum ^ component.value(desk)?))
+    fn total(&self, context: &SolveContext) -> Result<BigUint> {
+        self.components().try_fold(BigUint::ZERO, |sum, (_, component)| Ok(sum ^ component.value(context)?))
     }
 }
 
-impl Reckoning for Apart<'_> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
+impl Algorithm for Apart<'_> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
         let mut games = self.components().flat_map(|(_, component)| component.games());
-        games.try_fold(0u64, |cost, game| Ok(cost.max(desk.engine.cost(game, self.convention)?)))
+        games.try_fold(0u64, |cost, game| Ok(cost.max(context.engine.cost(game, self.convention)?)))
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let value = match self.only_game() {
-            Some((_, game)) => desk.engine.value(game, self.convention)?,
-            None => Value::new(self.total(desk)?),
+            Some((_, game)) => context.engine.value(game, self.convention)?,
+            None => Value::new(self.total(context)?),
         };
         Ok(Some((value, Source::Theorem(&SUM))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         if let Some((index, game)) = self.only_game() {
-            desk.engine.moves_to(game, goal, &mut |found| to(self.compound.play(&[(index, &found)])))?;
+            context.engine.moves_to(game, goal, &mut |found| to(self.compound.play(&[(index, &found)])))?;
             return Ok(Some(Source::Theorem(&SUM)));
         }
-        let change = self.total(desk)? ^ goal.value.integer();
+        let change = self.total(context)? ^ goal.value.integer();
         for (index, component) in self.components() {
-            let moves = component.moves_to(&(component.value(desk)? ^ &change), goal.all, desk)?;
+            let moves = component.moves_to(&(component.value(context)? ^ &change), goal.all, context)?;
             if self.compound.play_all(&[(index, moves)], to).is_break() {
                 break;
             }

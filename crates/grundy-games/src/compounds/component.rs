@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Error, Fact, Game, Goal, Move, Result, Scope, Summand, Value,
-    Whole, in_whole,
+    Args, Budget, Call, Convention, Data, Error, Fact, Game, Goal, Move, ProductGame, Result, Scope,
+    SolveContext, Summand, Value, in_whole,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -56,8 +56,8 @@ impl Component {
         Summand::sum(&self.0).into_data()
     }
 
-    pub fn rules(&self, budget: &Budget) -> Result<Whole> {
-        Whole::of(&self.0, Convention::Normal, budget)
+    pub fn rules(&self, budget: &Budget) -> Result<ProductGame> {
+        ProductGame::of(&self.0, Convention::Normal, budget)
     }
 
     /// The games whose values count in its own.
@@ -93,9 +93,9 @@ impl Component {
         }
     }
 
-    pub fn value(&self, desk: &Desk) -> Result<BigUint> {
+    pub fn value(&self, context: &SolveContext) -> Result<BigUint> {
         self.games().try_fold(BigUint::ZERO, |sum, game| {
-            Ok(sum ^ desk.engine.value(game, Convention::Normal)?.integer())
+            Ok(sum ^ context.engine.value(game, Convention::Normal)?.integer())
         })
     }
 
@@ -108,32 +108,32 @@ impl Component {
         })
     }
 
-    pub fn is_p(&self, desk: &Desk) -> Result<bool> {
+    pub fn is_p(&self, context: &SolveContext) -> Result<bool> {
         match self.single() {
-            Some(only) => desk.engine.has(&*only.game, Convention::Normal, &Value::default()),
-            None => Ok(self.value(desk)?.is_zero()),
+            Some(only) => context.engine.has(&*only.game, Convention::Normal, &Value::default()),
+            None => Ok(self.value(context)?.is_zero()),
         }
     }
 
     /// The moves to a normal value: all of them, or one if there is any.
-    pub fn moves_to(&self, value: &BigUint, all: bool, desk: &Desk) -> Result<Vec<Move>> {
+    pub fn moves_to(&self, value: &BigUint, all: bool, context: &SolveContext) -> Result<Vec<Move>> {
         let (mut moves, most, mut lease) =
-            (Vec::new(), if all { MAX_MOVES } else { 1 }, desk.budget.empty_lease());
-        let total = if self.single().is_some() { None } else { Some(self.value(desk)?) };
+            (Vec::new(), if all { MAX_MOVES } else { 1 }, context.budget.empty_lease());
+        let total = if self.single().is_some() { None } else { Some(self.value(context)?) };
         for (index, Summand { game, .. }) in
             self.0.iter().enumerate().filter(|(_, summand)| !summand.copies.is_zero())
         {
             let wanted = match &total {
-                Some(total) => value ^ total ^ desk.engine.value(&**game, Convention::Normal)?.integer(),
+                Some(total) => value ^ total ^ context.engine.value(&**game, Convention::Normal)?.integer(),
                 None => value.clone(),
             };
             let mut room = Ok(());
-            desk.engine.moves_to(
+            context.engine.moves_to(
                 &**game,
                 Goal { value: &Value::new(wanted), convention: Convention::Normal, all },
                 &mut |found| {
                     let found = in_whole(&self.0, index, found);
-                    room = desk.budget.poll().and_then(|()| lease.grow(16 * found.to.to_string().len()));
+                    room = context.budget.poll().and_then(|()| lease.grow(16 * found.to.to_string().len()));
                     moves.push(found);
                     if moves.len() < most && room.is_ok() { Continue(()) } else { Break(()) }
                 },

@@ -14,8 +14,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Dice, Finding, Flow, Game, Goal, Move, Param, Reckoning,
-    Result, Rules, Sink, Spec, Temper, Theorem,
+    Algorithm, Args, Budget, Call, Convention, Data, DynRuleset, Finding, Flow, Game, Goal, Move, Param,
+    Random, Result, Sink, SolveContext, Spec, TameKind, Theorem,
 };
 
 use self::component::Component;
@@ -37,14 +37,14 @@ pub const COMPOUND: Spec = Spec {
         let edges = read_edges(args.required("edges")?, components.len())?;
         Ok(Arc::new(Compound { components, edges: Some(edges.into()) }))
     },
-    sample: |dice| {
-        if dice(7) == 0 {
-            return Call::new("compound", sample_extension(dice))
+    sample: |random| {
+        if random(7) == 0 {
+            return Call::new("compound", sample_extension(random))
                 .with("edges", vec![vec![0], vec![1], vec![0, 1]]);
         }
-        let components = sample_components(dice);
+        let components = sample_components(random);
         let (count, sets) = (components.len(), (1 << components.len()) - 2);
-        let mut masks: Vec<u64> = (0..=dice(2)).map(|_| 1 + dice(sets)).collect();
+        let mut masks: Vec<u64> = (0..=random(2)).map(|_| 1 + random(sets)).collect();
         masks.sort_unstable();
         masks.dedup();
         let edges: Vec<Vec<usize>> =
@@ -63,17 +63,17 @@ pub const SELECTIVE: Spec = Spec {
     theorems: &[&selective::SUM, &selective::P_POSITIONS, &extended::EXTENDED, &apart::SUM],
     remarks: extended::TWO_PILES,
     build: |args| Ok(Arc::new(Compound { components: components(args)?, edges: None })),
-    sample: |dice| match dice(3) {
-        0 => Call::new("selective", sample_extension(dice)),
-        _ => Call::new("selective", sample_components(dice)),
+    sample: |random| match random(3) {
+        0 => Call::new("selective", sample_extension(random)),
+        _ => Call::new("selective", sample_components(random)),
     },
 };
 
-fn sample_extension(dice: Dice) -> [Call; 2] {
-    let piles = [0; 3].map(|_| 1 + dice(2));
+fn sample_extension(random: Random) -> [Call; 2] {
+    let piles = [0; 3].map(|_| 1 + random(2));
     [
-        Call::new("nim", [dice(2)]),
-        if dice(1) == 0 {
+        Call::new("nim", [random(2)]),
+        if random(1) == 0 {
             Call::new("proper_nim", piles)
         } else {
             Call::new("moore_nim", piles).with("k", 2)
@@ -91,25 +91,27 @@ fn components(args: &Args) -> Result<Arc<[Component]>> {
 }
 
 /// One to three components with few moves: Nim heaps, sums, and now and then any game, compounds too.
-fn sample_components(dice: Dice) -> Vec<Data> {
+fn sample_components(random: Random) -> Vec<Data> {
     let few_moves = |call: &Call| {
         let rules = Component::read(&call.clone().into(), grundy_core::Scope::EMPTY)
             .and_then(|component| component.rules(&Budget::new(grundy_core::Limits::with_memory(1 << 24))));
         rules.is_ok_and(|rules| rules.breadth(4) < 4)
     };
-    let heaps_only = dice(1) == 0;
-    let mut component = || match dice(if heaps_only { 0 } else { 3 }) {
-        0 => Call::new("nim", [dice(3)]).into(),
-        1 => Data::Sum([Call::new("nim", [dice(1)]), Call::new("kayles", [dice(2)])].into_iter().collect()),
+    let heaps_only = random(1) == 0;
+    let mut component = || match random(if heaps_only { 0 } else { 3 }) {
+        0 => Call::new("nim", [random(3)]).into(),
+        1 => {
+            Data::Sum([Call::new("nim", [random(1)]), Call::new("kayles", [random(2)])].into_iter().collect())
+        }
         _ => loop {
-            let call = (GAMES[dice(GAMES.len() as u64 - 1) as usize].sample)(dice);
+            let call = (GAMES[random(GAMES.len() as u64 - 1) as usize].sample)(random);
             if few_moves(&call) {
                 break call.into();
             }
         },
     };
     let all = [component(), component(), component()];
-    all[..1 + dice(2) as usize].to_vec()
+    all[..1 + random(2) as usize].to_vec()
 }
 
 #[derive(Clone)]
@@ -185,31 +187,31 @@ impl Game for Compound {
         self.call_of(self.components.iter().map(Component::data))
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         product::rules(self, budget)
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
         if self.is_selective() {
-            selective::finding(self, convention, desk)
+            selective::finding(self, convention, context)
         } else {
-            reduce::finding(self, convention, desk)
+            reduce::finding(self, convention, context)
         }
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         if self.is_selective() {
-            selective::moves_to(self, goal, desk, to)
+            selective::moves_to(self, goal, context, to)
         } else {
-            reduce::moves_by_theorem(self, goal, desk, to)
+            reduce::moves_by_theorem(self, goal, context, to)
         }
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         let values: Vec<_> = self.components.iter().map(Component::known_heap).collect::<Option<_>>()?;
         match self.edges {
-            Some(_) => reduce::heaps(self, values).temper(),
-            None => Some(crate::heaps::nim_like::NimSum::of([values.into_iter().sum()]).temper()),
+            Some(_) => reduce::heaps(self, values).tame_kind(),
+            None => Some(crate::heaps::nim_like::NimSum::of([values.into_iter().sum()]).tame_kind()),
         }
     }
 
@@ -221,7 +223,7 @@ impl Game for Compound {
             && (self.edges.is_none() || reduce::heaps(self, values.collect()).is_decreasing())
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        reduce::reckoning(self, convention).into_iter().chain(apart::reckoning(self, convention)).collect()
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        reduce::algorithm(self, convention).into_iter().chain(apart::algorithm(self, convention)).collect()
     }
 }

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyTree, Budget, Error, Height, Hooks, Interner, Options, Result, Rules, Simd, Sink, Tree, Whole,
-    counted, take_counted,
+    AnyGameGraph, Budget, DynRuleset, Error, GameGraph, Height, Interner, Normalisation, Options,
+    ProductGame, Result, Simd, Sink, counted, take_counted,
 };
 
 use super::{Compound, each_choice};
@@ -17,7 +17,7 @@ const MAX_BREADTH: usize = 1 << 30;
 
 struct ProductRules {
     compound: Compound,
-    components: Vec<Whole>,
+    components: Vec<ProductGame>,
     edges: Edges,
 }
 
@@ -38,7 +38,7 @@ impl Edges {
     }
 }
 
-pub fn rules(compound: &Compound, budget: &Budget) -> Result<Box<dyn Rules>> {
+pub fn rules(compound: &Compound, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     let edges = match &compound.edges {
         Some(edges) => Edges::Listed(edges.clone()),
         None if compound.components.len() <= MAX_SELECTIVE => Edges::AllSetsOf(compound.components.len()),
@@ -68,15 +68,15 @@ impl ProductRules {
     }
 }
 
-impl Rules for ProductRules {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
+impl DynRuleset for ProductRules {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
         let trees = self
             .components
             .iter()
             .map(|component| component.narrow_tree(hooks, false, simd, budget))
             .collect::<Result<_>>()?;
         let (compound, edges) = (self.compound.clone(), self.edges.clone());
-        Ok(AnyTree::Narrow(Box::new(Product {
+        Ok(AnyGameGraph::Narrow(Box::new(Product {
             compound,
             edges,
             trees,
@@ -120,7 +120,7 @@ impl Rules for ProductRules {
 struct Product {
     compound: Compound,
     edges: Edges,
-    trees: Vec<Box<dyn Tree<u64>>>,
+    trees: Vec<Box<dyn GameGraph<u64>>>,
     positions: Interner,
     budget: Budget,
 }
@@ -171,7 +171,7 @@ impl Product {
     }
 }
 
-impl Tree<u64> for Product {
+impl GameGraph<u64> for Product {
     fn start(&self, _reduce: bool, out: &mut Options<u64>) -> Result<()> {
         out.open(0)?;
         out.add_part(self.positions.intern(&self.starts()?)?)

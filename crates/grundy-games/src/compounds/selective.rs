@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use grundy_core::{Convention, Desk, Error, Finding, Goal, Result, Sink, Standing, Theorem};
+use grundy_core::{Convention, Error, Finding, Goal, ProofStatus, Result, Sink, SolveContext, Theorem};
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
@@ -14,13 +14,13 @@ use crate::heaps::nim_like::NimSum;
 pub const SUM: Theorem = Theorem {
     id: "selective/sum",
     statement: "If every move in every component lowers its value, the compound equals one Nim heap: the ordinary sum of those values.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const P_POSITIONS: Theorem = Theorem {
     id: "selective/p",
     statement: "In normal play a selective compound is a P-position exactly when every component is.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// Whether to go on listing. A stop may carry an error.
@@ -69,25 +69,34 @@ pub fn fillings(
     }
 }
 
-pub fn finding(compound: &Compound, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-    if let Some(values) = reduce::values(compound, desk)? {
+pub fn finding(
+    compound: &Compound,
+    convention: Convention,
+    context: &SolveContext,
+) -> Result<Option<Finding>> {
+    if let Some(values) = reduce::values(compound, context)? {
         return Ok(Some(SUM.gives(NimSum::of([values.into_iter().sum()]).value(convention))));
     }
     if convention == Convention::Misere {
         return Ok(None);
     }
-    if let Some(extended) = Extended::of(compound, desk)? {
+    if let Some(extended) = Extended::of(compound, context)? {
         return Ok(Some(extended.finding()));
     }
     let mut all_p = !compound.components.iter().any(Component::is_plainly_n);
     for component in compound.components.iter() {
-        all_p = all_p && component.is_p(desk)?;
+        all_p = all_p && component.is_p(context)?;
     }
     Ok(Some(if all_p { P_POSITIONS.gives(0u32) } else { P_POSITIONS.gives_a_win() }))
 }
 
-pub fn moves_to(compound: &Compound, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-    if let Some(values) = reduce::values(compound, desk)? {
+pub fn moves_to(
+    compound: &Compound,
+    goal: Goal,
+    context: &SolveContext,
+    to: Sink,
+) -> Result<Option<&'static Theorem>> {
+    if let Some(values) = reduce::values(compound, context)? {
         let total: BigUint = values.iter().sum();
         let wanted = NimSum::of([total.clone()]).replacement(&total, goal);
         if wanted < total {
@@ -97,7 +106,7 @@ pub fn moves_to(compound: &Compound, goal: Goal, desk: &Desk, to: Sink) -> Resul
                     &values,
                     after,
                     goal.all,
-                    desk,
+                    context,
                 ))?;
                 compound.play_all(&lists, to).map_break(|()| None)
             }))?;
@@ -107,8 +116,8 @@ pub fn moves_to(compound: &Compound, goal: Goal, desk: &Desk, to: Sink) -> Resul
     if goal.convention == Convention::Misere {
         return Ok(None);
     }
-    if let Some(extended) = Extended::of(compound, desk)? {
-        return extended.moves_to(goal, desk, to).map(Some);
+    if let Some(extended) = Extended::of(compound, context)? {
+        return extended.moves_to(goal, context, to).map(Some);
     }
     if *goal.value != 0 {
         return Ok(None);
@@ -117,17 +126,17 @@ pub fn moves_to(compound: &Compound, goal: Goal, desk: &Desk, to: Sink) -> Resul
     let mut lists = Vec::new();
     for (index, component) in compound.components.iter().enumerate() {
         let moves = component
-            .is_p(desk)
-            .and_then(|p| (!p).then(|| component.moves_to(&BigUint::ZERO, goal.all, desk)).transpose());
+            .is_p(context)
+            .and_then(|p| (!p).then(|| component.moves_to(&BigUint::ZERO, goal.all, context)).transpose());
         match moves {
             Ok(moves) => lists.extend(moves.map(|moves| (index, moves))),
             // The budget has not run out, so the component is plainly too large.
             Err(_)
                 if component
                     .single()
-                    .is_some_and(|only| desk.engine.cost(&*only.game, goal.convention).is_err()) =>
+                    .is_some_and(|only| context.engine.cost(&*only.game, goal.convention).is_err()) =>
             {
-                return desk.budget.poll().map(|()| None);
+                return context.budget.poll().map(|()| None);
             }
             Err(error) => return Err(error),
         }

@@ -8,11 +8,15 @@ pub mod hackenbush;
 pub mod node_kayles;
 pub mod token;
 
-use grundy_core::{Noun, Nouns};
-use grundy_graphs::CONSTRUCTORS;
+use grundy_core::{Constructor, Constructors};
 
-pub const NOUNS: Nouns = Nouns {
+pub const CONSTRUCTORS: Constructors = Constructors {
     kind: "graph",
     game: node_kayles::SPEC.name,
-    all: || CONSTRUCTORS.iter().map(|c| Noun { name: c.name, forms: c.forms, summary: c.summary }).collect(),
+    all: || {
+        grundy_graphs::CONSTRUCTORS
+            .iter()
+            .map(|c| Constructor { name: c.name, forms: c.forms, summary: c.summary })
+            .collect()
+    },
 };

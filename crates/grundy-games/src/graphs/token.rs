@@ -5,8 +5,8 @@
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Args, Budget, Call, Dice, Flow, Game, Lease, Limits, Param, Result, Rooted, Rules, Ruleset, Spec,
-    Standing, Theorem,
+    Args, Budget, Call, DynRuleset, Flow, Game, Lease, Limits, Param, ProofStatus, Random, Result, Ruleset,
+    Spec, Theorem, WithStart,
 };
 use grundy_graphs::{Direction, Graph, Kind, Shape};
 use num_bigint::BigUint;
@@ -31,14 +31,14 @@ const RETROGRADE: Theorem = Theorem {
     id: "loopy/retrograde",
     statement: "A vertex is P once all its successors are N, and N once one of them is P. What is never marked is a draw. The \
                 order of the marks gives the remoteness.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const GAMMA: Theorem = Theorem {
     id: "loopy/gamma",
     statement: "Each vertex has a generalised Grundy value: a number, or inf(K), where K holds the numbers among its successors' \
                 values. Beside a Nim heap of h, a number is P if it is h, and inf(K) is N if K holds h and is otherwise a draw.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 struct Token {
@@ -54,11 +54,11 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
 }
 
 /// The oracle plays only games that end, so every arc leads down.
-fn sample(dice: Dice) -> Call {
-    let top = dice(8) as usize;
+fn sample(random: Random) -> Call {
+    let top = random(8) as usize;
     let pairs = (0..=top).flat_map(|u| (0..u).flat_map(move |v| [(u, v); 2]));
-    let graph = Graph { order: top + 1, edges: pairs.filter(|_| dice(3) == 0).collect() };
-    call(&Shape::from_graph(graph, Direction::Arcs), top - dice(top as u64 / 2) as usize)
+    let graph = Graph { order: top + 1, edges: pairs.filter(|_| random(3) == 0).collect() };
+    call(&Shape::from_graph(graph, Direction::Arcs), top - random(top as u64 / 2) as usize)
 }
 
 fn call(shape: &Shape, vertex: impl Into<BigUint>) -> Call {
@@ -151,8 +151,8 @@ impl Game for Token {
         })
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         let slides = Slides::new(&self.shape, budget)?;
-        Ok(Box::new(Rooted::new(slides, self.start())))
+        Ok(Box::new(WithStart::new(slides, self.start())))
     }
 }

@@ -5,12 +5,12 @@
 use std::ops::ControlFlow::Continue;
 
 use grundy_core::Param::Required;
-use grundy_core::{Budget, Call, Result, Spec, Standing, Theorem};
+use grundy_core::{Budget, Call, ProofStatus, Result, Spec, Theorem};
 use grundy_heaps::Table;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::one_heap::{FiniteSet, Law, OneHeap, Parts, Tabled, Values, any_take};
+use super::one_heap::{FiniteSet, HeapRules, OneHeap, Parts, Tabled, Values, any_take};
 use super::saltus::heaps_of;
 use super::subtraction::MISERE;
 
@@ -27,18 +27,18 @@ pub const SPEC: Spec = Spec {
         let heap = args.natural("n")?;
         Ok(OneHeap::game(AllBut(args.required("S")?.read(|set| FiniteSet::read(set, &heap))?), heap))
     },
-    sample: |dice| Call::new(SPEC.name, [dice(30)]).with("S", FiniteSet::sample(dice)),
+    sample: |random| Call::new(SPEC.name, [random(30)]).with("S", FiniteSet::sample(random)),
 };
 
 const PERIOD: Theorem = Theorem {
     id: "all_but/period",
     statement: "If g(n+p) = g(n) + s for 2 max S heaps in a row, then so it is from there on. That always comes to pass.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 struct AllBut(FiniteSet);
 
-impl Law for AllBut {
+impl HeapRules for AllBut {
     fn call(&self, heap: BigUint) -> Call {
         Call::new(SPEC.name, [heap]).with("S", self.0.members.clone())
     }

@@ -2,7 +2,7 @@
 //!
 //! The game played in Codeforces Gym 105790, problem B. Try `bit_tennis(5,1,3)`.
 
-use grundy_core::{Call, Param, Spec, Standing, Theorem};
+use grundy_core::{Call, Param, ProofStatus, Spec, Theorem};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -18,7 +18,7 @@ pub const SPEC: Spec = Spec {
     theorems: &[BitTennis::VALUE, BitTennis::MISERE],
     remarks: &[],
     build: Heaps::<BitTennis>::build,
-    sample: |dice| Call::new(BitTennis::NAME, (0..dice(3)).map(|_| dice(10)).collect::<Vec<_>>()),
+    sample: |random| Call::new(BitTennis::NAME, (0..random(3)).map(|_| random(10)).collect::<Vec<_>>()),
 };
 
 pub struct BitTennis;
@@ -30,13 +30,13 @@ impl Subtraction for BitTennis {
     const VALUE: &'static Theorem = &Theorem {
         id: "bit-tennis/value",
         statement: "A heap of n has the value n mod 3, and several heaps have the XOR of their values.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     const MISERE: &'static Theorem = &Theorem {
         id: "bit-tennis/misere",
         statement: "In misère play too, a heap of n equals the Nim heap of n mod 3, as in any subtraction game.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     fn takes(heap: u64) -> impl Iterator<Item = u64> {

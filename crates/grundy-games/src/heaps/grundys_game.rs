@@ -6,7 +6,7 @@ use grundy_core::{Budget, Call, Param, Spec};
 use grundy_heaps::Table;
 use num_bigint::BigUint;
 
-use super::one_heap::{Law, OneHeap, Tabled, Values};
+use super::one_heap::{HeapRules, OneHeap, Tabled, Values};
 
 pub const SPEC: Spec = Spec {
     name: "grundys_game",
@@ -18,12 +18,12 @@ pub const SPEC: Spec = Spec {
     theorems: &[],
     remarks: &[],
     build: |args| Ok(OneHeap::game(GrundysGame, args.natural("n")?)),
-    sample: |dice| GrundysGame.call(dice(18).into()),
+    sample: |random| GrundysGame.call(random(18).into()),
 };
 
 struct GrundysGame;
 
-impl Law for GrundysGame {
+impl HeapRules for GrundysGame {
     const UNEQUAL: bool = true;
 
     fn call(&self, heap: BigUint) -> Call {

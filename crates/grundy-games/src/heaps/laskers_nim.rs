@@ -4,11 +4,11 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Call, Flow, Param, Period, Spec, Standing, Theorem};
+use grundy_core::{Call, Flow, Param, Period, ProofStatus, Spec, Theorem};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use super::one_heap::{Formula, Law, OneHeap, Parts, Values, any_take};
+use super::one_heap::{Formula, HeapRules, OneHeap, Parts, Values, any_take};
 
 pub const SPEC: Spec = Spec {
     name: "laskers_nim",
@@ -21,13 +21,13 @@ pub const SPEC: Spec = Spec {
     theorems: &[&VALUE, &TAME],
     remarks: &[],
     build: |args| Ok(OneHeap::game(LaskersNim, args.natural("n")?)),
-    sample: |dice| LaskersNim.call(dice(13).into()),
+    sample: |random| LaskersNim.call(random(13).into()),
 };
 
 const VALUE: Theorem = Theorem {
     id: "lasker/value",
     statement: "The value of a heap is its size, except that the heaps 4k + 3 and 4k + 4 exchange theirs.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // Heaps 0 and 1 are Nim heaps, and are fickle. A larger heap has both as options. Its other options are tame by induction,
@@ -35,12 +35,12 @@ const VALUE: Theorem = Theorem {
 const TAME: Theorem = Theorem {
     id: "lasker/tame",
     statement: "Every heap is tame. Its misère value is its normal value, except that heaps 0 and 1 exchange theirs.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 struct LaskersNim;
 
-impl Law for LaskersNim {
+impl HeapRules for LaskersNim {
     fn call(&self, heap: BigUint) -> Call {
         Call::new(SPEC.name, [heap])
     }

@@ -8,8 +8,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Finding, Flow, Game, Goal, Heap, Labels, Move, Result, Rooted, Rules,
-    Ruleset, Sink, Temper, Theorem,
+    Args, Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Heap, Labels, Move, Result,
+    Ruleset, Sink, TameKind, Theorem, WithStart,
 };
 use num_bigint::BigUint;
 
@@ -92,8 +92,8 @@ impl NimSum {
         heaps.into_iter().fold(Self { xor: BigUint::ZERO, large: 0 }, add)
     }
 
-    pub fn temper(&self) -> Temper {
-        if self.large == 0 { Temper::Fickle } else { Temper::Firm }
+    pub fn tame_kind(&self) -> TameKind {
+        if self.large == 0 { TameKind::Fickle } else { TameKind::Firm }
     }
 
     pub fn value(&self, convention: Convention) -> BigUint {
@@ -132,9 +132,9 @@ impl<S: Subtraction> Game for Heaps<S> {
         Call::new(S::NAME, self.heaps.iter().cloned())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         let start = self.heaps.iter().map(searchable).collect::<Result<_>>()?;
-        Ok(Box::new(Rooted::new(HeapRules::<S>(PhantomData), start)))
+        Ok(Box::new(WithStart::new(HeapRules::<S>(PhantomData), start)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -159,8 +159,8 @@ impl<S: Subtraction> Game for Heaps<S> {
         heaps.next().is_none_or(|heap| S::value(heap) == *heap) && heaps.next().is_none()
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(self.as_nim().temper())
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(self.as_nim().tame_kind())
     }
 
     fn heap(&self) -> Option<&dyn Heap> {
@@ -173,7 +173,7 @@ impl<S: Subtraction> Heap for Heaps<S> {
         &self.heaps[0]
     }
 
-    fn law(&self) -> String {
+    fn rules_name(&self) -> String {
         S::NAME.into()
     }
 

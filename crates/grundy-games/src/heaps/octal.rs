@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use grundy_core::Param::Required;
 use grundy_core::{
-    Args, Budget, Call, Data, Desk, Dice, Error, Game, Reach, Result, Spec, Standing, Theorem,
+    Args, Budget, Call, Data, Error, Game, ProofStatus, Random, Reach, Result, SolveContext, Spec, Theorem,
 };
 use grundy_heaps::{Code, Table};
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::one_heap::{Law, OneHeap, Parts, Tabled, Values, kept, take_and_split};
+use super::one_heap::{HeapRules, OneHeap, Parts, Tabled, Values, kept, take_and_split};
 use super::{saltus, subtraction};
 
 pub const SPEC: Spec = Spec {
@@ -43,7 +43,7 @@ pub const KAYLES: Spec = Spec {
     theorems: &[&PERIOD],
     remarks: &[],
     build: |args| Ok(OneHeap::game(Octal::named(KAYLES.name, "0.77"), args.natural("n")?)),
-    sample: |dice| Call::new(KAYLES.name, [dice(16)]),
+    sample: |random| Call::new(KAYLES.name, [random(16)]),
 };
 
 pub const DAWSONS_KAYLES: Spec = Spec {
@@ -53,7 +53,7 @@ pub const DAWSONS_KAYLES: Spec = Spec {
     rules: "As Kayles, but every move knocks down two pins that stand side by side. This is the octal game 0.07.",
     example: "dawsons_kayles(10**18)",
     build: |args| Ok(OneHeap::game(Octal::named(DAWSONS_KAYLES.name, "0.07"), args.natural("n")?)),
-    sample: |dice| Call::new(DAWSONS_KAYLES.name, [dice(20)]),
+    sample: |random| Call::new(DAWSONS_KAYLES.name, [random(20)]),
     ..KAYLES
 };
 
@@ -61,7 +61,7 @@ const PERIOD: Theorem = Theorem {
     id: "octal/period",
     statement: "Guy and Smith's test. Let a move take at most t tokens and leave at most m heaps, and let e >= 1. If \
                 g(n+p) = g(n) for e <= n < me + (m-1)p + t, then so it is for all n >= e.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 pub const AUSTIN: Theorem = Theorem {
@@ -70,7 +70,7 @@ pub const AUSTIN: Theorem = Theorem {
                 power of two, with g(n) < s for n <= e and g(n) < 2s for n <= e + p. Let each value below 2s be that of an \
                 odd and of an even heap from 1 to e + 2p; one is enough if three heaps can be left by taking both an odd \
                 and an even number. If g(n+p) = g(n) + s for e < n <= e + 7p, then so it is for all n > e.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
@@ -83,14 +83,14 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
     Ok(OneHeap::game(Octal { code, name: None }, args.natural("n")?))
 }
 
-fn sample(dice: Dice) -> Call {
+fn sample(random: Random) -> Call {
     let (first, digits) =
-        [("0", "03"), ("0", "01234567"), ("4", "01234567"), ("0", "0123456789ABCDEF")][dice(3) as usize];
-    let places: String = (0..=dice(2))
-        .map(|_| char::from(digits.as_bytes()[dice(digits.len() as u64 - 1) as usize]))
+        [("0", "03"), ("0", "01234567"), ("4", "01234567"), ("0", "0123456789ABCDEF")][random(3) as usize];
+    let places: String = (0..=random(2))
+        .map(|_| char::from(digits.as_bytes()[random(digits.len() as u64 - 1) as usize]))
         .collect();
     Octal { code: Code::parse(&format!("{first}.{places}")).expect("a code"), name: None }
-        .call(dice(13).into())
+        .call(random(13).into())
 }
 
 struct Octal {
@@ -109,19 +109,19 @@ impl Octal {
 pub fn with_values<T>(
     code: &str,
     last: usize,
-    desk: &Desk,
+    context: &SolveContext,
     work: impl FnOnce(&dyn Fn(usize) -> u32) -> T,
 ) -> Result<T> {
-    let law = Octal { code: Code::parse(code)?, name: None };
-    kept(&law.name(), &law, desk, |table| {
-        table.reach(&last.into(), last, desk.simd, desk.budget)?;
+    let heap_rules = Octal { code: Code::parse(code)?, name: None };
+    kept(&heap_rules.name(), &heap_rules, context, |table| {
+        table.reach(&last.into(), last, context.simd, context.budget)?;
         Ok(table.with_labels(|labels| {
             work(&|heap| if heap < table.computed() { table.get(heap) } else { labels.get(&heap.into()) })
         }))
     })
 }
 
-impl Law for Octal {
+impl HeapRules for Octal {
     fn call(&self, heap: BigUint) -> Call {
         match self.name {
             Some(name) => Call::new(name, [heap]),

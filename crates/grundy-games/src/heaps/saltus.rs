@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use super::one_heap::{Law, Parts, options_among};
+use super::one_heap::{HeapRules, Parts, options_among};
 
 /// Every heap of this value.
 pub fn heaps_of<'a>(table: &'a Table, value: &'a BigUint) -> impl Iterator<Item = BigUint> + 'a {
@@ -24,7 +24,7 @@ pub fn heaps_of<'a>(table: &'a Table, value: &'a BigUint) -> impl Iterator<Item 
 const LISTED: usize = 20_000;
 
 pub fn hexadecimal_options(
-    law: &impl Law,
+    heap_rules: &impl HeapRules,
     table: &Table,
     heap: &BigUint,
     (value, all): (&BigUint, bool),
@@ -37,7 +37,7 @@ pub fn hexadecimal_options(
             (0..=last).map(|heap| of(&heap.into()).to_u32().expect("a small value")).collect();
         let wanted = |parts: &[u32]| value.to_u32() == Some(parts.iter().fold(0, |sum, value| sum ^ value));
         return options_among(
-            law,
+            heap_rules,
             heap,
             &Labels { of: &|heap| values[heap], cycle: None },
             &wanted,
@@ -61,7 +61,7 @@ pub fn hexadecimal_options(
             }
             Continue(())
         };
-        for (take, parts) in law.cuts(u64::MAX) {
+        for (take, parts) in heap_rules.cuts(u64::MAX) {
             let Some(rest) = heap.checked_sub(&take.into()) else { break };
             match parts {
                 1 => offer(&rest, Vec::new())?,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use grundy_core::Param::Required;
 use grundy_core::{
-    Args, Budget, Call, Data, Dice, Error, Flow, Game, Period, Reach, Result, Spec, Standing, Theorem,
+    Args, Budget, Call, Data, Error, Flow, Game, Period, ProofStatus, Random, Reach, Result, Spec, Theorem,
 };
 use grundy_heaps::{Code, Table};
 use num_bigint::BigUint;
@@ -16,7 +16,7 @@ use num_traits::Zero;
 
 use super::bit_tennis::BitTennis;
 use super::nim_like::Subtraction;
-use super::one_heap::{FiniteSet, Formula, Law, OneHeap, Parts, Tabled, Values, any_take};
+use super::one_heap::{FiniteSet, Formula, HeapRules, OneHeap, Parts, Tabled, Values, any_take};
 
 pub const SPEC: Spec = Spec {
     name: "subtraction",
@@ -35,13 +35,13 @@ pub const SPEC: Spec = Spec {
 const PERIOD: Theorem = Theorem {
     id: "subtraction/period",
     statement: "If S is finite and g(n+p) = g(n) for max S heaps in a row, then so it is from there on.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 pub const MISERE: Theorem = Theorem {
     id: "subtraction/misere",
     statement: "In misère play too, a heap of a subtraction game equals the Nim heap of its normal value (Ferguson).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 #[derive(Clone, Copy)]
@@ -71,14 +71,14 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
     })
 }
 
-fn sample(dice: Dice) -> Call {
-    let set = if dice(2) == 0 { NAMES[dice(3) as usize].0.into() } else { FiniteSet::sample(dice) };
-    Call::new(SPEC.name, [dice(30)]).with("S", set)
+fn sample(random: Random) -> Call {
+    let set = if random(2) == 0 { NAMES[random(3) as usize].0.into() } else { FiniteSet::sample(random) };
+    Call::new(SPEC.name, [random(30)]).with("S", set)
 }
 
 struct Finite(FiniteSet);
 
-impl Law for Finite {
+impl HeapRules for Finite {
     fn call(&self, heap: BigUint) -> Call {
         Call::new(SPEC.name, [heap]).with("S", self.0.members.clone())
     }
@@ -131,7 +131,7 @@ impl Named {
     }
 }
 
-impl Law for Named {
+impl HeapRules for Named {
     fn call(&self, heap: BigUint) -> Call {
         Call::new(SPEC.name, [heap]).with("S", NAMES[*self as usize].0)
     }

@@ -22,5 +22,7 @@ pub const SPEC: Spec = Spec {
     theorems: &[NIM, NIM_MISERE, &EXACT_NARROW, &EXACT_HALF],
     remarks: &[&EXACT_HEIGHT],
     build: |args| Ok(Arc::new(Position::new(args.naturals("a pile")?, Form::Exact(read_k(args)?)))),
-    sample: |dice| Call::new(SPEC.name, sample_piles(dice)).with("k", [1, 2, 2, 2, 3][dice(4) as usize]),
+    sample: |random| {
+        Call::new(SPEC.name, sample_piles(random)).with("k", [1, 2, 2, 2, 3][random(4) as usize])
+    },
 };

@@ -3,9 +3,9 @@
 //! Ho, "Variants of Wythoff's game translating its P-positions"; Jiao, "On the Sprague-Grundy values of the
 //! F-Wythoff game" (2013). Try `f_wythoff(5,10**30)`.
 
-use grundy_core::{Call, Diagonal, PairRules, Param, Spec, Standing, Theorem};
+use grundy_core::{Call, Diagonal, PairRules, Param, ProofStatus, Spec, Theorem};
 
-use super::two_piles::{Level, ROW_PERIOD, Tail, TwoPiles, Variant};
+use super::two_piles::{Level, ROW_PERIOD, Tail, TwoPiles, WythoffVariant};
 
 pub const SPEC: Spec = Spec {
     name: "f_wythoff",
@@ -19,42 +19,42 @@ pub const SPEC: Spec = Spec {
     theorems: &[&VALUE_0, &VALUE_1, &VALUE_2, &MISERE, &ROW_PERIOD],
     remarks: &[&DIAGONAL],
     build: TwoPiles::<FWythoff>::build,
-    sample: |dice| Call::new(SPEC.name, [dice(13) >> dice(2), dice(13) >> dice(1)]),
+    sample: |random| Call::new(SPEC.name, [random(13) >> random(2), random(13) >> random(1)]),
 };
 
 const VALUE_0: Theorem = Theorem {
     id: "f-wythoff/value-0",
     statement: "With a <= b and L(n) = floor(n * phi), the value is 0 exactly at (0,0) and where a = L(b - a) + 1.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_1: Theorem = Theorem {
     id: "f-wythoff/value-1",
     statement: "The value is 1 exactly at (0,1) and where a = L(b - a) + 2.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_2: Theorem = Theorem {
     id: "f-wythoff/value-2",
     statement: "The value is 2 exactly at (0,2), at (1,3), and where a = L(b - a) + 4.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const MISERE: Theorem = Theorem {
     id: "f-wythoff/misere",
     statement: "The misère value is the normal value, except that 0 and 1 change places.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const DIAGONAL: Theorem = Theorem {
     id: "f-wythoff/diagonal",
     statement: "For each d, the positions (a,a + d) take every value.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 struct FWythoff;
 
-impl Variant for FWythoff {
+impl WythoffVariant for FWythoff {
     const NAME: &'static str = SPEC.name;
     const RULES: PairRules = PairRules { diagonal: Diagonal::SameQuotient, ..PairRules::ALL };
     const LEVELS: &'static [Level] = &[

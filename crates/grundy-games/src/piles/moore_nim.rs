@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Args, Call, Dice, Error, Param, Result, Spec};
+use grundy_core::{Args, Call, Error, Param, Random, Result, Spec};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -30,7 +30,9 @@ pub const SPEC: Spec = Spec {
     ],
     remarks: &[],
     build: |args| Ok(Arc::new(Position::new(args.naturals("a pile")?, Form::Moore(read_k(args)?)))),
-    sample: |dice| Call::new(SPEC.name, sample_piles(dice)).with("k", [1, 2, 2, 2, 3][dice(4) as usize]),
+    sample: |random| {
+        Call::new(SPEC.name, sample_piles(random)).with("k", [1, 2, 2, 2, 3][random(4) as usize])
+    },
 };
 
 pub(super) fn read_k(args: &Args) -> Result<BigUint> {
@@ -43,7 +45,7 @@ pub(super) fn read_k(args: &Args) -> Result<BigUint> {
 }
 
 /// Up to five piles, which are the smaller the more there are.
-pub(super) fn sample_piles(dice: Dice) -> Vec<u64> {
-    let count = [0, 1, 2, 3, 3, 4, 4, 4, 5][dice(8) as usize];
-    (0..count).map(|_| dice(7).min(1) + dice(5 - count.min(4))).collect()
+pub(super) fn sample_piles(random: Random) -> Vec<u64> {
+    let count = [0, 1, 2, 3, 3, 4, 4, 4, 5][random(8) as usize];
+    (0..count).map(|_| random(7).min(1) + random(5 - count.min(4))).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! C. L. Bouton, "Nim, a game with a complete mathematical theory" (1901). Try `nim(3,4,5)`.
 
-use grundy_core::{Call, Param, Spec, Standing, Theorem};
+use grundy_core::{Call, Param, ProofStatus, Spec, Theorem};
 use num_bigint::BigUint;
 
 use crate::heaps::nim_like::{Heaps, Subtraction};
@@ -17,7 +17,7 @@ pub const SPEC: Spec = Spec {
     theorems: &[Nim::VALUE, Nim::MISERE],
     remarks: &[],
     build: Heaps::<Nim>::build,
-    sample: |dice| Call::new(Nim::NAME, (0..dice(4)).map(|_| dice(7) >> dice(1)).collect::<Vec<_>>()),
+    sample: |random| Call::new(Nim::NAME, (0..random(4)).map(|_| random(7) >> random(1)).collect::<Vec<_>>()),
 };
 
 pub struct Nim;
@@ -28,13 +28,13 @@ impl Subtraction for Nim {
     const VALUE: &'static Theorem = &Theorem {
         id: "nim/value",
         statement: "The value is the XOR of the heaps.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     const MISERE: &'static Theorem = &Theorem {
         id: "nim/misere",
         statement: "The misère value is the XOR of the heaps, XOR 1 if no heap is larger than 1.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     };
 
     fn takes(heap: u64) -> impl Iterator<Item = u64> {

@@ -21,5 +21,5 @@ pub const SPEC: Spec = Spec {
     theorems: &[NIM, NIM_MISERE, &PROPER_JM, &MOORE_MISERE, &SYMMETRIC_DECREASING, &DECREASING_MISERE],
     remarks: &[],
     build: |args| Ok(Arc::new(Position::new(args.naturals("a pile")?, Form::Proper))),
-    sample: |dice| Call::new(SPEC.name, sample_piles(dice)),
+    sample: |random| Call::new(SPEC.name, sample_piles(random)),
 };

@@ -3,9 +3,9 @@
 //! Ho, "Two variants of Wythoff's game preserving its P-positions" (arXiv 1202.3186); Gu, "Sprague-Grundy values of
 //! the R-Wythoff game" (2015). Try `r_wythoff(27727190963410,17136346427945)`.
 
-use grundy_core::{Call, PairRules, Param, Spec, Standing, Theorem};
+use grundy_core::{Call, PairRules, Param, ProofStatus, Spec, Theorem};
 
-use super::two_piles::{Greedy, Level, ROW_PERIOD, Tail, TwoPiles, Variant};
+use super::two_piles::{Greedy, Level, ROW_PERIOD, Tail, TwoPiles, WythoffVariant};
 
 pub const SPEC: Spec = Spec {
     name: "r_wythoff",
@@ -18,39 +18,39 @@ pub const SPEC: Spec = Spec {
     theorems: &[&VALUE_0, &VALUE_1, &VALUE_2, &VALUE_3, &MISERE, &ROW_PERIOD],
     remarks: &[&FAST, &OFFSETS],
     build: TwoPiles::<RWythoff>::build,
-    sample: |dice| Call::new(SPEC.name, [dice(13) >> dice(2), dice(13) >> dice(1)]),
+    sample: |random| Call::new(SPEC.name, [random(13) >> random(2), random(13) >> random(1)]),
 };
 
 const VALUE_0: Theorem = Theorem {
     id: "r-wythoff/value-0",
     statement: "With a <= b and L(n) = floor(n * phi), the value is 0 exactly when a = L(b - a).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_1: Theorem = Theorem {
     id: "r-wythoff/value-1",
     statement: "The value is 1 exactly at (2,2), at (4,6), and where a = L(b - a) - 1, except at (2,4).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_2: Theorem = Theorem {
     id: "r-wythoff/value-2",
     statement: "The positions of value 2 are ten listed pairs, and then for n >= 10 the pair (a,a + n) in which a is \
                 the least number in no earlier pair.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_3: Theorem = Theorem {
     id: "r-wythoff/value-3",
     statement: "The positions of value 3 are 22 listed pairs, and then for n >= 22 the pair (a,a + n) in which a is \
                 the least number in no earlier pair.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const MISERE: Theorem = Theorem {
     id: "r-wythoff/misere",
     statement: "The misère value is the normal value, except that 0 and 1 change places at (0,0), (0,1), (1,2) and (2,2).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // The proof is with [`Greedy`].
@@ -58,13 +58,13 @@ const FAST: Theorem = Theorem {
     id: "r-wythoff/fast",
     statement: "For n >= 100, pair n of value 2 or 3 has a = x + j, where x is n - 4 or n - 6, and j pairs have \
                 a <= x. So it is found in O(log n) steps, which is how those two theorems are applied.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const OFFSETS: Theorem = Theorem {
     id: "r-wythoff/offsets",
     statement: "After the listed pairs, a - L(b - a) is from -4 to -2 for value 2, and from -7 to -3 for value 3.",
-    standing: Standing::Observed("b - a < 50000"),
+    status: ProofStatus::Observed("b - a < 50000"),
 };
 
 const TWOS: &[(u8, u8)] =
@@ -78,7 +78,7 @@ const THREES: &[(u8, u8)] = &[
 
 struct RWythoff;
 
-impl Variant for RWythoff {
+impl WythoffVariant for RWythoff {
     const NAME: &'static str = SPEC.name;
     const RULES: PairRules = PairRules { in_smaller: false, ..PairRules::ALL };
     const LEVELS: &'static [Level] = &[

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Finding, Flow, Game, Goal, Param, Result, Rules, Sink, Spec, Standing, Temper,
-    Theorem,
+    Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Param, ProofStatus, Result, Sink, Spec,
+    TameKind, Theorem,
 };
 use num_bigint::BigUint;
 
@@ -31,7 +31,7 @@ pub const VALUE: Theorem = Theorem {
     id: "silver/value",
     statement: "Pair the coins from the top. The value is the XOR of the numbers of empty squares inside the pairs and, \
                 if a coin is left over, of its square.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // A move changes one heap, up or down, so it changes their misère Nim value. Every move of Nim can be made, and these
@@ -40,7 +40,7 @@ pub const VALUE: Theorem = Theorem {
 pub const MISERE: Theorem = Theorem {
     id: "silver/misere",
     statement: "The misère value is that of Nim with the numbers of silver/value as its heaps.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub fn theorem_for(convention: Convention) -> &'static Theorem {
@@ -105,7 +105,7 @@ impl Game for Strip<SilverDollar> {
         self.show()
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         self.bare_rules()
     }
 
@@ -121,8 +121,8 @@ impl Game for Strip<SilverDollar> {
         Some(theorem_for(goal.convention))
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(as_nim(&self.heaps()).temper())
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(as_nim(&self.heaps()).tame_kind())
     }
 
     fn is_decreasing(&self) -> bool {

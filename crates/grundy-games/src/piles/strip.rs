@@ -5,7 +5,7 @@ use std::iter::successors;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use grundy_core::{Args, Call, Dice, Error, Flow, Move, Result, Rooted, Rules, Ruleset};
+use grundy_core::{Args, Call, DynRuleset, Error, Flow, Move, Random, Result, Ruleset, WithStart};
 use num_bigint::BigUint;
 
 use crate::searchable;
@@ -44,9 +44,9 @@ pub fn sort_distinct(squares: &[BigUint]) -> Result<Vec<BigUint>, usize> {
 pub const REPEATED: &str = "a square holds at most one coin, and one is listed twice";
 
 /// Up to `count` distinct squares of `range`, in no set order.
-pub fn draw(dice: Dice, count: u64, range: Range<u64>) -> Vec<u64> {
+pub fn draw(random: Random, count: u64, range: Range<u64>) -> Vec<u64> {
     let mut free: Vec<u64> = range.collect();
-    (0..count.min(free.len() as u64)).map(|_| free.remove(dice(free.len() as u64 - 1) as usize)).collect()
+    (0..count.min(free.len() as u64)).map(|_| free.remove(random(free.len() as u64 - 1) as usize)).collect()
 }
 
 /// Samples are sized by their options, but the lower coins make play longer without adding any. Where they add more
@@ -130,10 +130,10 @@ impl<R: CoinRule> Strip<R> {
         Ok(Self { written, coins, rule: PhantomData })
     }
 
-    pub fn sample(dice: Dice) -> Call {
+    pub fn sample(random: Random) -> Call {
         let (count, empty) =
-            [(0, 0), (1, 6), (2, 4), (3, 3), (3, 4), (4, 2), (4, 3), (5, 1)][dice(7) as usize];
-        let mut strips = [draw(dice, count, 0..count + empty)];
+            [(0, 0), (1, 6), (2, 4), (3, 3), (3, 4), (4, 2), (4, 3), (5, 1)][random(7) as usize];
+        let mut strips = [draw(random, count, 0..count + empty)];
         weigh(&mut strips);
         Call::new(R::NAME, strips.concat())
     }
@@ -142,9 +142,9 @@ impl<R: CoinRule> Strip<R> {
         Call::new(R::NAME, self.written.iter().cloned())
     }
 
-    pub fn bare_rules(&self) -> Result<Box<dyn Rules>> {
+    pub fn bare_rules(&self) -> Result<Box<dyn DynRuleset>> {
         let start = self.written.iter().map(searchable).collect::<Result<_>>()?;
-        Ok(Box::new(Rooted::new(StripRules::<R>(PhantomData), start)))
+        Ok(Box::new(WithStart::new(StripRules::<R>(PhantomData), start)))
     }
 
     pub fn moved(&self, from: &BigUint, to: &BigUint) -> Move {

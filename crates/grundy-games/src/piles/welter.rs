@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Finding, Flow, Game, Goal, Param, Result, Rules, Sink, Spec, Standing, Temper,
-    Theorem,
+    Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Param, ProofStatus, Result, Sink, Spec,
+    TameKind, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -33,7 +33,7 @@ pub const SPEC: Spec = Spec {
 const VALUE: Theorem = Theorem {
     id: "welter/value",
     statement: "The value is the XOR of the squares and, for every two coins at distance d, of d XOR (d - 1).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // Call x and x' = 2k-1-x mirrors. A symmetric position is odd or even as the number of its coins on k or above is.
@@ -47,7 +47,7 @@ const MISERE: Theorem = Theorem {
     id: "welter/misere",
     statement: "With k coins, the misère value is the normal value, except that 0 and 1 change places when one of the \
                 squares x and 2k - 1 - x holds a coin for each x < k.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 struct Welter;
@@ -172,7 +172,7 @@ impl Game for Strip<Welter> {
         self.show()
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         self.bare_rules()
     }
 
@@ -203,8 +203,8 @@ impl Game for Strip<Welter> {
         Some(if misere { &MISERE } else { &VALUE })
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(if Mirrors::of(&self.coins).symmetric() { Temper::Fickle } else { Temper::Firm })
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(if Mirrors::of(&self.coins).symmetric() { TameKind::Fickle } else { TameKind::Firm })
     }
 
     fn is_decreasing(&self) -> bool {

@@ -7,7 +7,7 @@ mod walk;
 
 use std::cell::Cell;
 
-use grundy_core::{Budget, Convention, Desk, Error, Lease, Result, Saver, Value};
+use grundy_core::{Budget, Convention, Error, Lease, Result, Saver, SolveContext, Value};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
@@ -82,21 +82,23 @@ impl Memo {
     }
 
     /// The value of a position of any game.
-    pub fn value(&mut self, key: &[u8], machine: &Machine, desk: &Desk) -> Result<BigUint, Stop> {
+    pub fn value(&mut self, key: &[u8], machine: &Machine, context: &SolveContext) -> Result<BigUint, Stop> {
         if Reader::new(key).number() == FOREIGN {
-            return Ok(self.foreign(key, machine, desk)?);
+            return Ok(self.foreign(key, machine, context)?);
         }
-        Walk::value(self, machine, desk, key).map(BigUint::from)
+        Walk::value(self, machine, context, key).map(BigUint::from)
     }
 
-    fn foreign(&mut self, key: &[u8], machine: &Machine, desk: &Desk) -> Result<BigUint> {
+    fn foreign(&mut self, key: &[u8], machine: &Machine, context: &SolveContext) -> Result<BigUint> {
         if let Some(known) = self.foreign.get(key) {
             return Ok(known.clone());
         }
         let game = crate::game::built_in(machine, key)?;
         let value = match self.mode.goal {
-            Goal::Outcomes => u32::from(!desk.engine.has(&*game, self.convention, &Value::default())?).into(),
-            _ => desk.engine.value(&*game, self.convention)?.integer().clone(),
+            Goal::Outcomes => {
+                u32::from(!context.engine.has(&*game, self.convention, &Value::default())?).into()
+            }
+            _ => context.engine.value(&*game, self.convention)?.integer().clone(),
         };
         self.lease.grow(key.len() + value.bits() as usize / 8 + 200)?;
         self.foreign.insert(key.into(), value.clone());

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Budget, Convention, Desk, Error, ErrorKind, Flow, Lease, Result, brief};
+use grundy_core::{Budget, Convention, Error, ErrorKind, Flow, Lease, Result, SolveContext, brief};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -82,7 +82,7 @@ struct Open {
 pub struct Walk<'a> {
     memo: &'a mut Memo,
     machine: &'a Machine,
-    desk: &'a Desk<'a>,
+    context: &'a SolveContext<'a>,
     depth: usize,
     most_depth: usize,
     open: Open,
@@ -100,32 +100,32 @@ impl<'a> Walk<'a> {
     pub fn value(
         memo: &'a mut Memo,
         machine: &'a Machine,
-        desk: &'a Desk<'a>,
+        context: &'a SolveContext<'a>,
         key: &[u8],
     ) -> Result<u32, Stop> {
         let (most_depth, open) = (memo.levels(), Open::default());
         let mut walk = Self {
             memo,
             machine,
-            desk,
+            context,
             depth: 0,
             most_depth,
             open,
             may_stop_early: false,
             unwind: None,
-            left: Path::new(desk.budget),
+            left: Path::new(context.budget),
             offered: Vec::new(),
             spare: Vec::new(),
             uncounted: 0,
         };
-        let mut path = Path::new(desk.budget);
+        let mut path = Path::new(context.budget);
         let result = machine.with_stack(|| walk.solve(key, &mut path)).map_err(|stop| match stop {
             Stop::Error(error) if error.kind() == ErrorKind::Budget && path.ends.len() > DEEP / 256 => {
                 error.with_hint(walk.how_deep(&path)).into()
             }
             other => other,
         });
-        desk.budget.count(walk.uncounted, walk.uncounted);
+        context.budget.count(walk.uncounted, walk.uncounted);
         walk.memo.tick()?;
         result
     }
@@ -158,7 +158,7 @@ impl<'a> Walk<'a> {
                 }
             }
             // Each position that was left stands for a stride of calls that were unwound.
-            self.desk.budget.spend(200 * (STRIDE * self.left.ends.len()) as u64);
+            self.context.budget.spend(200 * (STRIDE * self.left.ends.len()) as u64);
             self.left.truncate(0);
             if path.ends.len() > DEEP {
                 let program = self.machine.program();
@@ -191,7 +191,7 @@ impl<'a> Walk<'a> {
 
     /// Deals with what made the calls give up, now that none is running.
     fn mend(&mut self) -> Result<(), Stop> {
-        let (tables, budget) = (&self.machine.tables, self.desk.budget);
+        let (tables, budget) = (&self.machine.tables, self.context.budget);
         match self.unwind.take().expect("a cause") {
             Unwind::Deep => {}
             Unwind::Reshape(table, layout, axes) => self.memo.reshape(table, layout, axes, tables, budget)?,
@@ -237,7 +237,7 @@ impl<'a> Walk<'a> {
         }
         if index.is_some() {
             dense.meet_inside();
-        } else if let Some(layout) = dense.meet_outside(words, self.desk.budget) {
+        } else if let Some(layout) = dense.meet_outside(words, self.context.budget) {
             return self.give_up(Unwind::Reshape(table, layout, words.len()));
         }
         self.evaluate(at, index)
@@ -286,9 +286,9 @@ impl<'a> Walk<'a> {
         }
         self.uncounted += 1;
         if self.uncounted == BATCH {
-            self.desk.budget.count(std::mem::take(&mut self.uncounted), BATCH);
+            self.context.budget.count(std::mem::take(&mut self.uncounted), BATCH);
             let saved = self.memo.tick();
-            self.or_stop(saved.and(self.desk.budget.poll_after(30 * BATCH)))?;
+            self.or_stop(saved.and(self.context.budget.poll_after(30 * BATCH)))?;
         }
         Some(value)
     }
@@ -318,14 +318,14 @@ impl<'a> Walk<'a> {
             self.memo.dense[table].spilled = true;
         }
         let kept =
-            self.memo.sparse.insert(self.machine.tables.key(at, &mut self.spare), value, self.desk.budget);
+            self.memo.sparse.insert(self.machine.tables.key(at, &mut self.spare), value, self.context.budget);
         self.or_stop(kept)?;
         if self.memo.suits_a_search(value) { self.give_up(Unwind::Stop(Stop::Search)) } else { Some(()) }
     }
 
     #[inline(never)]
     fn foreign(&mut self, key: &[u8], copies: u64) -> Option<u32> {
-        let value = self.memo.foreign(key, self.machine, self.desk);
+        let value = self.memo.foreign(key, self.machine, self.context);
         let value = self.or_stop(value)?;
         if value.bits() > 31 && copies % 2 == 1 {
             **self.open.high.get_or_insert_default() ^= &value >> 31;
@@ -357,7 +357,7 @@ impl Sink for Walk<'_> {
         if self.offered.len() <= self.depth {
             self.offered.resize_with(self.depth + 1, || None);
         }
-        let queue = self.offered[self.depth].get_or_insert_with(|| Box::new(Path::new(self.desk.budget)));
+        let queue = self.offered[self.depth].get_or_insert_with(|| Box::new(Path::new(self.context.budget)));
         let (pushed, is_full) = (queue.push(key), queue.ends.len() == QUEUE);
         if self.or_stop(pushed).is_some() && is_full {
             self.take_offers(true);

@@ -4,7 +4,7 @@
 
 mod algebra;
 mod boards;
-mod farm;
+mod cluster;
 mod graphs;
 mod heaps;
 mod piles;
@@ -12,6 +12,7 @@ mod pruning;
 mod rules;
 mod run;
 mod stored;
+mod tables;
 
 type Section = (&'static str, fn(usize));
 
@@ -22,6 +23,7 @@ const SECTIONS: &[Section] = &[
     ("chomp", boards::chomp),
     ("wythoff", piles::wythoff),
     ("piles", piles::piles),
+    ("tables", tables::tables),
     ("octal", heaps::octal),
     ("growth", heaps::growth),
     ("misere", heaps::misere),
@@ -34,7 +36,7 @@ const SECTIONS: &[Section] = &[
     ("start", piles::start),
     ("certificates", stored::certificates),
     ("checkpoints", stored::checkpoints),
-    ("simulation", farm::simulate),
+    ("simulation", cluster::simulate),
 ];
 
 fn main() {

@@ -69,7 +69,7 @@ pub enum Command {
         name: Option<String>,
 
         #[command(flatten)]
-        own: Own,
+        own: RuleArgs,
     },
     /// Read a contest judge's input and print its output
     Contest(Contest),
@@ -110,16 +110,16 @@ pub struct Solve {
     pub cluster: Cluster,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
-    pub ask: Ask,
+    pub ask: QueryArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 #[derive(Args)]
@@ -141,16 +141,16 @@ pub struct Table {
     pub cluster: Cluster,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
-    pub ask: Ask,
+    pub ask: QueryArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 #[derive(Args)]
@@ -182,13 +182,13 @@ pub struct Period {
     pub misere: bool,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -215,7 +215,7 @@ pub struct Hypergraph {
     pub piles: Option<usize>,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 #[derive(Args)]
@@ -243,7 +243,7 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Your own games")]
-pub struct Own {
+pub struct RuleArgs {
     /// Load the games of a Python file; it may be given again, and a later name hides an earlier one
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub rules: Vec<PathBuf>,
@@ -255,7 +255,7 @@ pub struct Own {
 
 #[derive(Args)]
 #[command(next_help_heading = "Question")]
-pub struct Ask {
+pub struct QueryArgs {
     /// Whoever moves last loses
     #[arg(long, alias = "misère")]
     pub misere: bool,
@@ -280,7 +280,7 @@ pub struct Ask {
     pub pruning: Pruning,
 }
 
-impl Ask {
+impl QueryArgs {
     pub fn convention(&self) -> Convention {
         if self.misere { Convention::Misere } else { Convention::Normal }
     }
@@ -293,7 +293,7 @@ impl Ask {
 
 #[derive(Args)]
 #[command(next_help_heading = "Budget")]
-pub struct Spend {
+pub struct BudgetArgs {
     /// Threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
     threads: Option<usize>,
@@ -311,7 +311,7 @@ pub struct Spend {
     pub stats: bool,
 }
 
-impl Spend {
+impl BudgetArgs {
     pub fn has_timeout(&self) -> bool {
         self.timeout.is_some()
     }

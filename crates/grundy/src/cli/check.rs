@@ -6,7 +6,7 @@ use clap::Args;
 use grundy_core::{Data, Flow};
 use serde_json::{Value as Json, json};
 
-use super::args::{Own, Selection, Spend};
+use super::args::{BudgetArgs, RuleArgs, Selection};
 use super::checkpoint::Save;
 use super::cluster::{Cluster, Link};
 use super::console::{Console, grouped};
@@ -51,13 +51,13 @@ pub struct Check {
     pub cluster: Cluster,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 /// Counts the points that pass, and stops at the first that does not.

@@ -10,7 +10,7 @@ use grundy_core::brief;
 use grundy_engine::checkpoint::Checkpoint;
 use serde::{Deserialize, Serialize};
 
-use super::args::Own;
+use super::args::RuleArgs;
 use super::console::Console;
 use super::output::check_is_no_input;
 use super::{BAD_INPUT, exit_code};
@@ -72,7 +72,7 @@ impl Save {
     pub fn around(
         &self,
         (subject, misere): (&str, bool),
-        own: &Own,
+        own: &RuleArgs,
         solver: &mut Solver,
         console: &Console,
         command: impl FnOnce(&mut Solver) -> Result<u8, Error>,

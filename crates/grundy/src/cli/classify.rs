@@ -4,7 +4,7 @@ use clap::Args;
 use grundy_engine::{Classes, Verdict, Witness};
 use serde_json::{Value as Json, json};
 
-use super::args::{Own, Spend};
+use super::args::{BudgetArgs, RuleArgs};
 use super::console::Console;
 use super::{exit_code, json, text};
 use crate::{Error, Solver};
@@ -16,10 +16,10 @@ pub struct Classify {
     position: Vec<String>,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 pub fn run(args: &Classify, as_json: bool, solver: &Solver, console: &Console) -> Result<u8, Error> {

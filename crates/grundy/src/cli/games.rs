@@ -1,12 +1,12 @@
 //! `grundy games`: the registry, for people or programs.
 
-use grundy_core::{Noun, Spec, Standing, Theorem};
-use grundy_games::{GAMES, NOUNS, definition};
+use grundy_core::{Constructor, ProofStatus, Spec, Theorem};
+use grundy_games::{CONSTRUCTORS, GAMES, definition};
 use grundy_rules::Listed;
 use serde_json::{Value as Json, json};
 
 use super::console::Console;
-use crate::position::{known_names, noun, unknown};
+use crate::position::{constructor, known_names, unknown};
 use crate::{Error, RuleFile};
 
 pub fn run(name: Option<&str>, files: &[RuleFile], as_json: bool, console: &Console) -> Result<u8, Error> {
@@ -34,14 +34,14 @@ pub fn run(name: Option<&str>, files: &[RuleFile], as_json: bool, console: &Cons
         return Ok(0);
     };
 
-    match (GAMES.iter().find(|spec| spec.name == name), noun(name)) {
+    match (GAMES.iter().find(|spec| spec.name == name), constructor(name)) {
         (Some(spec), _) if as_json => console.line(game_json(spec)),
         (Some(spec), _) => game(spec, console),
-        (_, Some((_, Noun { forms, summary, .. }))) if as_json => {
+        (_, Some((_, Constructor { forms, summary, .. }))) if as_json => {
             console.line(json!({"name": name, "signatures": forms, "summary": summary}));
         }
-        (_, Some((nouns, Noun { forms, summary, .. }))) => {
-            console.line(format_args!("{}: a {}: {summary}", forms.join(" or "), nouns.kind))
+        (_, Some((constructors, Constructor { forms, summary, .. }))) => {
+            console.line(format_args!("{}: a {}: {summary}", forms.join(" or "), constructors.kind))
         }
         (None, None) => return Err(unknown("game", name, known_names(), "`grundy games` lists them").into()),
     }
@@ -60,28 +60,31 @@ fn catalogue(console: &Console) {
         lines.iter().for_each(|(form, summary)| console.line(format_args!("  {form:width$}  {summary}")));
     };
     list("Games", GAMES.iter().map(|spec| (spec.forms[0], spec.summary)).collect());
-    for nouns in NOUNS {
-        let lines = (nouns.all)().iter().map(|noun| (noun.forms[0], noun.summary)).collect();
-        list(&format!("\nWays to write a {}", nouns.kind), lines);
+    for constructors in CONSTRUCTORS {
+        let lines = (constructors.all)()
+            .iter()
+            .map(|constructor| (constructor.forms[0], constructor.summary))
+            .collect();
+        list(&format!("\nWays to write a {}", constructors.kind), lines);
     }
     console.line("\n`grundy games NAME` gives a game's rules and theorems.");
 }
 
-fn standing(theorem: &Theorem) -> &'static str {
-    match theorem.standing {
-        Standing::Proved | Standing::Cited | Standing::Derived => "theorem",
-        Standing::Observed(_) => "conjecture",
-        Standing::Period => "period",
+fn status(theorem: &Theorem) -> &'static str {
+    match theorem.status {
+        ProofStatus::Proved | ProofStatus::Cited | ProofStatus::Derived => "theorem",
+        ProofStatus::Observed(_) => "conjecture",
+        ProofStatus::Period => "period",
     }
 }
 
 fn basis(theorem: &Theorem) -> String {
-    match theorem.standing {
-        Standing::Proved => "published".into(),
-        Standing::Cited => "published; cited, not computed".into(),
-        Standing::Derived => "proved in the source".into(),
-        Standing::Period => "a period, proved each time that it is used".into(),
-        Standing::Observed(range) => format!("a conjecture that answers nothing; seen for {range}"),
+    match theorem.status {
+        ProofStatus::Proved => "published".into(),
+        ProofStatus::Cited => "published; cited, not computed".into(),
+        ProofStatus::Derived => "proved in the source".into(),
+        ProofStatus::Period => "a period, proved each time that it is used".into(),
+        ProofStatus::Observed(range) => format!("a conjecture that answers nothing; seen for {range}"),
     }
 }
 
@@ -105,7 +108,7 @@ fn game(spec: &Spec, console: &Console) {
 }
 
 pub fn game_json(spec: &Spec) -> Json {
-    let theorem = |theorem: &&Theorem| json!({"id": theorem.id, "kind": standing(theorem), "basis": basis(theorem), "statement": theorem.statement});
+    let theorem = |theorem: &&Theorem| json!({"id": theorem.id, "kind": status(theorem), "basis": basis(theorem), "statement": theorem.statement});
     json!({
         "name": spec.name, "signatures": spec.forms, "summary": spec.summary, "rules": spec.rules, "definition": definition(spec.name),
         "theorems": spec.theorems.iter().chain(spec.remarks).map(theorem).collect::<Json>(), "example": spec.example,

@@ -10,7 +10,7 @@ use grundy_lang::Expr;
 use num_traits::ToPrimitive;
 use serde_json::{Value as Json, json};
 
-use super::args::Spend;
+use super::args::BudgetArgs;
 use super::console::Console;
 use super::{exit_code, json, text};
 use crate::position::check_names;
@@ -46,7 +46,7 @@ pub struct Kernels {
     both_ways: bool,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

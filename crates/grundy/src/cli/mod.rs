@@ -37,7 +37,7 @@ use clap::{CommandFactory, Parser};
 use grundy_core::show_bytes;
 use grundy_lang::power_slip;
 
-use self::args::{Command, Own, Program, Spend};
+use self::args::{BudgetArgs, Command, Program, RuleArgs};
 use self::cluster::Connect;
 use self::console::Console;
 use crate::{Error, ErrorKind, RuleFile, Solver};
@@ -90,7 +90,7 @@ struct Run<'a> {
 impl Run<'_> {
     /// Gives the exit code.
     fn command(&self, program: &Program) -> u8 {
-        let (console, json, none) = (self.console, program.json, &Own::default());
+        let (console, json, none) = (self.console, program.json, &RuleArgs::default());
         let slip = self.arguments.iter().find_map(|argument| power_slip(argument));
         slip.iter().for_each(|slip| console.complain(&format!("note: {slip}")));
         let result = match &program.command {
@@ -183,7 +183,7 @@ impl Run<'_> {
     }
 
     /// Reads the rule files, and has the console print their notes as they come.
-    fn load(&self, own: &Own, budget: &grundy_core::Budget) -> Result<Vec<RuleFile>, Error> {
+    fn load(&self, own: &RuleArgs, budget: &grundy_core::Budget) -> Result<Vec<RuleFile>, Error> {
         let mut files = self.files.clone();
         for path in &own.rules {
             let name = path.display().to_string().escape_debug().to_string();
@@ -200,8 +200,8 @@ impl Run<'_> {
     /// Runs a command with a solver that has the budget asked for, and then prints any statistics.
     fn spending(
         &self,
-        spend: &Spend,
-        own: &Own,
+        spend: &BudgetArgs,
+        own: &RuleArgs,
         command: impl FnOnce(&mut Solver) -> Result<u8, Error>,
     ) -> Result<u8, Error> {
         let (console, start) = (self.console, Instant::now());

@@ -4,7 +4,7 @@ use clap::Args;
 use grundy_core::brief;
 use serde_json::{Value as Json, json};
 
-use super::args::{Own, Spend};
+use super::args::{BudgetArgs, RuleArgs};
 use super::checkpoint::Save;
 use super::console::Console;
 use super::{exit_code, json, text};
@@ -26,13 +26,13 @@ pub struct ListMoves {
     outcome: bool,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 /// A move in words, the position that it leaves, and what is known of that.

@@ -1,6 +1,6 @@
 //! `grundy period`: asks the game for a proof, and otherwise looks for a period in the values.
 
-use grundy_core::{Budget, Data, Desk, Extent, Period, Rare, Sequence, Standing, Theorem};
+use grundy_core::{Budget, Data, Extent, Period, ProofStatus, Rare, Sequence, SolveContext, Theorem};
 use grundy_engine::Terms;
 use grundy_lang::{Expr, Family};
 use serde_json::{Value as Json, json};
@@ -93,8 +93,8 @@ impl Verdict {
         if let Some((Period { preperiod, period, saltus }, _)) = &self.period {
             lines.push(format!("pre-period  {preperiod}\nperiod      {period}\nsaltus      {saltus}"));
         }
-        lines.push(match self.by().map(|by| (by.id, by.standing)) {
-            Some((id, Standing::Period)) => format!("proved      by the finite test of {id}"),
+        lines.push(match self.by().map(|by| (by.id, by.status)) {
+            Some((id, ProofStatus::Period)) => format!("proved      by the finite test of {id}"),
             Some((id, _)) => format!("proved      by theorem {id}"),
             None if self.period.is_some() => format!("observed    from {first} to {last}, and not proved"),
             None if let Some(reason) = self.reason() => {
@@ -150,17 +150,17 @@ pub fn proved(
     solver: &Solver,
 ) -> Result<Option<(Period, &'static Theorem)>, Error> {
     let Some((game, [mark])) = marked(expr, [name], solver) else { return Ok(None) };
-    let by_table = |desk: &Desk| {
+    let by_table = |context: &SolveContext| {
         let heap = game.heap().filter(|heap| {
             convention == Convention::Normal && heap.size() == mark.integer() && heap.may_prove_a_period()
         })?;
-        heap.survey(last.map_or(Extent::Steps(u64::MAX), Extent::Last), desk)?
+        heap.survey(last.map_or(Extent::Steps(u64::MAX), Extent::Last), context)?
             .period
             .and_then(|(period, by)| Some((period, by?)))
     };
-    Ok(solver.engine.with_desk(|desk| {
-        game.period(Sequence::Values(mark.integer()), convention, desk)
-            .map(|found| found.or_else(|| by_table(desk)))
+    Ok(solver.engine.with_context(|context| {
+        game.period(Sequence::Values(mark.integer()), convention, context)
+            .map(|found| found.or_else(|| by_table(context)))
     })?)
 }
 
@@ -177,7 +177,7 @@ fn of_positions(
     })?;
     let proof = marked(expr, names, solver).map(|(game, [first, second])| {
         let sequence = Sequence::Positions([first.integer(), second.integer()], &value);
-        solver.engine.with_desk(|desk| game.period(sequence, convention, desk))
+        solver.engine.with_context(|context| game.period(sequence, convention, context))
     });
     proof.transpose()?.flatten().map(Verdict::proved).ok_or_else(|| {
         misuse(
@@ -213,7 +213,7 @@ fn of_values(
         let from_low = |period: Period| Period { preperiod: period.preperiod.max(low), ..period };
         let proof = solver
             .engine
-            .with_desk(|desk| game.period(Sequence::Values(mark.integer()), convention, desk))?;
+            .with_context(|context| game.period(Sequence::Values(mark.integer()), convention, context))?;
         if let Some((period, by)) = proof {
             return Ok(Verdict::proved((from_low(period), by)));
         }
@@ -225,7 +225,7 @@ fn of_values(
                 (_, false) => Extent::Steps(u64::MAX),
                 _ => Extent::Steps(if heap.may_prove_a_period() { PROOF_STEPS } else { STEPS }),
             };
-            if let Some(survey) = solver.engine.with_desk(|desk| heap.survey(extent, desk)) {
+            if let Some(survey) = solver.engine.with_context(|context| heap.survey(extent, context)) {
                 let period = survey.period.map(|(period, by)| (from_low(period), by));
                 let verdict =
                     Verdict { period, stopped: survey.stopped.map(Into::into), ..Verdict::default() };

@@ -8,7 +8,7 @@ use grundy_engine::QuotientReport;
 use grundy_lang::{Expr, Family};
 use serde_json::{Value as Json, json};
 
-use super::args::{Own, Spend};
+use super::args::{BudgetArgs, RuleArgs};
 use super::console::Console;
 use super::exit_code;
 use super::family::{interval, marked, position};
@@ -35,10 +35,10 @@ pub struct Quotient {
     misere: bool,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 pub fn run(args: &Quotient, as_json: bool, solver: &mut Solver, console: &Console) -> Result<u8, Error> {

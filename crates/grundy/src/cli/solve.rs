@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_engine::farm::Aid;
+use grundy_engine::cluster::Aid;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -150,11 +150,11 @@ pub fn solve(
     };
     let (convention, outcome_only) = (args.ask.convention(), args.ask.outcome);
     let query = args.ask.query(if line.is_some() { Moves::None } else { Moves::One });
-    let (crew, page) = (
-        link.map(|link| link.crew(given, &position)),
+    let (pool, page) = (
+        link.map(|link| link.pool(given, &position)),
         (form.for_host && args.save.checkpoint.is_none()).then(|| Page::of(&position, given)).flatten(),
     );
-    let aid = Aid { crew: crew.as_ref().map(|crew| crew as _), journal: page.as_ref().map(|page| page as _) };
+    let aid = Aid { pool: pool.as_ref().map(|pool| pool as _), store: page.as_ref().map(|page| page as _) };
     let result = match args.conjectures {
         true => conjecture::solve(&position, &query, convention, outcome_only, solver),
         false => solver.solve_with(&position, &query, aid),

@@ -11,7 +11,7 @@ use grundy_core::{Summand, brief, show_bytes};
 use serde_json::{Value as Json, json};
 
 use super::NOT_FOUND;
-use super::args::Spend;
+use super::args::BudgetArgs;
 use super::console::{Console, grouped};
 use super::input::Input;
 use super::output::Output;
@@ -40,7 +40,7 @@ pub struct Verify {
     rules: Vec<PathBuf>,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 fn read(path: &Path, solver: &Solver, console: &Console) -> Result<Certificate, Failure> {

@@ -4,29 +4,29 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use grundy_core::{AnyTree, Convention, Height, Hooks, Key, Options, Simd, Tree};
+use grundy_core::{AnyGameGraph, Convention, GameGraph, Height, Key, Normalisation, Options, Simd};
 
 use crate::truth::{self, Truth};
 
 pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) {
     let rules = truth::parse(text)[0].game.rules(&truth::budget()).unwrap();
     let levels = [
-        (Hooks::All, Convention::Normal),
-        (Hooks::KeepTree, Convention::Normal),
-        (Hooks::KeepTree, Convention::Misere),
+        (Normalisation::All, Convention::Normal),
+        (Normalisation::KeepTree, Convention::Normal),
+        (Normalisation::KeepTree, Convention::Misere),
     ];
     for (hooks, convention) in levels {
         for simd in Simd::all() {
             match rules.tree(hooks, simd, &truth::budget()).unwrap() {
-                AnyTree::Narrow(tree) => walk(&*tree, text, convention, truth, rng),
-                AnyTree::Wide(tree) => walk(&*tree, text, convention, truth, rng),
+                AnyGameGraph::Narrow(tree) => walk(&*tree, text, convention, truth, rng),
+                AnyGameGraph::Wide(tree) => walk(&*tree, text, convention, truth, rng),
             }
         }
     }
 }
 
 fn values<K: Key>(
-    tree: &dyn Tree<K>,
+    tree: &dyn GameGraph<K>,
     options: &Options<K>,
     convention: Convention,
     truth: &mut Truth,
@@ -39,7 +39,13 @@ fn values<K: Key>(
     options.gathered().unwrap().0.into_iter().map(value).collect()
 }
 
-fn walk<K: Key>(tree: &dyn Tree<K>, start: &str, convention: Convention, truth: &mut Truth, rng: &mut Rng) {
+fn walk<K: Key>(
+    tree: &dyn GameGraph<K>,
+    start: &str,
+    convention: Convention,
+    truth: &mut Truth,
+    rng: &mut Rng,
+) {
     let mut options = Options::new(&truth::budget());
     tree.start(true, &mut options).unwrap();
     assert_eq!(

@@ -3,13 +3,13 @@
 
 mod answers;
 mod certificates;
-mod crew;
+mod cluster;
 mod definitions;
-mod farm;
 mod hooks;
 #[path = "../common/memory_log.rs"]
 mod memory_log;
 mod one_log;
+mod pool;
 mod shake;
 mod stored;
 mod theorems;
@@ -46,7 +46,7 @@ fn each_sum(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mu
     for _ in 0..count {
         // A misère sum is searched whole, so the numbers of positions of its parts multiply.
         let (mut terms, mut allowance) = (Vec::new(), 1500u64);
-        // Now and then all parts are tame, which has a law of its own.
+        // Now and then all parts are tame, which has a rule of its own.
         let (wanted, tame) = (rng.usize(2..=3), rng.u8(0..3) == 0);
         while terms.len() < wanted {
             let (term, copies) = (
@@ -57,7 +57,7 @@ fn each_sum(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mu
                 [1, 1, 1, 1, 0, 2, 2, 3][rng.usize(..8)],
             );
             let summand = &truth::parse(&term)[0];
-            if (!tame || summand.game.temper().is_some())
+            if (!tame || summand.game.tame_kind().is_some())
                 && let left @ 1.. = allowance / truth::positions(&term).saturating_pow(copies)
             {
                 terms.push(if copies == 2 && rng.bool() {
@@ -76,8 +76,11 @@ fn each_sum(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mu
 fn names_are_distinct_and_examples_are_answered() {
     let mut names: Vec<&str> = GAMES.iter().map(|spec| spec.name).collect();
     // A constructor may make things of several kinds.
-    let nouns = grundy_games::NOUNS.iter().flat_map(|nouns| (nouns.all)()).map(|noun| noun.name);
-    names.extend(nouns.collect::<std::collections::BTreeSet<_>>());
+    let constructors = grundy_games::CONSTRUCTORS
+        .iter()
+        .flat_map(|constructors| (constructors.all)())
+        .map(|constructor| constructor.name);
+    names.extend(constructors.collect::<std::collections::BTreeSet<_>>());
     names.extend(grundy_lang::BUILTINS);
     assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
     for spec in GAMES {
@@ -107,7 +110,7 @@ fn positions_and_their_options_print_as_what_they_are() {
 }
 
 #[test]
-fn splits_symmetries_reductions_and_kernels_keep_the_options() {
+fn splits_symmetries_reductions_and_vector_code_keep_the_options() {
     each_sample(2, 30, hooks::check);
 }
 
@@ -127,10 +130,10 @@ fn sums_agree_with_the_oracle() {
 }
 
 #[test]
-fn crews_agree_with_the_oracle() {
+fn pools_of_workers_agree_with_the_oracle() {
     let mut jobs = 0;
-    each_sample(10, 8, |text, truth, rng| jobs += farm::check(text, truth, rng));
-    each_sum(11, 40, |text, truth, rng| jobs += farm::check(text, truth, rng));
+    each_sample(10, 8, |text, truth, rng| jobs += cluster::check(text, truth, rng));
+    each_sum(11, 40, |text, truth, rng| jobs += cluster::check(text, truth, rng));
     assert!(jobs > 1000, "{jobs}");
 }
 
@@ -230,7 +233,7 @@ fn many_more_answers() {
 
 #[test]
 #[ignore = "slow tier"]
-fn many_more_crews() {
-    each_sample(12, 100, |text, truth, rng| _ = farm::check(text, truth, rng));
-    each_sum(13, 500, |text, truth, rng| _ = farm::check(text, truth, rng));
+fn many_more_pools() {
+    each_sample(12, 100, |text, truth, rng| _ = cluster::check(text, truth, rng));
+    each_sum(13, 500, |text, truth, rng| _ = cluster::check(text, truth, rng));
 }

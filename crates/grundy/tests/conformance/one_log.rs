@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use grundy_core::{AnyTree, Convention, Hooks, Key, Limits, Rules, Simd, Tree, Whole};
+use grundy_core::{
+    AnyGameGraph, Convention, DynRuleset, GameGraph, Key, Limits, Normalisation, ProductGame, Simd,
+};
 use grundy_engine::{Engine, Moves, Query, Tuning};
 
 use crate::answers::ROUTES;
@@ -81,12 +83,16 @@ impl OneLog {
                 return 0;
             }
             let (summands, budget) = (truth::parse(name), truth::budget());
-            let (rules, convention): (Box<dyn Rules>, _) = match convention {
-                _ if name.starts_with('(') => {
-                    (Box::new(Whole::of(&summands, Convention::Misere, &budget).unwrap()), Convention::Misere)
-                }
+            let (rules, convention): (Box<dyn DynRuleset>, _) = match convention {
+                _ if name.starts_with('(') => (
+                    Box::new(ProductGame::of(&summands, Convention::Misere, &budget).unwrap()),
+                    Convention::Misere,
+                ),
                 "misere" => (
-                    Box::new(Whole::alone(summands[0].game.rules(&budget).unwrap(), Convention::Misere)),
+                    Box::new(ProductGame::alone(
+                        summands[0].game.rules(&budget).unwrap(),
+                        Convention::Misere,
+                    )),
                     Convention::Misere,
                 ),
                 _ => (summands[0].game.rules(&budget).unwrap(), Convention::Normal),
@@ -99,11 +105,15 @@ impl OneLog {
                 );
             };
             match rules
-                .tree(if kind == "plain" { Hooks::None } else { Hooks::All }, Simd::detect(), &budget)
+                .tree(
+                    if kind == "plain" { Normalisation::None } else { Normalisation::All },
+                    Simd::detect(),
+                    &budget,
+                )
                 .unwrap()
             {
-                AnyTree::Narrow(tree) => sample_facts(&*tree, words, rng, &mut check),
-                AnyTree::Wide(tree) => sample_facts(&*tree, words, rng, &mut check),
+                AnyGameGraph::Narrow(tree) => sample_facts(&*tree, words, rng, &mut check),
+                AnyGameGraph::Wide(tree) => sample_facts(&*tree, words, rng, &mut check),
             }
         };
         streams.iter().map(check).sum()
@@ -111,7 +121,7 @@ impl OneLog {
 }
 
 fn sample_facts<K: Key>(
-    tree: &dyn Tree<K>,
+    tree: &dyn GameGraph<K>,
     mut words: &[u64],
     rng: &mut Rng,
     check: &mut dyn FnMut(&str, bool, u64),

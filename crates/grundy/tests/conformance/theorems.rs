@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
 use grundy_core::{
-    Convention, Desk, Fact, Game, Goal, Limits, Move, Source, Standing, Temper, Theorem, Value,
+    Convention, Fact, Game, Goal, Limits, Move, ProofStatus, SolveContext, Source, TameKind, Theorem, Value,
 };
 
 use grundy_engine::{Engine, Tuning};
@@ -33,7 +33,7 @@ pub fn check_all(seed: u64, count: usize) {
         for _ in 0..count {
             let text = crate::sample(spec, &mut rng);
             let game = &*truth::parse(&text)[0].game;
-            engine.with_desk(|desk| check(game, 0, &CONVENTIONS, desk, &mut truth, &mut cited));
+            engine.with_context(|context| check(game, 0, &CONVENTIONS, context, &mut truth, &mut cited));
             let Some(summands) = game.summands() else { continue };
             let values: Vec<u64> = summands
                 .iter()
@@ -42,14 +42,14 @@ pub fn check_all(seed: u64, count: usize) {
             let total = values.iter().fold(0, |sum, value| sum ^ value);
             assert_eq!(total, truth.value(&text, Convention::Normal), "the summands of {text}");
             for (part, value) in summands.iter().zip(values) {
-                engine.with_desk(|desk| {
-                    check(&**part, total ^ value, &[Convention::Normal], desk, &mut truth, &mut cited)
+                engine.with_context(|context| {
+                    check(&**part, total ^ value, &[Convention::Normal], context, &mut truth, &mut cited)
                 });
             }
         }
-        assert!(spec.theorems.iter().all(|theorem| !matches!(theorem.standing, Standing::Observed(_))));
+        assert!(spec.theorems.iter().all(|theorem| !matches!(theorem.status, ProofStatus::Observed(_))));
         cited.extend(BEYOND_THE_ORACLE.iter().filter(|(game, _)| *game == spec.name).map(|&(_, id)| id));
-        let finite = |theorem: &&&Theorem| theorem.standing != Standing::Cited;
+        let finite = |theorem: &&&Theorem| theorem.status != ProofStatus::Cited;
         assert_eq!(
             cited,
             spec.theorems.iter().filter(finite).map(|theorem| theorem.id).collect(),
@@ -82,27 +82,27 @@ fn check(
     game: &dyn Game,
     rest: u64,
     conventions: &[Convention],
-    desk: &Desk,
+    context: &SolveContext,
     truth: &mut Truth,
     cited: &mut BTreeSet<&'static str>,
 ) {
     let text = game.call().to_string();
     let both = CONVENTIONS.map(|convention| truth.value(&text, convention));
-    assert!(game.temper().is_none() || game.deduce_temper(desk).unwrap() == game.temper());
-    match game.deduce_temper(desk).unwrap() {
-        Some(Temper::Fickle) => assert!(both == [0, 1] || both == [1, 0], "{text} is not fickle"),
-        Some(Temper::Firm) => assert_eq!(both[0], both[1], "{text} is not firm"),
+    assert!(game.tame_kind().is_none() || game.deduce_tame_kind(context).unwrap() == game.tame_kind());
+    match game.deduce_tame_kind(context).unwrap() {
+        Some(TameKind::Fickle) => assert!(both == [0, 1] || both == [1, 0], "{text} is not fickle"),
+        Some(TameKind::Firm) => assert_eq!(both[0], both[1], "{text} is not firm"),
         None => {}
     }
-    cited.extend(game.rules(desk.budget).unwrap().theorem().map(|theorem| theorem.id));
+    cited.extend(game.rules(context.budget).unwrap().theorem().map(|theorem| theorem.id));
     if game.is_decreasing() {
         check_decreasing(&text, truth);
     }
 
     for &convention in conventions {
-        let (own, mut ways) = (both[convention as usize], game.reckonings(convention));
-        ways.retain(|way| way.cost(desk).is_ok());
-        for (value, source) in ways.iter_mut().filter_map(|way| way.value(desk).unwrap()) {
+        let (own, mut ways) = (both[convention as usize], game.algorithms(convention));
+        ways.retain(|way| way.cost(context).is_ok());
+        for (value, source) in ways.iter_mut().filter_map(|way| way.value(context).unwrap()) {
             assert_eq!(value, own, "{text} in {convention} play by {source:?}");
             cite(source, cited);
         }
@@ -112,7 +112,7 @@ fn check(
                 assert_ne!(value, own, "{text} by {}", theorem.id);
             }
         }
-        for finding in game.theorem(convention).into_iter().chain(game.deduce(convention, desk).unwrap()) {
+        for finding in game.theorem(convention).into_iter().chain(game.deduce(convention, context).unwrap()) {
             cited.insert(finding.by.id);
             match finding.fact {
                 Fact::Is(value) => {
@@ -135,10 +135,10 @@ fn check(
                 Continue(())
             };
             let source = match ways.get_mut(way) {
-                Some(way) => way.moves_to(goal, desk, &mut keep).unwrap(),
+                Some(way) => way.moves_to(goal, context, &mut keep).unwrap(),
                 None => game
                     .moves_to(goal, &mut keep)
-                    .or_else(|| game.deduce_moves(goal, desk, &mut keep).unwrap())
+                    .or_else(|| game.deduce_moves(goal, context, &mut keep).unwrap())
                     .map(Source::Theorem),
             };
             let context = format!("moves from {text} to {value} in {convention} play by {source:?}");

@@ -4,7 +4,7 @@ mod sharing;
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Key, Result, Tree};
+use grundy_core::{Budget, GameGraph, Key, Result};
 use hashbrown::HashMap;
 
 pub use self::sharing::{Costly, Sight};
@@ -36,7 +36,7 @@ struct Frame<K, S> {
 }
 
 enum Next {
-    Ask(usize, Want),
+    QueryArgs(usize, Want),
     Done(Facts),
 }
 
@@ -55,7 +55,7 @@ impl<K: Key, S: Strategy> Frame<K, S> {
             let set = if self.want == Want::VALUE { 1 << least } else { self.want.0 & !self.excluded };
             let node = Node { seen: self.seen, excluded: self.excluded, choices };
             match self.strategy.get_or_insert_with(|| S::begin(set)).step(&node) {
-                Step::Ask(index, want) => return Next::Ask(index, want),
+                Step::QueryArgs(index, want) => return Next::QueryArgs(index, want),
                 Step::Is(value) => return Next::Done(Facts::Is(value)),
                 Step::Not(set) => (self.excluded, self.strategy) = (self.excluded | set, None),
             }
@@ -68,7 +68,7 @@ impl<K: Key, S: Strategy> Frame<K, S> {
         if let Some(index) =
             (self.asked..choices.len()).chain(0..self.asked).find(|&index| !choices[index].solved)
         {
-            return Next::Ask(index, Want::VALUE);
+            return Next::QueryArgs(index, Want::VALUE);
         }
         let values = (0..SMALL).chain(choices.iter().map(|choice| choice.nimber));
         Next::Done(Facts::Is(mex(values, SMALL as usize + choices.len())))
@@ -76,7 +76,7 @@ impl<K: Key, S: Strategy> Frame<K, S> {
 }
 
 pub struct Worker<K, S> {
-    tree: Arc<dyn Tree<K>>,
+    tree: Arc<dyn GameGraph<K>>,
     pub root: (K, Want),
     answer: Option<Facts>,
     frames: Vec<Frame<K, S>>,
@@ -95,7 +95,7 @@ pub struct Worker<K, S> {
 }
 
 impl<K: Key, S: Strategy> Worker<K, S> {
-    pub fn new(tree: Arc<dyn Tree<K>>, key: K, want: Want, budget: &Budget) -> Self {
+    pub fn new(tree: Arc<dyn GameGraph<K>>, key: K, want: Want, budget: &Budget) -> Self {
         Self {
             tree,
             root: (key, want),
@@ -130,7 +130,7 @@ impl<K: Key, S: Strategy> Worker<K, S> {
                 continue;
             };
             match frame.next(&self.stacks.choices[frame.first_choice..]) {
-                Next::Ask(index, want) => self.ask(table, index, want)?,
+                Next::QueryArgs(index, want) => self.ask(table, index, want)?,
                 Next::Done(facts) => {
                     let spent = self.nodes - frame.entered + 1;
                     self.filled += u64::from(table.put(frame.key, facts, spent));

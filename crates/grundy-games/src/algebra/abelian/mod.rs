@@ -11,8 +11,8 @@ mod solve;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Data, Desk, Dice, Finding, Game, Goal, Move, Param, Reckoning, Result, Rules,
-    Sink, Source, Spec, Standing, Temper, Theorem, Value,
+    Algorithm, Budget, Call, Convention, Data, DynRuleset, Finding, Game, Goal, Move, Param, ProofStatus,
+    Random, Result, Sink, SolveContext, Source, Spec, TameKind, Theorem, Value,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -42,14 +42,14 @@ const OPTIONS: Theorem = Theorem {
     id: "abelian/options",
     statement: "The options of the group with invariant factors n1 | n2 | ... are the other groups whose factors \
                 satisfy m1 | n1 | m2 | n2 | ..., where 1 is allowed.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const SQUARE: Theorem = Theorem {
     id: "abelian/square",
     statement: "The normal P-positions are the groups B x B. The one winning move lowers the invariant factors to \
                 equal pairs.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// Call (Z/p)^s elementary. Its one option is (Z/p)^(s-1), so its two values are 0 and 1. Take any other group, with s
@@ -60,7 +60,7 @@ const MISERE: Theorem = Theorem {
     id: "abelian/misere",
     statement: "For a prime p, (Z/p)^s has value s mod 2, and the other of 0 and 1 as its misère value. The two values \
                 of every other group are equal.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// By [`SHAPE`] and induction. The second case has values below a, in the block t, ..., t+k that belongs to its k. Its
@@ -71,7 +71,7 @@ const TWO_GENERATORS: Theorem = Theorem {
     id: "abelian/two-generators",
     statement: "Let gcd(m,n) and lcm(m,n) have a and b prime factors, k = b-a and t = k(k+1)/2. Then Z/m x Z/n has \
                 value a+b if a <= t, and otherwise t + (a-t-1) mod (k+1).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// By [`OPTIONS`], m_i is n_(i-1) times any divisor of n_i/n_(i-1). So it can have any count of primes between theirs,
@@ -80,7 +80,7 @@ const SHAPE: Theorem = Theorem {
     id: "abelian/shape",
     statement: "Count the prime factors b1 <= b2 <= ... of the invariant factors. A finite group has the values of the \
                 game that moves to any other list with c1 <= b1 <= c2 <= b2 <= ...",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// Let T have shape b, ending in l. The options are T' x Z^r for the options T' of T, and F x Z^(r-1), where F has shape
@@ -93,13 +93,13 @@ const INFINITE: Theorem = Theorem {
     id: "abelian/infinite",
     statement: "If T is finite with normal value v, and r >= 1, then T x Z^r has value v for even r and the ordinal w+v \
                 for odd r, in both conventions.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
-fn sample(dice: Dice) -> Call {
+fn sample(random: Random) -> Call {
     let mut orders: Vec<u64> =
-        (0..=dice(2)).map(|_| [1, 2, 2, 3, 4, 4, 6, 8, 9, 12][dice(9) as usize]).collect();
-    if orders.len() < 3 && dice(3) == 0 {
+        (0..=random(2)).map(|_| [1, 2, 2, 3, 4, 4, 6, 8, 9, 12][random(9) as usize]).collect();
+    if orders.len() < 3 && random(3) == 0 {
         orders.extend(orders.clone().iter().filter(|&&order| order < 8));
     }
     Call::new(SPEC.name, orders)
@@ -127,42 +127,42 @@ impl Game for Abelian {
         !self.orders.iter().any(Zero::is_zero)
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         rules::rules(self.invariants(budget)?.clone(), budget)
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
         let by = if convention == Convention::Normal { &SQUARE } else { &MISERE };
-        Ok(Some(if self.is_lost(convention, desk.budget)? { by.gives(0u8) } else { by.gives_a_win() }))
+        Ok(Some(if self.is_lost(convention, context.budget)? { by.gives(0u8) } else { by.gives_a_win() }))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        let invariants = self.invariants(desk.budget)?;
-        self.options(goal, desk, &mut |option| to(pick(invariants, option)))
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        let invariants = self.invariants(context.budget)?;
+        self.options(goal, context, &mut |option| to(pick(invariants, option)))
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         self.kind()
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        vec![Box::new(Factoring(move |desk: &Desk| self.value(convention, desk)))]
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        vec![Box::new(Factoring(move |context: &SolveContext| self.value(convention, context)))]
     }
 }
 
 /// A value that a theorem gives once some numbers are factored. The moves are left to [`Game::deduce_moves`].
 pub struct Factoring<F>(pub F);
 
-impl<F: Fn(&Desk) -> Result<(Value, &'static Theorem)>> Reckoning for Factoring<F> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl<F: Fn(&SolveContext) -> Result<(Value, &'static Theorem)>> Algorithm for Factoring<F> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(1 << 10)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        self.0(desk).map(|(value, by)| Some((value, Source::Theorem(by))))
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        self.0(context).map(|(value, by)| Some((value, Source::Theorem(by))))
     }
 
-    fn moves_to(&mut self, _: Goal, _: &Desk, _: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, _: Goal, _: &SolveContext, _: Sink) -> Result<Option<Source>> {
         Ok(None)
     }
 }

@@ -6,7 +6,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyTree, Budget, Call, Error, Flow, Hooks, Lease, Result, Rooted, Rules, Ruleset, Simd, Sink, Theorem,
+    AnyGameGraph, Budget, Call, DynRuleset, Error, Flow, Lease, Normalisation, Result, Ruleset, Simd, Sink,
+    Theorem, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -14,7 +15,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::{Invariants, OPTIONS, Quotient, pick, show};
 use crate::algebra::factor::factors;
 
-pub fn rules(invariants: Arc<Invariants>, budget: &Budget) -> Result<Box<dyn Rules>> {
+pub fn rules(invariants: Arc<Invariants>, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     if invariants.factors.iter().any(Zero::is_zero) {
         return Err(Error::budget("an infinite group cannot be searched"));
     }
@@ -29,7 +30,7 @@ pub fn rules(invariants: Arc<Invariants>, budget: &Budget) -> Result<Box<dyn Rul
     }
     divisors.sort_unstable();
     let interlacing = Arc::new(Interlacing { divisors });
-    let fast = Rooted::new(interlacing.clone(), start.clone())
+    let fast = WithStart::new(interlacing.clone(), start.clone())
         .narrated(move |_, option: &[Vec<u64>]| pick(&invariants, &wide(&option[0])));
     Ok(Box::new(Both { interlacing, start, fast }))
 }
@@ -144,15 +145,15 @@ impl Ruleset for Interlacing {
 struct Both {
     interlacing: Arc<Interlacing>,
     start: Vec<u64>,
-    fast: Rooted<Interlacing>,
+    fast: WithStart<Interlacing>,
 }
 
-impl Rules for Both {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
-        if hooks != Hooks::None {
+impl DynRuleset for Both {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
+        if hooks != Normalisation::None {
             return self.fast.tree(hooks, simd, budget);
         }
-        Rooted::new(Quotients::new(&self.start, &self.interlacing, budget)?, self.start.clone())
+        WithStart::new(Quotients::new(&self.start, &self.interlacing, budget)?, self.start.clone())
             .tree(hooks, simd, budget)
     }
 

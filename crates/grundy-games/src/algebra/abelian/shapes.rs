@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Budget, Convention, Desk, Error, Flow, Lease, Result, Theorem};
+use grundy_core::{Budget, Convention, Error, Flow, Lease, Result, SolveContext, Theorem};
 
 use super::{SHAPE, TWO_GENERATORS};
 
@@ -31,11 +31,11 @@ fn pair_value([a, b]: [u64; 2]) -> u64 {
     if a <= t { a + b } else { t + (a - t - 1) % (k + 1) }
 }
 
-pub fn value(shape: &[u64], convention: Convention, desk: &Desk) -> Result<u64> {
+pub fn value(shape: &[u64], convention: Convention, context: &SolveContext) -> Result<u64> {
     let normal = match pair(shape) {
         Some(pair) => pair_value(pair),
         None if shape.last() == Some(&1) => shape.len() as u64 % 2,
-        None => with_table(shape, desk, |table| Ok(table.value(shape)))?,
+        None => with_table(shape, context, |table| Ok(table.value(shape)))?,
     };
     Ok(normal ^ swap(shape, convention))
 }
@@ -45,7 +45,7 @@ pub fn options(
     shape: &[u64],
     value: u64,
     convention: Convention,
-    desk: &Desk,
+    context: &SolveContext,
     to: &mut dyn FnMut(&[u64]) -> Result<Flow>,
 ) -> Result<()> {
     // No value is above the sum of the shape.
@@ -81,10 +81,10 @@ pub fn options(
     if shape.last() == Some(&1) {
         return offer(&lows, (shape.len() as u64 - 1) % 2).map(drop);
     }
-    with_table(shape, desk, |table| {
+    with_table(shape, context, |table| {
         let mut option = lows.clone();
         while offer(&option, table.value(&option))?.is_continue() {
-            desk.budget.poll()?;
+            context.budget.poll()?;
             let Some(place) = (0..shape.len()).find(|&place| option[place] < shape[place]) else { break };
             option[place] += 1;
             option[..place].copy_from_slice(&lows[..place]);
@@ -94,17 +94,17 @@ pub fn options(
 }
 
 /// Works with a table that holds `shape`. A kept table grows with room to spare, unless that costs far more.
-fn with_table<T>(shape: &[u64], desk: &Desk, work: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
-    desk.with_kept("abelian shapes", |kept: &mut Option<Table>| {
+fn with_table<T>(shape: &[u64], context: &SolveContext, work: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
+    context.with_kept("abelian shapes", |kept: &mut Option<Table>| {
         if !kept.as_ref().is_some_and(|table| table.ranks.holds(shape)) {
-            let own = Ranks::new(shape.to_vec(), desk.budget)?;
+            let own = Ranks::new(shape.to_vec(), context.budget)?;
             let shared = kept.take().map(|old| old.ranks).and_then(|old| {
-                let shared = Ranks::new(old.widened(shape), desk.budget).ok()?;
+                let shared = Ranks::new(old.widened(shape), context.budget).ok()?;
                 (shared.len() / 4 <= own.len().saturating_add(old.len().min(1 << 20))).then_some(shared)
             });
-            *kept = Some(match shared.map(|ranks| Table::new(ranks, desk.budget)) {
+            *kept = Some(match shared.map(|ranks| Table::new(ranks, context.budget)) {
                 Some(Ok(table)) => table,
-                _ => Table::new(own, desk.budget)?,
+                _ => Table::new(own, context.budget)?,
             });
         }
         work(kept.as_ref().expect("a table"))

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::{Arc, OnceLock};
 
-use grundy_core::{Budget, Convention, Desk, Flow, Goal, Result, Temper, Theorem, Value};
+use grundy_core::{Budget, Convention, Flow, Goal, Result, SolveContext, TameKind, Theorem, Value};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
@@ -61,13 +61,13 @@ impl Abelian {
     }
 
     /// The elementary groups are fickle, and all others firm.
-    pub fn kind(&self) -> Option<Temper> {
+    pub fn kind(&self) -> Option<TameKind> {
         let mut orders = self.orders.iter().filter(|order| !order.is_one());
-        let Some(first) = orders.next() else { return Some(Temper::Fickle) };
+        let Some(first) = orders.next() else { return Some(TameKind::Fickle) };
         Some(if orders.all(|order| order == first) && is_plainly_prime(first)? {
-            Temper::Fickle
+            TameKind::Fickle
         } else {
-            Temper::Firm
+            TameKind::Firm
         })
     }
 
@@ -80,11 +80,11 @@ impl Abelian {
         Ok(square != swapped)
     }
 
-    pub fn value(&self, convention: Convention, desk: &Desk) -> Result<(Value, &'static Theorem)> {
-        let invariants = self.invariants(desk.budget)?;
+    pub fn value(&self, convention: Convention, context: &SolveContext) -> Result<(Value, &'static Theorem)> {
+        let invariants = self.invariants(context.budget)?;
         let (rank, shape) =
-            (invariants.factors.len() - invariants.torsion().len(), shape(self.ratios(desk.budget)?));
-        let value = shapes::value(&shape, if rank == 0 { convention } else { Convention::Normal }, desk)?;
+            (invariants.factors.len() - invariants.torsion().len(), shape(self.ratios(context.budget)?));
+        let value = shapes::value(&shape, if rank == 0 { convention } else { Convention::Normal }, context)?;
         let by = match rank {
             0 if convention == Convention::Misere && shape.last() <= Some(&1) => &MISERE,
             0 => shapes::theorem(&shape),
@@ -94,10 +94,15 @@ impl Abelian {
     }
 
     /// Gives the wanted options, unless they are infinitely many or too long to write.
-    pub fn options(&self, goal: Goal, desk: &Desk, to: Options) -> Result<Option<&'static Theorem>> {
-        let invariants = self.invariants(desk.budget)?;
+    pub fn options(
+        &self,
+        goal: Goal,
+        context: &SolveContext,
+        to: Options,
+    ) -> Result<Option<&'static Theorem>> {
+        let invariants = self.invariants(context.budget)?;
         if *goal.value == 0 {
-            return self.lost_options(goal, desk.budget, to);
+            return self.lost_options(goal, context.budget, to);
         }
         let (torsion, all) = (invariants.torsion(), &invariants.factors);
         let rank = all.len() - torsion.len();
@@ -110,7 +115,7 @@ impl Abelian {
         if rank == 0 && !keeps_rank {
             return Ok(Some(&INFINITE));
         }
-        let mut ratios = self.ratios(desk.budget)?.clone();
+        let mut ratios = self.ratios(context.budget)?.clone();
         let mut top = shape(&ratios);
         let last = top.last().copied().unwrap_or(0);
         if !keeps_rank {
@@ -125,7 +130,7 @@ impl Abelian {
         // A new prime in the last factor could be any prime.
         let mut listed = true;
         if goal.all && !keeps_rank {
-            shapes::options(&top, wanted, convention, desk, &mut |option| {
+            shapes::options(&top, wanted, convention, context, &mut |option| {
                 listed = option[torsion.len()] == last;
                 Ok(if listed { Continue(()) } else { Break(()) })
             })?;
@@ -134,7 +139,7 @@ impl Abelian {
             return Ok(None);
         }
         let (one, mut given) = ([BigUint::one()], false);
-        shapes::options(&top, wanted, convention, desk, &mut |option| {
+        shapes::options(&top, wanted, convention, context, &mut |option| {
             let counts = option.iter().zip([0].iter().chain(&top)).map(|(count, low)| count - low);
             let mut divisors: Vec<_> =
                 ratios.iter().zip(counts).map(|(ratio, count)| Divisor::first(ratio, count)).collect();
@@ -152,7 +157,7 @@ impl Abelian {
                 if flow.is_break() || !divisors.iter_mut().any(Divisor::advance) {
                     return Ok(flow);
                 }
-                desk.budget.poll()?;
+                context.budget.poll()?;
             }
         })?;
         Ok((listed || given).then_some(if rank == 0 { shapes::theorem(&top) } else { &INFINITE }))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Desk, Goal, Result, Standing, Temper, Theorem};
+use grundy_core::{Budget, Convention, Goal, ProofStatus, Result, SolveContext, TameKind, Theorem};
 use num_bigint::{BigInt, BigUint};
 
 use super::Span;
@@ -14,11 +14,11 @@ use crate::algebra::abelian::{Abelian, Quotient};
 pub const GROUP: Theorem = Theorem {
     id: "group/abelian",
     statement: "On a product of cyclic groups, the game is abelian_group on the quotient by the chosen elements.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// The subgroups above U are those of G/U, and <U,g> is the cyclic subgroup of g there.
-pub const SUBGROUP: Theorem = Theorem { id: "subgroup/abelian", standing: Standing::Derived, ..GROUP };
+pub const SUBGROUP: Theorem = Theorem { id: "subgroup/abelian", status: ProofStatus::Derived, ..GROUP };
 
 /// The orders of the factors, if they are all cyclic.
 pub fn orders(group: &Group) -> Option<Vec<BigUint>> {
@@ -70,12 +70,12 @@ impl Solved for Commutative {
         self.game.is_lost(convention, budget)
     }
 
-    fn value(&self, convention: Convention, desk: &Desk) -> Result<u64> {
-        Ok(self.game.value(convention, desk)?.0.to_u64().expect("the value of a finite group"))
+    fn value(&self, convention: Convention, context: &SolveContext) -> Result<u64> {
+        Ok(self.game.value(convention, context)?.0.to_u64().expect("the value of a finite group"))
     }
 
-    fn moves_to(&self, _: u64, goal: Goal, desk: &Desk, to: Picks) -> Result<bool> {
-        let invariants = self.game.invariants(desk.budget)?;
+    fn moves_to(&self, _: u64, goal: Goal, context: &SolveContext, to: Picks) -> Result<bool> {
+        let invariants = self.game.invariants(context.budget)?;
         // Only in a cyclic group does a quotient come from a single subgroup.
         if goal.all && invariants.factors.len() > 1 {
             return Ok(false);
@@ -83,11 +83,11 @@ impl Solved for Commutative {
         let lift = |option: &[BigUint]| self.quotient.lift(invariants.element(option)).into_iter();
         Ok(self
             .game
-            .options(goal, desk, &mut |option| to(element(&self.setting.group, &mut lift(option))))?
+            .options(goal, context, &mut |option| to(element(&self.setting.group, &mut lift(option))))?
             .is_some())
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         self.game.kind()
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::OnceLock;
 
-use grundy_core::{Budget, Convention, Data, Desk, Goal, Move, Result, Standing, Theorem, Value};
+use grundy_core::{Budget, Convention, Data, Goal, Move, ProofStatus, Result, SolveContext, Theorem, Value};
 use num_bigint::BigUint;
 use num_traits::One;
 
@@ -19,7 +19,7 @@ use crate::algebra::once;
 pub const COPRIME: Theorem = Theorem {
     id: "group/coprime",
     statement: "If G and H have coprime orders, G x H is a normal P-position exactly when both are.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// Factors whose orders are coprime to those of the others.
@@ -106,17 +106,17 @@ pub fn blocks(setting: &Setting, budget: &Budget) -> Result<Vec<Block>> {
 }
 
 impl Block {
-    fn is_lost(&self, desk: &Desk) -> Result<bool> {
-        once(&self.lost, || desk.engine.has(&self.game, Convention::Normal, &Value::default())).copied()
+    fn is_lost(&self, context: &SolveContext) -> Result<bool> {
+        once(&self.lost, || context.engine.has(&self.game, Convention::Normal, &Value::default())).copied()
     }
 
     /// The winning elements, or the identity alone if the block must be left as it is.
-    fn mending(&self, goal: Goal, desk: &Desk) -> Result<Vec<Element>> {
-        if self.is_lost(desk)? {
+    fn mending(&self, goal: Goal, context: &SolveContext) -> Result<Vec<Element>> {
+        if self.is_lost(context)? {
             return Ok(vec![Element::identity(&self.group)]);
         }
         let mut moves = Vec::new();
-        desk.engine.moves_to(&self.game, goal, &mut |found: Move| {
+        context.engine.moves_to(&self.game, goal, &mut |found: Move| {
             moves.push(found.to);
             if goal.all { Continue(()) } else { Break(()) }
         })?;
@@ -128,15 +128,15 @@ impl Block {
     }
 }
 
-pub fn is_lost(blocks: &[Block], desk: &Desk) -> Result<bool> {
-    blocks.iter().try_fold(true, |lost, block| Ok(block.is_lost(desk)? && lost))
+pub fn is_lost(blocks: &[Block], context: &SolveContext) -> Result<bool> {
+    blocks.iter().try_fold(true, |lost, block| Ok(block.is_lost(context)? && lost))
 }
 
-pub fn winning_moves(blocks: &[Block], goal: Goal, desk: &Desk, to: Picks) -> Result<()> {
-    if is_lost(blocks, desk)? {
+pub fn winning_moves(blocks: &[Block], goal: Goal, context: &SolveContext, to: Picks) -> Result<()> {
+    if is_lost(blocks, context)? {
         return Ok(());
     }
-    let choices: Vec<_> = blocks.iter().map(|block| block.mending(goal, desk)).collect::<Result<_>>()?;
+    let choices: Vec<_> = blocks.iter().map(|block| block.mending(goal, context)).collect::<Result<_>>()?;
     let mut picks = vec![0; blocks.len()];
     loop {
         let mut parts: Vec<(usize, Element)> = Vec::new();
@@ -152,7 +152,7 @@ pub fn winning_moves(blocks: &[Block], goal: Goal, desk: &Desk, to: Picks) -> Re
         let flow = to(Element::Tuple(parts.into_iter().map(|part| part.1).collect()));
         let next = (0..picks.len()).find(|&index| picks[index] + 1 < choices[index].len());
         let Some(index) = next.filter(|_| flow.is_continue()) else { return Ok(()) };
-        desk.budget.poll()?;
+        context.budget.poll()?;
         picks[index] += 1;
         picks[..index].fill(0);
     }

@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Budget, Convention, Desk, Goal, Result, Standing, Temper, Theorem};
+use grundy_core::{Budget, Convention, Goal, ProofStatus, Result, SolveContext, TameKind, Theorem};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
 use super::Span;
 use super::element::Element;
-use super::position::{Picks, Solved, as_heap, temper};
+use super::position::{Picks, Solved, as_heap, tame_kind};
 use crate::algebra::divisors::proper_divisors;
 use crate::algebra::factor::{gcd, is_plainly_prime, is_prime, omega};
 
@@ -22,7 +22,7 @@ pub const DIHEDRAL: Theorem = Theorem {
     id: "group/dihedral",
     statement: "For n >= 3, both values of dihedral(n) are Omega(n) + 1, less 1 if n is a power of two. For n = 1 and 2 \
                 the values are 1 and 0, and the misère values 0 and 1.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// A rotation leaves D(d) for any divisor d of n, or the dicyclic group of a proper divisor with n/d odd. Any other element
@@ -31,7 +31,7 @@ pub const DIHEDRAL: Theorem = Theorem {
 pub const DICYCLIC: Theorem = Theorem {
     id: "group/dicyclic",
     statement: "Both values of dicyclic(n) are Omega(n) + 2, less 1 if n is one of 2, 4, 8, ...",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// Above <r^d, r^k s> the subgroups are <r^e, r^k s> for the divisors e of d, each one move away: a Nim heap of Omega(d).
@@ -41,7 +41,7 @@ pub const SUBGROUPS: Theorem = Theorem {
     id: "subgroup/dihedral",
     statement: "dihedral(n) has value Omega(n) XOR 1, so it is a normal P-position exactly when n is prime. Its misère \
                 value is the same, but with 0 and 1 swapped.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 fn word(turn: impl Into<BigUint>, flip: bool) -> Element {
@@ -118,14 +118,14 @@ impl Solved for Quotient {
         Ok(self.fickle().is_some_and(|value| as_heap(value, convention) == 0))
     }
 
-    fn value(&self, convention: Convention, desk: &Desk) -> Result<u64> {
+    fn value(&self, convention: Convention, context: &SolveContext) -> Result<u64> {
         match self.fickle() {
             Some(value) => Ok(as_heap(value, convention)),
-            None => Ok(omega(&self.turns, desk.budget)? + u64::from(!self.falls_short(&self.turns))),
+            None => Ok(omega(&self.turns, context.budget)? + u64::from(!self.falls_short(&self.turns))),
         }
     }
 
-    fn moves_to(&self, value: u64, goal: Goal, desk: &Desk, to: Picks) -> Result<bool> {
+    fn moves_to(&self, value: u64, goal: Goal, context: &SolveContext, to: Picks) -> Result<bool> {
         let (value, turns, mut picks) = (as_heap(value, goal.convention), &self.turns, Vec::new());
         if self.reflected {
             picks.extend((value == 0 && !turns.is_one()).then(|| word(1u8, false)));
@@ -147,14 +147,14 @@ impl Solved for Quotient {
                 return Ok(true);
             }
             let mut give = |d: BigUint| if self.falls_short(&d) { Continue(()) } else { to(word(d, false)) };
-            let _ = proper_divisors(turns, value - 1, true, desk.budget, &mut give)?;
+            let _ = proper_divisors(turns, value - 1, true, context.budget, &mut give)?;
         }
         let _ = picks.into_iter().try_for_each(to);
         Ok(true)
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(temper(self.fickle().is_some()))
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(tame_kind(self.fickle().is_some()))
     }
 }
 
@@ -188,27 +188,27 @@ impl Solved for Subgroups {
         self.has_primes(Self::primes(0, self.reflected, convention), budget)
     }
 
-    fn value(&self, convention: Convention, desk: &Desk) -> Result<u64> {
-        Ok(as_heap(omega(&self.step, desk.budget)? ^ u64::from(!self.reflected), convention))
+    fn value(&self, convention: Convention, context: &SolveContext) -> Result<u64> {
+        Ok(as_heap(omega(&self.step, context.budget)? ^ u64::from(!self.reflected), convention))
     }
 
-    fn moves_to(&self, value: u64, goal: Goal, desk: &Desk, to: Picks) -> Result<bool> {
+    fn moves_to(&self, value: u64, goal: Goal, context: &SolveContext, to: Picks) -> Result<bool> {
         let count = Self::primes(value, self.reflected, goal.convention);
-        if proper_divisors(&self.step, count, goal.all, desk.budget, &mut |d| to(word(d, false)))?
+        if proper_divisors(&self.step, count, goal.all, context.budget, &mut |d| to(word(d, false)))?
             .is_continue()
             && !self.reflected
-            && self.has_primes(Self::primes(value, true, goal.convention), desk.budget)?
+            && self.has_primes(Self::primes(value, true, goal.convention), context.budget)?
         {
             let mut turn = BigUint::ZERO;
             while turn < self.step && to(word(turn.clone(), true)).is_continue() {
-                desk.budget.poll()?;
+                context.budget.poll()?;
                 turn += 1u8;
             }
         }
         Ok(true)
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(temper(self.step.is_one() || is_plainly_prime(&self.step)?))
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(tame_kind(self.step.is_one() || is_plainly_prime(&self.step)?))
     }
 }

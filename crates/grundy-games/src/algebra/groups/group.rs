@@ -1,6 +1,6 @@
 //! Finite groups as the notation writes them, at any size.
 
-use grundy_core::{Args, Call, Data, Error, Noun, Nouns, Param, Result};
+use grundy_core::{Args, Call, Constructor, Constructors, Data, Error, Param, Result};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -8,23 +8,28 @@ use super::GROUP_GAME;
 use super::element::read_images;
 use crate::algebra::{PRODUCT, abelian};
 
-pub const NOUNS: Nouns = Nouns { kind: "group", game: GROUP_GAME.name, all: || CONSTRUCTORS.to_vec() };
+pub const CONSTRUCTORS: Constructors =
+    Constructors { kind: "group", game: GROUP_GAME.name, all: || GROUPS.to_vec() };
 
-const CONSTRUCTORS: [Noun; 7] = [
-    Noun { name: "cyclic", forms: &["cyclic(n)"], summary: "the integers modulo n" },
-    Noun {
+const GROUPS: [Constructor; 7] = [
+    Constructor { name: "cyclic", forms: &["cyclic(n)"], summary: "the integers modulo n" },
+    Constructor {
         name: "dihedral",
         forms: &["dihedral(n)"],
         summary: "r^n = s^2 = 1 and s r = r^-1 s, of order 2n",
     },
-    Noun {
+    Constructor {
         name: "dicyclic",
         forms: &["dicyclic(n)"],
         summary: "r^2n = 1, s^2 = r^n and s r = r^-1 s, of order 4n",
     },
-    Noun { name: "symmetric", forms: &["symmetric(n)"], summary: "all permutations of 0, ..., n-1" },
-    Noun { name: "alternating", forms: &["alternating(n)"], summary: "the even permutations of 0, ..., n-1" },
-    Noun {
+    Constructor { name: "symmetric", forms: &["symmetric(n)"], summary: "all permutations of 0, ..., n-1" },
+    Constructor {
+        name: "alternating",
+        forms: &["alternating(n)"],
+        summary: "the even permutations of 0, ..., n-1",
+    },
+    Constructor {
         name: "permutations",
         forms: &["permutations([[1,0,2],...])"],
         summary: "the group that these lists of images generate",
@@ -66,28 +71,29 @@ impl Group {
         if call.name == abelian::SPEC.name {
             return Self::abelian(call);
         }
-        let Some(noun) = CONSTRUCTORS.iter().find(|noun| noun.name == call.name) else {
+        let Some(constructor) = GROUPS.iter().find(|constructor| constructor.name == call.name) else {
             return Err(Error::input(format!("`{}` does not make a group", call.name))
                 .with_hint(hint)
                 .at(call.span));
         };
         let n = || {
-            let n = Args::bind(call, &[Param::Required("n")], noun.forms)?.natural("n")?;
-            let zero = || Error::input(format!("{}(n) needs n to be at least 1", noun.name)).at(call.span);
+            let n = Args::bind(call, &[Param::Required("n")], constructor.forms)?.natural("n")?;
+            let zero =
+                || Error::input(format!("{}(n) needs n to be at least 1", constructor.name)).at(call.span);
             if n.is_zero() { Err(zero()) } else { Ok(n) }
         };
-        let kind = match noun.name {
+        let kind = match constructor.name {
             "cyclic" => Kind::Cyclic(n()?),
             "dihedral" => Kind::Dihedral { turns: n()?, dicyclic: false },
             "dicyclic" => Kind::Dihedral { turns: n()? * 2u8, dicyclic: true },
             "symmetric" => Kind::Symmetric { points: n()?, even: false },
             "alternating" => Kind::Symmetric { points: n()?, even: true },
             "permutations" => {
-                let args = Args::bind(call, &[Param::Required("generators")], noun.forms)?;
+                let args = Args::bind(call, &[Param::Required("generators")], constructor.forms)?;
                 args.required("generators")?.read(permutations)?
             }
             _ => {
-                Args::bind(call, &[Param::Many("factors")], noun.forms)?;
+                Args::bind(call, &[Param::Many("factors")], constructor.forms)?;
                 Kind::Product(call.args.iter().map(|factor| factor.read(Self::read)).collect::<Result<_>>()?)
             }
         };

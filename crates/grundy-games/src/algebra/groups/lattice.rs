@@ -3,7 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use grundy_core::{AnyTree, Budget, Call, Flow, Hooks, Lease, Result, Rooted, Rules, Ruleset, Simd, Sink};
+use grundy_core::{
+    AnyGameGraph, Budget, Call, DynRuleset, Flow, Lease, Normalisation, Result, Ruleset, Simd, Sink,
+    WithStart,
+};
 
 use super::finite::Finite;
 use super::position::Setting;
@@ -131,15 +134,15 @@ impl Listed {
     }
 }
 
-impl Rules for Listed {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
+impl DynRuleset for Listed {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
         let Self { setting, group, chosen, firsts, .. } = self;
         let lattice = match (hooks, setting.span) {
-            (Hooks::None, span) => Lattice::plain(group, span, chosen, budget)?,
+            (Normalisation::None, span) => Lattice::plain(group, span, chosen, budget)?,
             (_, Span::Normal) => normal::lattice(group, chosen, budget)?,
             (_, Span::Subgroup) => subgroups::lattice(group, chosen, firsts, budget)?,
         };
-        Rooted::new(Climb { lattice, group: group.clone(), setting: setting.clone() }, 0)
+        WithStart::new(Climb { lattice, group: group.clone(), setting: setting.clone() }, 0)
             .tree(hooks, simd, budget)
     }
 

@@ -17,11 +17,11 @@ mod subgroup;
 mod subgroups;
 mod symmetric;
 
-use grundy_core::{Call, Data, Dice, Param, Spec, Standing, Theorem};
+use grundy_core::{Call, Data, Param, ProofStatus, Random, Spec, Theorem};
 
 use self::finite::Finite;
+pub use self::group::CONSTRUCTORS;
 use self::group::Group;
-pub use self::group::NOUNS;
 use self::position::Position;
 
 const PARAMS: &[Param] = &[Param::Required("G"), Param::Optional("chosen")];
@@ -47,10 +47,10 @@ pub const GROUP_GAME: Spec = Spec {
         id: "group/small",
         statement: "No non-abelian group of order below 16 is a normal P-position. Of order 16, Z/4 : Z/4 and \
                     (Z/2)^2 : Z/4 are, and the other seven are not.",
-        standing: Standing::Observed("every such group, by search"),
+        status: ProofStatus::Observed("every such group, by search"),
     }],
     build: |args| Position::build(Span::Normal, args),
-    sample: |dice| sample(Span::Normal, dice),
+    sample: |random| sample(Span::Normal, random),
 };
 
 pub const SUBGROUP_GAME: Spec = Spec {
@@ -65,10 +65,10 @@ pub const SUBGROUP_GAME: Spec = Spec {
     remarks: &[&Theorem {
         id: "subgroup/small",
         statement: "The dicyclic groups are normal N-positions. S3, A4, S4, A5 and S5 are P-positions.",
-        standing: Standing::Observed("dicyclic(n) with n <= 12, by search"),
+        status: ProofStatus::Observed("dicyclic(n) with n <= 12, by search"),
     }],
     build: |args| Position::build(Span::Subgroup, args),
-    sample: |dice| sample(Span::Subgroup, dice),
+    sample: |random| sample(Span::Subgroup, random),
 };
 
 /// What the chosen elements generate, which tells the two games apart.
@@ -87,21 +87,21 @@ impl Span {
     }
 }
 
-fn sample(span: Span, dice: Dice) -> Call {
+fn sample(span: Span, random: Random) -> Call {
     let named = |name, n: u64| Call::new(name, [n]);
-    let call = match dice(9) {
-        0 => named("cyclic", 1 + dice(11)),
-        1 => Call::new("abelian_group", [1 + dice(3), 2 + dice(2)]),
-        2 | 3 => named("dihedral", 1 + dice(11)),
-        4 => named("dicyclic", 1 + dice(5)),
-        5 => named("symmetric", 1 + dice(3)),
-        6 => named("alternating", 1 + dice(3)),
-        7 => Call::new("product", [named("symmetric", 3), named("cyclic", 2 + dice(3))]),
-        8 => Call::new("product", [named("cyclic", 1 + dice(2)), named("dicyclic", 2)]),
+    let call = match random(9) {
+        0 => named("cyclic", 1 + random(11)),
+        1 => Call::new("abelian_group", [1 + random(3), 2 + random(2)]),
+        2 | 3 => named("dihedral", 1 + random(11)),
+        4 => named("dicyclic", 1 + random(5)),
+        5 => named("symmetric", 1 + random(3)),
+        6 => named("alternating", 1 + random(3)),
+        7 => Call::new("product", [named("symmetric", 3), named("cyclic", 2 + random(3))]),
+        8 => Call::new("product", [named("cyclic", 1 + random(2)), named("dicyclic", 2)]),
         _ => {
             let mut shuffled = || {
                 let mut images = vec![0u64, 1, 2, 3];
-                (1..4).for_each(|i| images.swap(i, dice(i as u64) as usize));
+                (1..4).for_each(|i| images.swap(i, random(i as u64) as usize));
                 images
             };
             Call::new("permutations", [vec![shuffled(), shuffled()]])
@@ -111,9 +111,9 @@ fn sample(span: Span, dice: Dice) -> Call {
     let group = Group::read(&call.clone().into())
         .and_then(|group| Finite::new(&group, &budget))
         .expect("a small group");
-    let count = dice(4).saturating_sub(2);
+    let count = random(4).saturating_sub(2);
     span.call(
         &call,
-        (0..count).map(|_| group.element(dice(u64::from(group.order) - 1) as u32).data()).collect(),
+        (0..count).map(|_| group.element(random(u64::from(group.order) - 1) as u32).data()).collect(),
     )
 }

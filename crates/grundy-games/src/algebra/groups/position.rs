@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Limits, Move, Reckoning, Result, Rules,
-    Sink, Temper, Theorem, Value,
+    Algorithm, Args, Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Limits, Move, Result,
+    Sink, SolveContext, TameKind, Theorem, Value,
 };
 
 use super::element::Element;
@@ -27,12 +27,12 @@ pub trait Solved: Send + Sync {
     /// Whether it is a P-position. This needs no factoring.
     fn is_lost(&self, convention: Convention, budget: &Budget) -> Result<bool>;
 
-    fn value(&self, convention: Convention, desk: &Desk) -> Result<u64>;
+    fn value(&self, convention: Convention, context: &SolveContext) -> Result<u64>;
 
     /// Gives the moves to `value`, which is that of the goal, or says that it cannot.
-    fn moves_to(&self, value: u64, goal: Goal, desk: &Desk, to: Picks) -> Result<bool>;
+    fn moves_to(&self, value: u64, goal: Goal, context: &SolveContext, to: Picks) -> Result<bool>;
 
-    fn temper(&self) -> Option<Temper>;
+    fn tame_kind(&self) -> Option<TameKind>;
 }
 
 /// The value in this convention of a tame game whose normal values 0 and 1 are all fickle. It is its own inverse.
@@ -40,8 +40,8 @@ pub fn as_heap(value: u64, convention: Convention) -> u64 {
     value ^ u64::from(convention == Convention::Misere && value <= 1)
 }
 
-pub fn temper(fickle: bool) -> Temper {
-    if fickle { Temper::Fickle } else { Temper::Firm }
+pub fn tame_kind(fickle: bool) -> TameKind {
+    if fickle { TameKind::Fickle } else { TameKind::Firm }
 }
 
 pub struct Setting {
@@ -113,52 +113,53 @@ impl Game for Position {
         self.setting.call(None)
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         Ok(Box::new(Listed::new(self.setting.clone(), budget)?))
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        let (lost, by) = if let Some(solved) = self.solved(desk.budget)? {
-            (solved.is_lost(convention, desk.budget)?, solved.theorem())
-        } else if let Some(blocks) = self.blocks(convention, desk.budget)? {
-            (coprime::is_lost(blocks, desk)?, &coprime::COPRIME)
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        let (lost, by) = if let Some(solved) = self.solved(context.budget)? {
+            (solved.is_lost(convention, context.budget)?, solved.theorem())
+        } else if let Some(blocks) = self.blocks(convention, context.budget)? {
+            (coprime::is_lost(blocks, context)?, &coprime::COPRIME)
         } else {
             return Ok(None);
         };
         Ok(Some(if lost { by.gives(0u8) } else { by.gives_a_win() }))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         let order = self.setting.group.order();
         let small = |order| order <= SMALL_ORDER.into();
-        if order
-            .map_or_else(|| coprime::listed_order(&self.setting.group, desk.budget).is_ok_and(small), small)
-        {
+        if order.map_or_else(
+            || coprime::listed_order(&self.setting.group, context.budget).is_ok_and(small),
+            small,
+        ) {
             return Ok(None);
         }
         let to = &mut |element| to(self.setting.pick(&element));
-        if let Some(solved) = self.solved(desk.budget)? {
+        if let Some(solved) = self.solved(context.budget)? {
             let Some(value) = goal.value.to_u64() else { return Ok(Some(solved.theorem())) };
-            return Ok(solved.moves_to(value, goal, desk, to)?.then(|| solved.theorem()));
+            return Ok(solved.moves_to(value, goal, context, to)?.then(|| solved.theorem()));
         }
-        match self.blocks(goal.convention, desk.budget)? {
+        match self.blocks(goal.convention, context.budget)? {
             Some(blocks) if *goal.value == 0 => {
-                coprime::winning_moves(blocks, goal, desk, to).map(|()| Some(&coprime::COPRIME))
+                coprime::winning_moves(blocks, goal, context, to).map(|()| Some(&coprime::COPRIME))
             }
             _ => Ok(None),
         }
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         // To find the quotient takes a moment only if little has been written.
         let quick = self.setting.chosen.is_empty() || self.call().to_string().len() <= 1000;
-        quick.then(|| self.solved(&Budget::new(Limits::with_memory(1 << 26))).ok()??.temper())?
+        quick.then(|| self.solved(&Budget::new(Limits::with_memory(1 << 26))).ok()??.tame_kind())?
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        let value = move |desk: &Desk| {
-            let solved = self.solved(desk.budget)?.expect("a theorem");
-            Ok((Value::new(solved.value(convention, desk)?), solved.theorem()))
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        let value = move |context: &SolveContext| {
+            let solved = self.solved(context.budget)?.expect("a theorem");
+            Ok((Value::new(solved.value(convention, context)?), solved.theorem()))
         };
         if self.has_theorem() { vec![Box::new(Factoring(value))] } else { Vec::new() }
     }

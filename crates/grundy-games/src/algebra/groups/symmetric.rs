@@ -1,22 +1,22 @@
 //! The group game on symmetric and alternating groups. Their normal subgroups form a chain: 1, the Klein group if n = 4,
 //! A_n and S_n. Each is the normal closure of one element, so a move climbs any number of steps, as in a Nim heap.
 
-use grundy_core::{Budget, Convention, Desk, Goal, Result, Standing, Temper, Theorem};
+use grundy_core::{Budget, Convention, Goal, ProofStatus, Result, SolveContext, TameKind, Theorem};
 use num_bigint::BigUint;
 
 use super::element::{Element, cycles, is_odd};
-use super::position::{Picks, Solved, as_heap, temper};
+use super::position::{Picks, Solved, as_heap, tame_kind};
 
 pub const SYMMETRIC: Theorem = Theorem {
     id: "group/symmetric",
     statement: "symmetric(n) is a Nim heap of 0, 1, 2 and 3 for n = 1 to 4, and of 2 from then on.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub const ALTERNATING: Theorem = Theorem {
     id: "group/alternating",
     statement: "alternating(n) is a Nim heap of 0, 0, 1 and 2 for n = 1 to 4, and of 1 from then on.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const TRANSPOSITION: &[u32] = &[1, 0];
@@ -55,11 +55,11 @@ impl Solved for Heap {
         Ok(as_heap(self.steps.len() as u64, convention) == 0)
     }
 
-    fn value(&self, convention: Convention, _: &Desk) -> Result<u64> {
+    fn value(&self, convention: Convention, _: &SolveContext) -> Result<u64> {
         Ok(as_heap(self.steps.len() as u64, convention))
     }
 
-    fn moves_to(&self, value: u64, goal: Goal, _: &Desk, to: Picks) -> Result<bool> {
+    fn moves_to(&self, value: u64, goal: Goal, _: &SolveContext, to: Picks) -> Result<bool> {
         if let Some(step) =
             usize::try_from(as_heap(value, goal.convention)).ok().and_then(|heap| self.steps.get(heap))
         {
@@ -68,7 +68,7 @@ impl Solved for Heap {
         Ok(true)
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(temper(self.steps.len() <= 1))
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(tame_kind(self.steps.len() <= 1))
     }
 }

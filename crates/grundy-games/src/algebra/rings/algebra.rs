@@ -117,7 +117,7 @@ impl Algebra {
         let (space, times) = (self.space, |a, b| self.space.apply(&self.multiples(a), b));
         let power = |a| binary(space.field.0).fold(1, |b, odd| times(times(b, b), if odd { a } else { 1 }));
         let frobenius: Vec<u64> = self.units().map(power).collect();
-        let (mut images, mut kernel) = (Vec::<(u64, u64)>::new(), Vec::new());
+        let (mut images, mut expander) = (Vec::<(u64, u64)>::new(), Vec::new());
         for mut source in self.units() {
             let mut image = frobenius.iter().fold(source, |a, _| space.apply(&frobenius, a));
             for &(row, row_source) in &images {
@@ -126,11 +126,11 @@ impl Algebra {
                 source = space.add(source, space.scale(row_source, scalar));
             }
             match image {
-                0 => kernel.push(source),
+                0 => expander.push(source),
                 _ => images.push((space.monic(image), space.scale(source, space.normaliser(image)))),
             }
         }
-        kernel
+        expander
     }
 
     fn filter_by_radical(&mut self) {

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Reckoning, Result, Rules, Sink, Source,
-    Temper, Theorem, Value,
+    Algorithm, Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Result, Sink, SolveContext,
+    Source, TameKind, Theorem, Value,
 };
 use num_traits::ToPrimitive;
 
@@ -76,14 +76,20 @@ impl Finite {
     }
 
     /// The moves to the value 1 in a product. Each leaves one factor alive, and that factor has value 1.
-    fn split(&self, all: bool, desk: &Desk, work: &mut Work, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn split(
+        &self,
+        all: bool,
+        context: &SolveContext,
+        work: &mut Work,
+        to: Sink,
+    ) -> Result<Option<&'static Theorem>> {
         let (normal, one, mut games) = (Convention::Normal, Value::new(1u8), Vec::new());
         for (index, factor) in
             self.factors.iter().enumerate().filter(|(_, factor)| factor.is_zero() == Some(false))
         {
-            desk.budget.poll()?;
+            context.budget.poll()?;
             let game = Finite { ring: factor.stay(work)?.leaves, factors: vec![factor.clone()] };
-            match desk.engine.cost(&game, normal) {
+            match context.engine.cost(&game, normal) {
                 Ok(cost) => games.push((cost, index, game)),
                 Err(_) if all => return Ok(None),
                 Err(_) => {}
@@ -104,11 +110,11 @@ impl Finite {
                 flow = to(play(picks));
                 flow
             };
-            if desk.engine.has(&game, normal, &one)? {
+            if context.engine.has(&game, normal, &one)? {
                 let _ = give(self.factors[index].stay(work)?);
             } else {
                 let goal = Goal { value: &one, convention: normal, all };
-                desk.engine.moves_to(&game, goal, &mut |found| give(Pick::of(found)))?;
+                context.engine.moves_to(&game, goal, &mut |found| give(Pick::of(found)))?;
             }
             if flow.is_break() {
                 break;
@@ -177,7 +183,7 @@ impl Game for Finite {
         position(self.ring.clone())
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         rules::rules(&self.factors, budget)
     }
 
@@ -198,10 +204,10 @@ impl Game for Finite {
     }
 
     /// The misère outcome of Z/n needs only a test of primality.
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        self.prepare(&mut Work::new(desk.budget))?;
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        self.prepare(&mut Work::new(context.budget))?;
         Ok(match (self.theorem(convention), self.live().as_deref()) {
-            (None, Some([Factor::Integers(ring)])) if is_prime(&ring.n, desk.budget)? => {
+            (None, Some([Factor::Integers(ring)])) if is_prime(&ring.n, context.budget)? => {
                 Some(PRINCIPAL.gives(0u8))
             }
             (None, Some([Factor::Integers(_)])) => Some(PRINCIPAL.gives_a_win()),
@@ -209,8 +215,8 @@ impl Game for Finite {
         })
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        let (value, work) = (shift(goal.value, goal.convention), &mut Work::new(desk.budget));
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        let (value, work) = (shift(goal.value, goal.convention), &mut Work::new(context.budget));
         self.prepare(work)?;
         let live = self.live().expect("prepared factors");
         let count = value.finite().and_then(ToPrimitive::to_u128).unwrap_or(u128::MAX);
@@ -220,7 +226,7 @@ impl Game for Finite {
             let _ = to(play(self.units(work)?));
             return Ok(Some(&SHIFT));
         } else if count == 1 && live.len() > 1 {
-            return self.split(goal.all, desk, work, to);
+            return self.split(goal.all, context, work, to);
         } else if self.is_principal() {
             return self.divisors(count, goal.all, work, to).map(|_| Some(&PRINCIPAL));
         }
@@ -236,15 +242,15 @@ impl Game for Finite {
         Ok(Some(&SQUARE_ZERO))
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(if self.is_firm()?.0 { Temper::Firm } else { Temper::Fickle })
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(if self.is_firm()?.0 { TameKind::Firm } else { TameKind::Fickle })
     }
 
     fn is_decreasing(&self) -> bool {
         self.is_principal()
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         if self.may_have_formula() { vec![Box::new(Factoring(self, convention))] } else { Vec::new() }
     }
 }
@@ -252,13 +258,13 @@ impl Game for Finite {
 /// The value by a theorem that needs the moduli factored. The moves are left to [`Game::deduce_moves`].
 struct Factoring<'a>(&'a Finite, Convention);
 
-impl Reckoning for Factoring<'_> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl Algorithm for Factoring<'_> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         self.0.factors.iter().try_fold(1u64, |sum, factor| Ok(sum.saturating_add(factor.factoring_cost()?)))
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        let (ring, work) = (self.0, &mut Work::new(desk.budget));
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        let (ring, work) = (self.0, &mut Work::new(context.budget));
         ring.prepare(work)?;
         if ring.may_have_formula() {
             ring.factorise(work)?;
@@ -266,7 +272,7 @@ impl Reckoning for Factoring<'_> {
         Ok(ring.value().map(|(value, by)| (shift(&value, self.1), Source::Theorem(by))))
     }
 
-    fn moves_to(&mut self, _: Goal, _: &Desk, _: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, _: Goal, _: &SolveContext, _: Sink) -> Result<Option<Source>> {
         Ok(None)
     }
 }

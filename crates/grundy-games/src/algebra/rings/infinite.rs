@@ -1,8 +1,8 @@
 //! The infinite rings whose misère outcomes are known. No search can check them.
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Error, Finding, Game, Goal, Move, Result, Rules, Sink, Standing, Temper,
-    Theorem, Value,
+    Budget, Call, Convention, DynRuleset, Error, Finding, Game, Goal, Move, ProofStatus, Result, Sink,
+    SolveContext, TameKind, Theorem, Value,
 };
 use num_bigint::BigUint;
 
@@ -18,7 +18,7 @@ pub const DOMAIN: Theorem = Theorem {
     id: "ring/domain",
     statement: "A principal ideal domain that is not a field, such as Z or F_p[x], is a misère N-position, and a prime \
                 wins. Its options have exactly the finite values, so its value is the ordinal w.",
-    standing: Standing::Cited,
+    status: ProofStatus::Cited,
 };
 
 /// The case F_p[y] is published, and this proof is for any principal ideal domain R that is not a field. For a prime p
@@ -34,7 +34,7 @@ pub const DOMAIN: Theorem = Theorem {
 pub const POLYNOMIALS: Theorem = Theorem {
     id: "ring/polynomials",
     statement: "If R is Z or F_p[y], then R[x]/(x^2) is a misère P-position. So R[x] is an N-position, and x^2 wins.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// The highest power of 2 that is written out as a move.
@@ -115,7 +115,7 @@ impl Game for Infinite {
         false
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         Err(Error::budget(match self.kind {
             Kind::Polynomials(_) => {
                 "an infinite ring cannot be searched, and only the outcome of this one is known"
@@ -138,7 +138,7 @@ impl Game for Infinite {
     }
 
     /// Other primes do as well as the one given, and so does the square of x + r for any r in R.
-    fn deduce_moves(&self, goal: Goal, _: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, _: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         let value = shift(goal.value, goal.convention);
         let Some((option, by)) = self.option(&value) else { return Ok(None) };
         if option.is_some_and(|option| to(option).is_continue()) && goal.all && value != 0 {
@@ -147,7 +147,7 @@ impl Game for Infinite {
         Ok(Some(by))
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(if self.kind == Kind::Dual { Temper::Fickle } else { Temper::Firm })
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(if self.kind == Kind::Dual { TameKind::Fickle } else { TameKind::Firm })
     }
 }

@@ -16,10 +16,10 @@ mod rules;
 mod space;
 mod work;
 
-use grundy_core::{Call, Convention, Dice, Fact, Finding, Param, Spec, Standing, Theorem, Value};
+use grundy_core::{Call, Convention, Fact, Finding, Param, ProofStatus, Random, Spec, Theorem, Value};
 
 use self::factor::integers_mod;
-pub use self::notation::NOUNS;
+pub use self::notation::CONSTRUCTORS;
 
 pub const SPEC: Spec = Spec {
     name: "ring_game",
@@ -42,7 +42,7 @@ const SHIFT: Theorem = Theorem {
     id: "ring/shift",
     statement: "Only the zero ring has normal value 0, so a unit wins in normal play. The misère value of a ring is its \
                 normal value with 0 and 1 swapped.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// Every ideal is principal, and is given by a divisor of each modulus. So a move lowers the count to any smaller one.
@@ -50,27 +50,27 @@ const PRINCIPAL: Theorem = Theorem {
     id: "ring/principal",
     statement: "The normal value of Z/n or F_p[x]/(f) is the number of prime factors of n or f, with multiplicity. In a \
                 product of such rings, these numbers add.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const PRODUCT: Theorem = Theorem {
     id: "ring/product",
     statement: "A product of two non-zero rings is a misère N-position. So a winning move picks a unit in every factor \
                 but one.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const DUAL: Theorem = Theorem {
     id: "ring/dual",
     statement: "If f is irreducible in F_p[y], then F_p[x,y]/(x^2, f^(n+1), x f^n) is a misère P-position.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// An element is a unit or a linear form, and a linear form leaves the same ring with one letter less.
 const SQUARE_ZERO: Theorem = Theorem {
     id: "ring/square-zero",
     statement: "F_p[x1,...,xd] modulo all monomials of degree 2 has normal value 1 for even d, and 2 for odd d.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// Turns a normal value into one of this convention, or back, by [`SHIFT`].
@@ -90,32 +90,37 @@ fn position(ring: Call) -> Call {
     Call::new(SPEC.name, [ring])
 }
 
-fn sample(dice: Dice) -> Call {
-    position(match dice(4) {
-        0 => Call::new("product", Vec::from_iter((0..2 + dice(3) / 3).map(|_| sample_factor(dice)))),
-        1 => integers_mod(1 + dice(99)),
-        2 => sample_factor(dice),
-        _ => sample_plane(dice),
+fn sample(random: Random) -> Call {
+    position(match random(4) {
+        0 => Call::new("product", Vec::from_iter((0..2 + random(3) / 3).map(|_| sample_factor(random)))),
+        1 => integers_mod(1 + random(99)),
+        2 => sample_factor(random),
+        _ => sample_plane(random),
     })
 }
 
-fn sample_factor(dice: Dice) -> Call {
+fn sample_factor(random: Random) -> Call {
     let over = |p: u64| Call::new("polynomials_mod", [p]);
-    match dice(5) {
-        0 | 1 => integers_mod(1 + dice(11)),
+    match random(5) {
+        0 | 1 => integers_mod(1 + random(11)),
         2 => over(2).and("x^2").and("x*y").and("y^2"),
-        3 => over(2).and(format!("t^3+{}*t^2+{}*t+{}", dice(1), dice(1), dice(1))),
-        _ => over([3, 5][dice(1) as usize]).and(format!("{}*x^2+{}*x-{}", 1 + dice(1), dice(4), dice(4))),
+        3 => over(2).and(format!("t^3+{}*t^2+{}*t+{}", random(1), random(1), random(1))),
+        _ => over([3, 5][random(1) as usize]).and(format!(
+            "{}*x^2+{}*x-{}",
+            1 + random(1),
+            random(4),
+            random(4)
+        )),
     }
 }
 
-fn sample_plane(dice: Dice) -> Call {
-    let p = 2 + dice(2) / 2;
-    let mut relations = vec!["x^2".to_owned(), format!("y^{}", 2 + dice(3 - p))];
-    match dice(4) {
-        0 => relations.push(format!("x*y^{}", 1 + dice(1))),
-        1 => relations.push(format!("x*y+{}*y^2+{}*x", dice(2), dice(1))),
-        2 => relations[0] += ["-x", "+y", "+x+1", "+x*y"][dice(3) as usize],
+fn sample_plane(random: Random) -> Call {
+    let p = 2 + random(2) / 2;
+    let mut relations = vec!["x^2".to_owned(), format!("y^{}", 2 + random(3 - p))];
+    match random(4) {
+        0 => relations.push(format!("x*y^{}", 1 + random(1))),
+        1 => relations.push(format!("x*y+{}*y^2+{}*x", random(2), random(1))),
+        2 => relations[0] += ["-x", "+y", "+x+1", "+x*y"][random(3) as usize],
         3 if p == 2 => relations.extend(["z^2", "x*z", "y*z", "x*y"].map(String::from)),
         _ => return Call::new("polynomials", [integers_mod(p)]).and("x").and("y").with("mod", relations),
     }

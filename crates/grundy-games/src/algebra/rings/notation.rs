@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Arg, Args, Call, Data, Error, ErrorKind, Game, Noun, Nouns, Param, Result};
+use grundy_core::{Arg, Args, Call, Constructor, Constructors, Data, Error, ErrorKind, Game, Param, Result};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -15,23 +15,24 @@ use super::presented::Presented;
 use super::work::Work;
 use crate::algebra::PRODUCT;
 
-const INTEGERS_MOD: Noun = Noun { name: "integers_mod", forms: &["integers_mod(n)"], summary: "Z/n" };
+const INTEGERS_MOD: Constructor =
+    Constructor { name: "integers_mod", forms: &["integers_mod(n)"], summary: "Z/n" };
 
-const POLYNOMIALS_MOD: Noun = Noun {
+const POLYNOMIALS_MOD: Constructor = Constructor {
     name: "polynomials_mod",
     forms: &["polynomials_mod(p,\"x^2\",...)"],
     summary: "F_p[the letters that occur] modulo these polynomials; it must be finite",
 };
 
-const INTEGERS: Noun = Noun { name: "integers", forms: &["integers()"], summary: "Z" };
+const INTEGERS: Constructor = Constructor { name: "integers", forms: &["integers()"], summary: "Z" };
 
-const POLYNOMIALS: Noun = Noun {
+const POLYNOMIALS: Constructor = Constructor {
     name: "polynomials",
     forms: &["polynomials(R,\"x\",...)", "polynomials(R,\"x\",...,mod=[\"x^2\",...])"],
     summary: "R[x,...] or a quotient of it, where R is integers() or integers_mod(p)",
 };
 
-pub const NOUNS: Nouns = Nouns {
+pub const CONSTRUCTORS: Constructors = Constructors {
     kind: "ring",
     game: "ring_game",
     all: || vec![INTEGERS_MOD, POLYNOMIALS_MOD, PRODUCT, INTEGERS, POLYNOMIALS],

@@ -4,7 +4,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_core::{
-    AnyTree, Budget, Call, Error, Flow, Hooks, Lease, Result, Rooted, Rules, Ruleset, Simd, Sink,
+    AnyGameGraph, Budget, Call, DynRuleset, Error, Flow, Lease, Normalisation, Result, Ruleset, Simd, Sink,
+    WithStart,
 };
 use hashbrown::HashMap;
 use num_integer::Integer;
@@ -195,12 +196,12 @@ impl Ruleset for Ideals {
 /// The oracle tries every element, and so reaches less far. Both list the same first moves, in the same order.
 struct Searched {
     factors: Vec<Arc<Factor>>,
-    fast: Rooted<Ideals>,
+    fast: WithStart<Ideals>,
     /// Pays for the first moves, and for one list of choices in each thread.
     _lease: Lease,
 }
 
-pub fn rules(factors: &[Arc<Factor>], budget: &Budget) -> Result<Box<dyn Rules>> {
+pub fn rules(factors: &[Arc<Factor>], budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     let (mut work, mut first, mut count) = (Work::new(budget), Vec::new(), 1usize);
     let (ideals, mut lease) = (Ideals::new(factors, false, budget), budget.empty_lease());
     for (index, factor) in factors.iter().enumerate() {
@@ -215,7 +216,7 @@ pub fn rules(factors: &[Arc<Factor>], budget: &Budget) -> Result<Box<dyn Rules>>
             )));
         }
     }
-    let fast = Rooted::<Ideals>::new(ideals.clone(), ideals.start()).narrated(move |number, _| {
+    let fast = WithStart::<Ideals>::new(ideals.clone(), ideals.start()).narrated(move |number, _| {
         // The number of a move, counted from 1, has the choice in each factor as a digit.
         let (mut rest, mut picks) = (number + 1, Vec::new());
         for (index, choices) in first.iter().enumerate().rev() {
@@ -229,9 +230,9 @@ pub fn rules(factors: &[Arc<Factor>], budget: &Budget) -> Result<Box<dyn Rules>>
     Ok(Box::new(Searched { factors: factors.to_vec(), fast, _lease: lease }))
 }
 
-impl Rules for Searched {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
-        if hooks != Hooks::None {
+impl DynRuleset for Searched {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
+        if hooks != Normalisation::None {
             return self.fast.tree(hooks, simd, budget);
         }
         let plain = Ideals::new(&self.factors, true, budget);
@@ -239,7 +240,7 @@ impl Rules for Searched {
         if start.iter().enumerate().any(|(i, zero)| plain.small(i).order(zero) > MAX_PICKS as f64) {
             return Err(Error::budget(format!("the plain method takes rings of up to {MAX_PICKS} elements")));
         }
-        Rooted::<Ideals>::new(plain, start).tree(hooks, simd, budget)
+        WithStart::<Ideals>::new(plain, start).tree(hooks, simd, budget)
     }
 
     fn describe(&self, indices: &[usize], to: Sink) {

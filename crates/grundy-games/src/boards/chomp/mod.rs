@@ -8,8 +8,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Chart, Convention, Coordinates, Data, Dice, Error, Finding, Flow, Game, Goal, Move,
-    Param, Result, Rooted, Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
+    Args, Budget, Call, Convention, Coordinates, Data, DenseIndex, DynRuleset, Error, Finding, Flow, Game,
+    Goal, Move, Param, ProofStatus, Random, Result, Ruleset, Sink, Spec, TameKind, Theorem, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -35,20 +35,20 @@ pub const SPEC: Spec = Spec {
 const RECTANGLE: Theorem = Theorem {
     id: "chomp/rectangle",
     statement: "In normal play the first player wins every rectangle but 1 x 1, by strategy stealing, which gives no move.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const HOOK: Theorem = Theorem {
     id: "chomp/hook",
     statement: "One row of a cells with one column of b is nim(a - 1, b - 1), in both conventions.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // It leaves a hook with equal arms. Any other move leaves a rectangle, or leaves this move to the opponent.
 const SQUARE: Theorem = Theorem {
     id: "chomp/square",
     statement: "In normal play the one winning move on a square is the cell in row 2, column 2.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // Every move from [b + 1, b] leaves equal rows or a first row longer by 2 or more, and from each of those
@@ -56,7 +56,7 @@ const SQUARE: Theorem = Theorem {
 const TWO_ROWS: Theorem = Theorem {
     id: "chomp/two-rows",
     statement: "In normal play two rows have the value 0 exactly when the first is longer by one.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// No bar with more cells than this is listed row by row.
@@ -103,11 +103,11 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
     })
 }
 
-fn sample(dice: Dice) -> Call {
-    if dice(2) == 0 {
-        return Call::new(SPEC.name, [1 + dice(3), 1 + dice(4)]);
+fn sample(random: Random) -> Call {
+    if random(2) == 0 {
+        return Call::new(SPEC.name, [1 + random(3), 1 + random(4)]);
     }
-    let mut rows: Vec<u64> = (0..=dice(4)).map(|_| 1 + (dice(5) >> dice(1))).collect();
+    let mut rows: Vec<u64> = (0..=random(4)).map(|_| 1 + (random(5) >> random(1))).collect();
     rows.sort_unstable_by(|a, b| b.cmp(a));
     Call::new(SPEC.name, [rows])
 }
@@ -239,10 +239,10 @@ impl Game for Chomp {
         }
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         let (game, start) = (self.clone(), self.listed()?);
         Ok(Box::new(
-            Rooted::new(Bites, start.clone()).narrated(move |_, option| game.bite_to(&start, &option[0])),
+            WithStart::new(Bites, start.clone()).narrated(move |_, option| game.bite_to(&start, &option[0])),
         ))
     }
 
@@ -286,14 +286,14 @@ impl Game for Chomp {
         Some(theorem)
     }
 
-    fn temper(&self) -> Option<Temper> {
-        self.arms().map(|arms| NimSum::of(arms).temper())
+    fn tame_kind(&self) -> Option<TameKind> {
+        self.arms().map(|arms| NimSum::of(arms).tame_kind())
     }
 
-    fn chart(&self) -> Option<Result<Chart>> {
+    fn dense_index(&self) -> Option<Result<DenseIndex>> {
         Some(
             self.listed()
-                .and_then(|start| Ok(Chart::Ranked(Box::new(ranks::Shapes::new(self.clone(), start)?)))),
+                .and_then(|start| Ok(DenseIndex::Ranked(Box::new(ranks::Shapes::new(self.clone(), start)?)))),
         )
     }
 

@@ -3,13 +3,15 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use grundy_core::{Bits, Call, Flow, Kernel, Move, Result, Rooted, Rules, Ruleset, WithBits, with_bits};
+use grundy_core::{
+    Bits, Call, DynRuleset, Flow, Move, Result, Ruleset, SimdExpander, WithBits, WithStart, with_bits,
+};
 
 use super::SPEC;
 use super::board::{Board, Cell};
 use super::effort::{OneBoard, effort, log_effort};
+use super::expander::Vectorised;
 use super::frame::Frame;
-use super::kernel::Vectorised;
 
 pub struct Dominoes<B>(pub Frame<B>);
 
@@ -106,7 +108,7 @@ pub fn in_order(board: &Board) -> Vec<[Cell; 2]> {
 }
 
 /// The game on `board`. `play` words the move that fills two cells.
-pub fn rules(board: &Board, play: Play) -> Result<Box<dyn Rules>> {
+pub fn rules(board: &Board, play: Play) -> Result<Box<dyn DynRuleset>> {
     struct Build {
         /// The sides in bits, where the rows run along the longer side of the board.
         sides: (u32, u32),
@@ -115,17 +117,19 @@ pub fn rules(board: &Board, play: Play) -> Result<Box<dyn Rules>> {
     }
 
     impl WithBits for Build {
-        type Output = Box<dyn Rules>;
+        type Output = Box<dyn DynRuleset>;
 
-        fn with<B: Bits>(self) -> Box<dyn Rules> {
+        fn with<B: Bits>(self) -> Box<dyn DynRuleset> {
             let Build { sides: (rows, columns), cells, play } = self;
-            let kernel =
-                (B::WIDTH == 64).then(|| Arc::new(Vectorised::new(rows, columns)) as Arc<dyn Kernel>);
+            let expander =
+                (B::WIDTH == 64).then(|| Arc::new(Vectorised::new(rows, columns)) as Arc<dyn SimdExpander>);
             let start = B::of(cells);
             let narrate =
                 move |_, option: &[B]| play((start ^ option[0]).lowest(), (start ^ option[0]).highest());
             Box::new(
-                Rooted::new(Dominoes(Frame::new(rows, columns)), start).with_kernel(kernel).narrated(narrate),
+                WithStart::new(Dominoes(Frame::new(rows, columns)), start)
+                    .with_expander(expander)
+                    .narrated(narrate),
             )
         }
     }

@@ -6,15 +6,15 @@
 pub mod board;
 mod dominoes;
 mod effort;
+mod expander;
 mod frame;
-mod kernel;
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Dice, Error, Finding, Flow, Game, Goal, Move, Param, Result, Rules,
-    Sink, Spec, Standing, Theorem,
+    Args, Budget, Call, Convention, Data, DynRuleset, Error, Finding, Flow, Game, Goal, Move, Param,
+    ProofStatus, Random, Result, Sink, Spec, Theorem,
 };
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -40,7 +40,7 @@ pub const SPEC: Spec = Spec {
 pub const EVEN: Theorem = Theorem {
     id: "cram/even",
     statement: "In normal play an even by even board has the value 0, and the central domino wins an even by odd board.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // A domino overlaps its own image only if it covers the centre.
@@ -48,13 +48,13 @@ pub const MIRROR: Theorem = Theorem {
     id: "cram/mirror",
     statement: "If a half turn maps the empty cells to themselves, each move can be answered by its image. So in normal play \
                 the value is 0 if no domino fits over the centre, and a domino that is its own image is a winning move.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub const STRIP: Theorem = Theorem {
     id: "cram/strip",
     statement: "A strip of n cells is Dawson's Kayles on n pins, whose normal values have period 34 from 53 pins on.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
@@ -78,12 +78,13 @@ fn drawable(rows: &BigUint, columns: &BigUint) -> Option<Board> {
     fits.then(|| Board::empty(rows, columns))
 }
 
-fn sample(dice: Dice) -> Call {
-    let rows = 1 + dice(4) as usize;
-    let columns = 1 + dice(18 / rows as u64 - 1) as usize;
-    let (mut board, style) = (Board::empty(rows, columns), dice(3));
-    for (row, column) in
-        (0..rows * columns).filter(|_| style > 0 && dice(5) == 0).map(|cell| (cell / columns, cell % columns))
+fn sample(random: Random) -> Call {
+    let rows = 1 + random(4) as usize;
+    let columns = 1 + random(18 / rows as u64 - 1) as usize;
+    let (mut board, style) = (Board::empty(rows, columns), random(3));
+    for (row, column) in (0..rows * columns)
+        .filter(|_| style > 0 && random(5) == 0)
+        .map(|cell| (cell / columns, cell % columns))
     {
         board.fill((row, column));
         if style == 1 {
@@ -198,7 +199,7 @@ impl Game for Cram {
         }
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         let game = self.clone();
         dominoes::rules(&self.part, Box::new(move |domino| game.play(domino)))
     }
@@ -253,7 +254,7 @@ impl Game for Undrawn {
         Call::new(SPEC.name, [self.0.clone(), self.1.clone()])
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         match self.0.is_zero() || self.1.is_zero() {
             true => Cram::new(Board::empty(0, 0), false).rules(budget),
             false => Err(Error::budget(format!("a search takes at most {} cells", grundy_core::MAX_BITS))),

@@ -25,14 +25,14 @@ enum Way<B> {
 }
 
 /// For a game whose positions are the connected induced subgraphs of one graph.
-pub struct Alike<B> {
+pub struct Canonicaliser<B> {
     graph: Neighbours,
     budget: Budget,
     /// It is chosen at the first use, since many rules are built and never searched.
     way: OnceLock<Way<B>>,
 }
 
-impl<B: Bits> Alike<B> {
+impl<B: Bits> Canonicaliser<B> {
     pub fn new(graph: &Neighbours, budget: &Budget) -> Self {
         Self { graph: graph.clone(), budget: budget.clone(), way: OnceLock::new() }
     }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use grundy_core::{Call, Error, Flow, MAX_BITS, Pack, Result, Rooted, Rules, Ruleset};
+use grundy_core::{Call, DynRuleset, Error, Flow, MAX_BITS, Pack, Result, Ruleset, WithStart};
 use grundy_graphs::{Graph, Neighbours};
 
 use super::listed::Pick;
@@ -128,19 +128,19 @@ impl<W: Weights> Ruleset for Counters<W> {
 }
 
 /// The game on `net`, whose first moves are `edges`, in that order. They must be all that can be played.
-pub fn rules(net: &Net, edges: Vec<(usize, usize)>, pick: Pick) -> Result<Box<dyn Rules>> {
+pub fn rules(net: &Net, edges: Vec<(usize, usize)>, pick: Pick) -> Result<Box<dyn DynRuleset>> {
     fn build<W: Weights>(
         net: &Net,
         weights: &[u64],
         width: usize,
         edges: Vec<(usize, usize)>,
         pick: Pick,
-    ) -> Box<dyn Rules> {
+    ) -> Box<dyn DynRuleset> {
         let mut start = W::zeros(net.order());
         weights.iter().enumerate().for_each(|(vertex, &weight)| start.set(vertex, width, weight as u32));
         let (graph, loops) = (net.graph.clone(), net.loops.clone());
         let rules = Counters { edges: edges.clone(), graph, loops, width, _weights: PhantomData };
-        Box::new(Rooted::new(rules, start).narrated(move |index, _| pick(edges[index].0, edges[index].1)))
+        Box::new(WithStart::new(rules, start).narrated(move |index, _| pick(edges[index].0, edges[index].1)))
     }
 
     if net.order() > MAX_BITS {

@@ -1,6 +1,6 @@
 //! Weighted Arc-Kayles on a reduced tree of depth 2, in normal play.
 
-use grundy_core::{Standing, Theorem};
+use grundy_core::{ProofStatus, Theorem};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
@@ -11,7 +11,7 @@ pub const SMALL: Theorem = Theorem {
     id: "wak/small",
     statement: "An edge with weights a and b, both looped, has the normal value t(a,b) = (a+b) mod 2 + 2*(min(a,b) mod 2). The \
                 path a, r, b with a loop on a has h(a,r,b), which is (a+b) mod 2 if r > b, and otherwise t(a,r).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// Let C = A + B + L be the weight of all children. The formula says that the value is C mod 2 if r > B, and otherwise
@@ -34,7 +34,7 @@ pub const DEPTH_TWO: Theorem = Theorem {
     id: "wak/depth-2",
     statement: "In a tree of depth 2 with root weight r, let a child weigh c and its children l in all. Let A sum c where c <= l, \
                 and let B sum c - l and L sum l where c > l. The normal value is h(A,r,B) XOR (L mod 2).",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// The value of a reduced component, if it has this form from some root.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Convention, Finding, Flow, Goal, Standing, Theorem};
+use grundy_core::{Convention, Finding, Flow, Goal, ProofStatus, Theorem};
 use grundy_graphs::Family;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -17,7 +17,7 @@ pub const FAMILIES: Theorem = Theorem {
     id: "ak/families",
     statement: "In normal play a path or a cycle is Node Kayles on the path or cycle of its edges. Every play on complete(n) has \
                 n/2 moves, rounded down, and every play on complete_bipartite(a,b) has min(a,b), which gives both values.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub struct Formula<'a> {

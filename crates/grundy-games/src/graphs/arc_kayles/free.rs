@@ -1,16 +1,16 @@
 //! The rules of Arc-Kayles on a set of free vertices.
 
-use grundy_core::{Bits, Budget, Call, Flow, Result, Rooted, Rules, Ruleset, WithBits, with_bits};
+use grundy_core::{Bits, Budget, Call, DynRuleset, Flow, Result, Ruleset, WithBits, WithStart, with_bits};
 use grundy_graphs::Neighbours;
 
 use super::SPEC;
 use super::listed::Pick;
-use crate::graphs::alike::Alike;
+use crate::graphs::alike::Canonicaliser;
 use crate::graphs::node_kayles::Closed;
 
 struct Free<B> {
     graph: Closed<B>,
-    alike: Alike<B>,
+    alike: Canonicaliser<B>,
 }
 
 impl<B: Bits> Free<B> {
@@ -67,22 +67,22 @@ impl<B: Bits> Ruleset for Free<B> {
 }
 
 /// The game on all the vertices of a graph.
-pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn Rules>> {
+pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn DynRuleset>> {
     struct Build<'a>(&'a Neighbours, &'a Budget, Pick);
 
     impl WithBits for Build<'_> {
-        type Output = Result<Box<dyn Rules>>;
+        type Output = Result<Box<dyn DynRuleset>>;
 
         fn with<B: Bits>(self) -> Self::Output {
             let Build(graph, budget, pick) = self;
             let (rules, all) = (
-                Free { graph: Closed::new(graph, budget)?, alike: Alike::new(graph, budget) },
+                Free { graph: Closed::new(graph, budget)?, alike: Canonicaliser::new(graph, budget) },
                 B::below(graph.order() as u32),
             );
             let narrate = move |_, left: &[B]| {
                 pick((all ^ left[0]).lowest() as usize, (all ^ left[0]).highest() as usize)
             };
-            Ok(Box::new(Rooted::new(rules, all).narrated(narrate)))
+            Ok(Box::new(WithStart::new(rules, all).narrated(narrate)))
         }
     }
 

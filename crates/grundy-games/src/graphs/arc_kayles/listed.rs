@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Finding, Game, Goal, Move, Result, Rules, Sink, Standing, Theorem,
+    Budget, Call, Convention, DynRuleset, Finding, Game, Goal, Move, ProofStatus, Result, Sink, SolveContext,
+    Theorem,
 };
 use grundy_graphs::{Component, Course};
 use num_traits::ToPrimitive;
@@ -19,7 +20,7 @@ pub const MIRROR: Theorem = Theorem {
     id: "ak/mirror",
     statement: "If an involution of the free vertices fixes none and takes none to a neighbour, the normal value is 0. So it is \
                 for hypercubes from d = 2, and for petersen(n,k) with n even.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// Words the move on an edge or a loop.
@@ -78,9 +79,9 @@ impl Listed {
         Some(if course == Course::Path { Line::Path((order - 1).into()) } else { Line::Cycle(order.into()) })
     }
 
-    fn valuation(&self, convention: Convention, desk: &Desk) -> Result<Option<Valuation>> {
+    fn valuation(&self, convention: Convention, context: &SolveContext) -> Result<Option<Valuation>> {
         let valuation =
-            (!self.reduced).then(|| Valuation::of(self.net.clone(), convention, desk)).transpose()?;
+            (!self.reduced).then(|| Valuation::of(self.net.clone(), convention, context)).transpose()?;
         Ok(valuation.filter(|valuation| valuation.improves(&self.net)))
     }
 }
@@ -94,7 +95,7 @@ impl Game for Listed {
         )
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         match self.net.is_unit() {
             true => free::rules(&self.net.graph, budget, self.pick.clone()),
             false => counters::rules(&self.net, self.net.edges(), self.pick.clone()),
@@ -117,14 +118,14 @@ impl Game for Listed {
         Some(&FAMILIES)
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        let Some(valuation) = self.valuation(convention, desk)? else { return Ok(None) };
-        Ok(Some(valuation.theorem().gives(valuation.value(convention, desk)?)))
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        let Some(valuation) = self.valuation(convention, context)? else { return Ok(None) };
+        Ok(Some(valuation.theorem().gives(valuation.value(convention, context)?)))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        let picks = |_| valuation::picks_to(&self.net, goal, desk, &mut |u, v| to((self.pick)(u, v)));
-        self.valuation(goal.convention, desk)?.map(picks).transpose()
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        let picks = |_| valuation::picks_to(&self.net, goal, context, &mut |u, v| to((self.pick)(u, v)));
+        self.valuation(goal.convention, context)?.map(picks).transpose()
     }
 
     fn summands(&self) -> Option<Vec<Box<dyn Game>>> {
@@ -146,16 +147,16 @@ impl Game for Posed {
         self.call.clone()
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         self.game.rules(budget)
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        self.game.deduce(convention, desk)
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        self.game.deduce(convention, context)
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        self.game.deduce_moves(goal, desk, to)
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        self.game.deduce_moves(goal, context, to)
     }
 
     fn summands(&self) -> Option<Vec<Box<dyn Game>>> {

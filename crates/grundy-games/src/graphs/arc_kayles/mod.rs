@@ -16,8 +16,8 @@ pub mod weighted;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Dice, Error, Finding, Game, Goal, Move, Param, Result, Rules,
-    Sink, Spec, Standing, Temper, Theorem, Twin,
+    Args, Budget, Call, Convention, Data, DynRuleset, Error, Finding, Game, Goal, Isomorphic, Move, Param,
+    ProofStatus, Random, Result, Sink, SolveContext, Spec, TameKind, Theorem,
 };
 use grundy_graphs::{Family, Kind, Shape};
 use num_bigint::BigUint;
@@ -57,13 +57,13 @@ pub const SPEC: Spec = Spec {
 const GRID: Theorem = Theorem {
     id: "ak/grid",
     statement: "Arc-Kayles on a grid is Cram, and takes its theorems and its search.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const LINE_GRAPH: Theorem = Theorem {
     id: "ak/line-graph",
     statement: "Arc-Kayles on G is Node Kayles on line_graph(G), and is the weighted game with every weight 1.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 type Edge = (BigUint, BigUint);
@@ -100,18 +100,17 @@ fn edge(u: BigUint, v: BigUint) -> Edge {
     if u < v { (u, v) } else { (v, u) }
 }
 
-fn sample(dice: Dice) -> Call {
-    let shape = match dice(7) {
+fn sample(random: Random) -> Call {
+    let shape = match random(7) {
         // A half turn maps this board to itself.
         0 => return Call::new(SPEC.name, [Call::new("grid", [3, 4])]).with("chosen", vec![(0, 1), (10, 11)]),
-        1 | 2 => {
-            Shape::of(&Call::new("grid", [2 + dice(1), 2 + dice(2)]).into(), Kind::Simple).expect("a grid")
-        }
-        _ => grundy_graphs::sample(dice, 10),
+        1 | 2 => Shape::of(&Call::new("grid", [2 + random(1), 2 + random(2)]).into(), Kind::Simple)
+            .expect("a grid"),
+        _ => grundy_graphs::sample(random, 10),
     };
-    let (edges, density) = (shape.neighbours().expect("a small graph").graph().edges, dice(1));
+    let (edges, density) = (shape.neighbours().expect("a small graph").graph().edges, random(1));
     let mut chosen: Vec<(usize, usize)> = Vec::new();
-    for (u, v) in edges.iter().copied().filter(|_| dice(edges.len() as u64 / 2) < density) {
+    for (u, v) in edges.iter().copied().filter(|_| random(edges.len() as u64 / 2) < density) {
         if chosen.iter().all(|&(x, y)| ![x, y].contains(&u) && ![x, y].contains(&v)) {
             chosen.push((u, v));
         }
@@ -170,13 +169,13 @@ impl Game for ArcKayles {
         if chosen.is_empty() { call } else { call.with("chosen", chosen) }
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         let Some((board, width)) = self.cram() else { return self.listed()?.rules(budget) };
         let (game, fast) = (self.clone(), board.rules(budget)?);
         let edges =
             board.dominoes().into_iter().map(|[(a, b), (c, d)]| (a * width + b, c * width + d)).collect();
         let plain = counters::rules(&self.net()?, edges, Arc::new(move |u, v| game.pick(u, v)))?;
-        Ok(Box::new(Twin { plain, fast, by: &GRID }))
+        Ok(Box::new(Isomorphic { plain, fast, by: &GRID }))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -191,28 +190,28 @@ impl Game for ArcKayles {
         }
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
         self.cram()
             .is_none()
             .then(|| self.listed().ok())
             .flatten()
-            .map_or(Ok(None), |game| game.deduce(convention, desk))
+            .map_or(Ok(None), |game| game.deduce(convention, context))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         self.cram()
             .is_none()
             .then(|| self.listed().ok())
             .flatten()
-            .map_or(Ok(None), |game| game.deduce_moves(goal, desk, to))
+            .map_or(Ok(None), |game| game.deduce_moves(goal, context, to))
     }
 
     fn summands(&self) -> Option<Vec<Box<dyn Game>>> {
         self.cram().map_or_else(|| self.listed().ok()?.summands(), |(board, _)| board.summands())
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Formula::of(self, Convention::Misere).map(|_| Temper::Fickle)
+    fn tame_kind(&self) -> Option<TameKind> {
+        Formula::of(self, Convention::Misere).map(|_| TameKind::Fickle)
     }
 
     fn beyond_search(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use grundy_core::{Budget, Call, Result, Standing, Theorem};
+use grundy_core::{Budget, Call, ProofStatus, Result, Theorem};
 use grundy_graphs::{Graph, Neighbours};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -13,7 +13,7 @@ pub const REDUCTIONS: Theorem = Theorem {
     statement: "These steps keep both values. Delete a vertex with no loop if all its neighbours have one. Delete a vertex with \
                 no loop that weighs as much as all its neighbours, and give each of them a loop. Merge two vertices with the \
                 same neighbours, and a loop on both or neither, adding their weights. What is left is searched.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// A vertex of weight 0 is out of play.

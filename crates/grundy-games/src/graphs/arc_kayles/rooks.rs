@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Args, Call, Data, Dice, Game, Move, Param, Result, Spec, Standing, Theorem};
+use grundy_core::{Args, Call, Data, Game, Move, Param, ProofStatus, Random, Result, Spec, Theorem};
 use grundy_graphs::Graph;
 
 use super::listed::{Listed, MIRROR, Posed};
@@ -38,14 +38,14 @@ const GRAPH: Theorem = Theorem {
     id: "rooks/graph",
     statement: "The game is Arc-Kayles on the rows and the columns, with an edge for each square. Equal rows are twins, and so are \
                 equal columns.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const ONE_HOLE: Theorem = Theorem {
     id: "rooks/one-hole",
     statement: "An R by C board with one hole of p rows and q columns is weighted_arc_kayles(path(4),[p,C-q,R-p,q]), a tree of \
                 depth 2.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
@@ -71,11 +71,11 @@ fn call(board: &Board) -> Call {
     Call::new(SPEC.name, [board.to_string()])
 }
 
-fn sample(dice: Dice) -> Call {
-    let (rows, columns, style) = (1 + dice(4) as usize, 1 + dice(4) as usize, dice(2));
-    let (mut board, hole) = (Board::empty(rows, columns), (dice(3) as usize, dice(3) as usize));
+fn sample(random: Random) -> Call {
+    let (rows, columns, style) = (1 + random(4) as usize, 1 + random(4) as usize, random(2));
+    let (mut board, hole) = (Board::empty(rows, columns), (random(3) as usize, random(3) as usize));
     for cell in Board::empty(rows, columns).empty_cells() {
-        if if style == 0 { cell.0 < hole.0 && cell.1 < hole.1 } else { dice(style + 1) == 0 } {
+        if if style == 0 { cell.0 < hole.0 && cell.1 < hole.1 } else { random(style + 1) == 0 } {
             board.fill(cell);
         }
     }

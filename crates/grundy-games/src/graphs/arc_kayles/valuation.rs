@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use grundy_core::{Convention, Desk, Flow, Goal, Result, Standing, Theorem};
+use grundy_core::{Convention, Flow, Goal, ProofStatus, Result, SolveContext, Theorem};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -18,7 +18,7 @@ use super::net::{Net, REDUCTIONS};
 pub const PERIODIC: Theorem = Theorem {
     id: "wak/periodic",
     statement: "If a looped vertex weighs x and all the others W, both values have period 2 in x from x = 3W on.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// An answer cites the last of these that it used.
@@ -32,10 +32,10 @@ pub struct Valuation {
 }
 
 impl Valuation {
-    pub fn of(net: Net, convention: Convention, desk: &Desk) -> Result<Self> {
+    pub fn of(net: Net, convention: Convention, context: &SolveContext) -> Result<Self> {
         let (mut this, mut open) = (Self { nimber: 0, parts: Vec::new(), rank: 0 }, vec![net]);
         while let Some(net) = open.pop() {
-            let net = net.reduced(desk.budget)?;
+            let net = net.reduced(context.budget)?;
             // A lone looped vertex is a row of Nim heaps of 1, each of which changes either value by XOR 1.
             let (lone, joined): (Vec<usize>, Vec<usize>) =
                 (0..net.order()).partition(|&v| net.graph[v].is_empty());
@@ -81,10 +81,10 @@ impl Valuation {
         if net.is_unit() { 2 * left <= net.order() } else { left < net.order() || self.rank > 0 }
     }
 
-    pub fn value(&self, convention: Convention, desk: &Desk) -> Result<u32> {
+    pub fn value(&self, convention: Convention, context: &SolveContext) -> Result<u32> {
         let terminal = if self.parts.is_empty() { convention.terminal_value() } else { 0 };
         self.parts.iter().try_fold(self.nimber ^ terminal, |sum, part| {
-            let value = desk.engine.value(&Listed::reduced(part.clone().unlooped()), convention)?;
+            let value = context.engine.value(&Listed::reduced(part.clone().unlooped()), convention)?;
             Ok(sum ^ value.integer().to_u32().expect("a value below the number of edges"))
         })
     }
@@ -108,7 +108,7 @@ fn shorten(net: &mut Net) -> bool {
 pub fn picks_to(
     net: &Net,
     goal: Goal,
-    desk: &Desk,
+    context: &SolveContext,
     pick: &mut dyn FnMut(usize, usize) -> Flow,
 ) -> Result<&'static Theorem> {
     let ((merged, places), mut verdicts, mut rank) = (net.merged(), HashMap::new(), 0);
@@ -117,11 +117,11 @@ pub fn picks_to(
         let wanted = match verdicts.get(&edge) {
             Some(&wanted) => wanted,
             None => {
-                let option = Valuation::of(merged.after(edge), goal.convention, desk)?;
+                let option = Valuation::of(merged.after(edge), goal.convention, context)?;
                 rank = rank.max(option.rank);
                 *verdicts
                     .entry(edge)
-                    .or_insert(*goal.value == u64::from(option.value(goal.convention, desk)?))
+                    .or_insert(*goal.value == u64::from(option.value(goal.convention, context)?))
             }
         };
         if wanted && pick(u, v).is_break() {

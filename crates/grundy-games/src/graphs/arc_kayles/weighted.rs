@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Args, Call, Dice, Game, Move, Param, Result, Spec, Standing, Theorem};
+use grundy_core::{Args, Call, Game, Move, Param, ProofStatus, Random, Result, Spec, Theorem};
 use grundy_graphs::{Graph, Kind, Shape};
 use num_bigint::BigUint;
 
@@ -37,14 +37,14 @@ pub const SPEC: Spec = Spec {
 const EXPAND: Theorem = Theorem {
     id: "wak/expand",
     statement: "Arc-Kayles on expanded(G,weights) has both values of the weighted game on G.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const UNBOUNDED: Theorem = Theorem {
     id: "wak/unbounded",
     statement: "With every weight 1, the forests looped_tree(m) all have different normal values. So the values of Arc-Kayles \
                 on trees are unbounded.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 fn build(args: &Args) -> Result<Arc<dyn Game>> {
@@ -70,26 +70,28 @@ fn call(graph: Call, weights: Vec<BigUint>) -> Call {
     Call::new(SPEC.name, [graph]).and(weights)
 }
 
-fn sample(dice: Dice) -> Call {
-    let mut graph = grundy_graphs::sample(dice, 5).neighbours().expect("a small graph").graph();
+fn sample(random: Random) -> Call {
+    let mut graph = grundy_graphs::sample(random, 5).neighbours().expect("a small graph").graph();
     let listed = |order, edges: &[(usize, usize)]| Graph { order, edges: edges.to_vec() };
-    let (graph, weights) = match dice(7) {
+    let (graph, weights) = match random(7) {
         0 => (
             listed(
                 6,
-                &[(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 0), (0, 2), (3, 5)][..5 + dice(3) as usize],
+                &[(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 0), (0, 2), (3, 5)][..5 + random(3) as usize],
             ),
             vec![1; 6],
         ),
         // A tree of depth 2 that is too heavy to be searched by choice.
         1 => (
             listed(6, &[(0, 1), (1, 2), (0, 3), (3, 4), (0, 5), (5, 5)]),
-            vec![3 + dice(1), 3, 1 + dice(1), 4, 3, 3],
+            vec![3 + random(1), 3, 1 + random(1), 4, 3, 3],
         ),
-        2 => (listed(3, &[(0, 0), (0, 1), (1, 2), (2, 0)]), vec![10 + dice(9), 1 + dice(1), 1 + dice(1)]),
+        2 => {
+            (listed(3, &[(0, 0), (0, 1), (1, 2), (2, 0)]), vec![10 + random(9), 1 + random(1), 1 + random(1)])
+        }
         _ => {
-            graph.edges.extend((0..graph.order).filter(|_| dice(4) == 0).map(|vertex| (vertex, vertex)));
-            let weights = (0..graph.order).map(|_| dice(3)).collect();
+            graph.edges.extend((0..graph.order).filter(|_| random(4) == 0).map(|vertex| (vertex, vertex)));
+            let weights = (0..graph.order).map(|_| random(3)).collect();
             (graph, weights)
         }
     };

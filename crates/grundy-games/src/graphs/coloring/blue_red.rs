@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use grundy_core::{
-    Desk, Error, Flow, Goal, Lease, Reckoning, Result, Sink, Source, Standing, Theorem, Value,
+    Algorithm, Error, Flow, Goal, Lease, ProofStatus, Result, Sink, SolveContext, Source, Theorem, Value,
 };
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
@@ -17,14 +17,14 @@ pub const PATH: Theorem = Theorem {
     statement: "Let S(m,p,q) be the normal value of m blank vertices of a directed path, with p = 1 after a blue vertex and \
                 q = 1 before a red one. It is 0 for m <= 0, and otherwise the mex of S(j-1,p,0) XOR S(m-1-j,1,q) for \
                 p <= j < m and of S(j,p,1) XOR S(m-2-j,0,q) for 0 <= j < m-q.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const CYCLE: Theorem = Theorem {
     id: "br/cycle",
     statement: "Every move on directed_cycle(n) leaves the normal value S(n-2,1,0), which is computed. The cycle has the \
                 value 0 unless that is 0.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// The table for this many vertices would take hours.
@@ -37,7 +37,7 @@ struct Table {
 }
 
 impl Table {
-    fn extend(&mut self, longest: usize, desk: &Desk) -> Result<()> {
+    fn extend(&mut self, longest: usize, context: &SolveContext) -> Result<()> {
         let more = (longest + 2).saturating_sub(self.rows[0].len());
         self.rows.iter_mut().try_for_each(|row| self.lease.reserve(row, more))?;
         let mut seen = vec![0u32; 1 << u16::BITS];
@@ -45,7 +45,7 @@ impl Table {
             seen.as_mut_slice().try_into().expect("a place for each value");
         let mut stamp = 0;
         for m in self.rows[0].len() - 1..=longest {
-            desk.budget.poll()?;
+            context.budget.poll()?;
             let mut values = [0; 3];
             for (value, (p, q)) in values.iter_mut().zip([(0, 0), (1, 0), (1, 1)]) {
                 stamp += 1;
@@ -61,7 +61,7 @@ impl Table {
                 *value = mex.ok_or_else(|| Error::budget("a value does not fit 16 bits"))? as u16;
             }
             self.rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
-            desk.budget.count(3, 3);
+            context.budget.count(3, 3);
         }
         Ok(())
     }
@@ -127,31 +127,35 @@ impl<'a> Stretches<'a> {
     }
 
     /// Works with the table and the XOR of the stretches.
-    fn with_table<T>(&self, desk: &Desk, work: impl FnOnce(&Table, u16) -> T) -> Result<(T, Source)> {
-        desk.with_kept(PATH.id, |kept| {
+    fn with_table<T>(
+        &self,
+        context: &SolveContext,
+        work: impl FnOnce(&Table, u16) -> T,
+    ) -> Result<(T, Source)> {
+        context.with_kept(PATH.id, |kept| {
             let empty =
-                || Table { rows: std::array::from_fn(|_| vec![0, 0]), lease: desk.budget.empty_lease() };
+                || Table { rows: std::array::from_fn(|_| vec![0, 0]), lease: context.budget.empty_lease() };
             let table = kept.get_or_insert_with(empty);
-            table.extend(self.longest()?, desk)?;
+            table.extend(self.longest()?, context)?;
             let total = self.stretches.iter().fold(0, |sum, stretch| sum ^ table.value(stretch));
             Ok((work(table, total), Source::Theorem(if self.blank_cycle { &CYCLE } else { &PATH })))
         })
     }
 }
 
-impl Reckoning for Stretches<'_> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl Algorithm for Stretches<'_> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok((self.longest()? as u64).pow(2))
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        self.with_table(desk, |_, total| {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        self.with_table(context, |_, total| {
             Value::new(if self.blank_cycle { u16::from(total == 0) } else { total })
         })
         .map(Some)
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         let (game, order) = (self.game, self.game.shape.order());
         let give = |table: &Table, total: u16| {
             let Some(value) = goal.value.integer().to_u16() else { return Continue(()) };
@@ -167,6 +171,6 @@ impl Reckoning for Stretches<'_> {
                 })
             })
         };
-        Ok(Some(self.with_table(desk, give)?.1))
+        Ok(Some(self.with_table(context, give)?.1))
     }
 }

@@ -1,6 +1,6 @@
 //! With enough colours, the length of play is known from the start.
 
-use grundy_core::{Convention, Finding, Goal, Standing, Theorem};
+use grundy_core::{Convention, Finding, Goal, ProofStatus, Theorem};
 use grundy_graphs::Family;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -15,7 +15,7 @@ pub const MANY: Theorem = Theorem {
     statement: "If k exceeds every degree, all vertices get coloured, and both values follow from the parity of the blank \
                 ones. In mid-game it is enough that each vertex with a colour left has more of them than it has such \
                 neighbours.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // When its turn comes, only its earlier neighbours are coloured, and they leave a vertex some colour.
@@ -23,7 +23,7 @@ pub const SEQUENTIAL: Theorem = Theorem {
     id: "seq/many",
     statement: "If each blank vertex has fewer than k earlier neighbours, all get coloured, and both values follow from \
                 their parity. With one colour, play stops at the first vertex that has an earlier neighbour.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// A bound from the name of the graph on the vertices that can take a colour from any one vertex.

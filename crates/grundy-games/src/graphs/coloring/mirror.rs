@@ -1,6 +1,6 @@
 //! Mirror strategies in proper, distance and weak colouring, in normal play.
 
-use grundy_core::{Convention, Finding, Goal, Standing, Theorem};
+use grundy_core::{Convention, Finding, Goal, ProofStatus, Theorem};
 use grundy_graphs::{Family, involution};
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -17,7 +17,7 @@ pub const MIRROR: Theorem = Theorem {
                 image with the partner colour, as in the weak game too) or when no vertex is adjacent to its image (answer \
                 with the same colour). In the second case it may fix one vertex, and colouring that one wins. So with k = 2 \
                 a grid is an N-position exactly when both sides are odd, and a hypercube is a P-position.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 type Image = Box<dyn Fn(&BigUint) -> BigUint>;

@@ -24,8 +24,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Budget, Call, Convention, Data, Desk, Finding, Flow, Game, Goal, Move, Reckoning, Result, Rules, Sink,
-    Temper, Theorem, Twin,
+    Algorithm, Budget, Call, Convention, Data, DynRuleset, Finding, Flow, Game, Goal, Isomorphic, Move,
+    Result, Sink, SolveContext, TameKind, Theorem,
 };
 use grundy_graphs::Shape;
 use num_bigint::BigUint;
@@ -135,10 +135,10 @@ impl Game for Coloring {
         if self.colors.is_empty() { call } else { call.with("colors", Data::Dict(colors.collect())) }
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         let plain = search::rules(self, budget)?;
         let Some(by) = pairs::theorem(self) else { return Ok(plain) };
-        Ok(Box::new(Twin { plain, fast: pairs::whole(self)?.rules(budget)?, by }))
+        Ok(Box::new(Isomorphic { plain, fast: pairs::whole(self)?.rules(budget)?, by }))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -163,30 +163,30 @@ impl Game for Coloring {
             .or_else(|| mirror::moves_to(self, goal, brush))
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
         match (self.rule, convention) {
-            (Rule::Sequential, _) => sequential::deduce(self, convention, desk),
-            (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce(self, convention, desk),
+            (Rule::Sequential, _) => sequential::deduce(self, convention, context),
+            (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce(self, convention, context),
             (_, Convention::Normal) if self.has_recursion() => {
-                Pendant::of(self).map(|tree| tree.finding(desk)).transpose()
+                Pendant::of(self).map(|tree| tree.finding(context)).transpose()
             }
             _ => match parts::misere_finding(self, convention) {
-                None => pairs::whole(self).map_or(Ok(None), |game| game.deduce(convention, desk)),
+                None => pairs::whole(self).map_or(Ok(None), |game| game.deduce(convention, context)),
                 finding => Ok(finding),
             },
         }
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         let brush: Brush = &mut |vertex, colour| to(self.paint(vertex, colour));
         match (self.rule, goal.convention) {
-            (Rule::Sequential, _) => sequential::deduce_moves(self, goal, desk, brush),
-            (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce_moves(self, goal, desk, brush),
+            (Rule::Sequential, _) => sequential::deduce_moves(self, goal, context, brush),
+            (Rule::Oriented, _) if !self.k.is_one() => oriented::deduce_moves(self, goal, context, brush),
             (_, Convention::Normal) if self.has_recursion() => {
-                Pendant::of(self).map(|tree| tree.moves_to(goal.value.integer(), desk, brush)).transpose()
+                Pendant::of(self).map(|tree| tree.moves_to(goal.value.integer(), context, brush)).transpose()
             }
             _ => match parts::misere_moves(self, goal, to) {
-                None => pairs::whole(self).map_or(Ok(None), |game| game.deduce_moves(goal, desk, to)),
+                None => pairs::whole(self).map_or(Ok(None), |game| game.deduce_moves(goal, context, to)),
                 theorem => Ok(theorem),
             },
         }
@@ -196,13 +196,13 @@ impl Game for Coloring {
         (!self.has_recursion()).then(|| parts::summands(self))?
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         let fixed_parity = || many::length(self).is_some() || weak::has_fixed_parity(self);
-        Runs::of(self).map(|runs| runs.temper()).or_else(|| fixed_parity().then_some(Temper::Fickle))
+        Runs::of(self).map(|runs| runs.tame_kind()).or_else(|| fixed_parity().then_some(TameKind::Fickle))
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        let stretches = blue_red::Stretches::of(self).map(|way| Box::new(way) as Box<dyn Reckoning>);
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        let stretches = blue_red::Stretches::of(self).map(|way| Box::new(way) as Box<dyn Algorithm>);
         stretches.into_iter().filter(|_| convention == Convention::Normal).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Convention, Desk, Finding, Goal, Result, Standing, Theorem};
+use grundy_core::{Convention, Finding, Goal, ProofStatus, Result, SolveContext, Theorem};
 use num_bigint::BigUint;
 use num_traits::One;
 
@@ -13,7 +13,7 @@ use super::{Brush, Coloring, span};
 pub const SPARE: Theorem = Theorem {
     id: "ori/spare",
     statement: "On n vertices, any k above n gives the same values as k = n, which is searched.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 fn has_spare_colours(game: &Coloring) -> bool {
@@ -31,16 +31,17 @@ fn without_spares(game: &Coloring) -> Coloring {
     }
 }
 
-pub fn deduce(game: &Coloring, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-    let value =
-        has_spare_colours(game).then(|| desk.engine.value(&without_spares(game), convention)).transpose()?;
+pub fn deduce(game: &Coloring, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+    let value = has_spare_colours(game)
+        .then(|| context.engine.value(&without_spares(game), convention))
+        .transpose()?;
     Ok(value.map(|value| SPARE.gives(value.integer().clone())))
 }
 
 pub fn deduce_moves(
     game: &Coloring,
     goal: Goal,
-    desk: &Desk,
+    context: &SolveContext,
     brush: Brush,
 ) -> Result<Option<&'static Theorem>> {
     if !has_spare_colours(game) {
@@ -51,7 +52,7 @@ pub fn deduce_moves(
     for vertex in span(BigUint::ZERO, game.shape.order()).filter(|vertex| !game.colors.contains_key(vertex)) {
         for (place, colour) in palette.iter().copied().cloned().chain(unused().take(1)).enumerate() {
             let option = without_spares(&game.after(vertex.clone(), colour.clone()));
-            if option.check().is_err() || !desk.engine.has(&option, goal.convention, goal.value)? {
+            if option.check().is_err() || !context.engine.has(&option, goal.convention, goal.value)? {
                 continue;
             }
             let mut give = |colour| brush(vertex.clone(), colour);

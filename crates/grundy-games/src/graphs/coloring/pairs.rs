@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Call, Convention, Data, Error, Finding, Game, Goal, Move, Result, Standing, Theorem,
+    Args, Call, Convention, Data, Error, Finding, Game, Goal, Move, ProofStatus, Result, Theorem,
 };
 use grundy_graphs::{Graph, MAX_EDGES, Neighbours};
 use num_traits::One;
@@ -17,14 +17,14 @@ pub const PROPER: Theorem = Theorem {
     id: "col/node-kayles",
     statement: "Proper colouring is Node Kayles on the product of G and complete(k), in both conventions. With one colour \
                 it is Node Kayles on G, and so is oriented colouring, without the directions.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const DISTANCE: Theorem = Theorem {
     id: "dist/paths",
     statement: "Distance colouring is proper colouring of the graph that joins the vertices within distance d, and so a \
                 game of Node Kayles. With k = 2, even paths and even cycles have a mirror.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const BLUE_RED: Theorem = Theorem {
@@ -32,7 +32,7 @@ pub const BLUE_RED: Theorem = Theorem {
     statement: "Blue-red colouring is Node Kayles on the pairs (vertex, colour), where two are adjacent if they cannot both \
                 be played. With its last vertex blue, blue_red_gadget(D) has both values of Node Kayles on D without \
                 directions, so the game is PSPACE-complete.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// Why the game is Node Kayles, if it is.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use grundy_core::{Call, Convention, Fact, Finding, Game, Goal, Sink, Standing, Temper, Theorem, Value};
+use grundy_core::{Call, Convention, Fact, Finding, Game, Goal, ProofStatus, Sink, TameKind, Theorem, Value};
 use grundy_graphs::{Component, Course, Direction, Graph, Kind, Shape};
 use num_bigint::BigUint;
 
@@ -17,7 +17,7 @@ pub const TAME: Theorem = Theorem {
     id: "col/components",
     statement: "Paths, cycles and components whose plays have a fixed parity are tame. The misère value of their sum is \
                 its normal value, XOR 1 if every one is fickle.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 fn line(course: Course, order: usize) -> Shape {
@@ -96,7 +96,7 @@ fn settled(part: &Coloring, convention: Convention) -> Option<BigUint> {
 
 /// Whether theorems give the normal value of every component.
 pub fn are_settled(game: &Coloring) -> bool {
-    parts(game).is_some_and(|parts| parts.iter().all(|(part, _)| part.temper().is_some()))
+    parts(game).is_some_and(|parts| parts.iter().all(|(part, _)| part.tame_kind().is_some()))
 }
 
 pub fn summands(game: &Coloring) -> Option<Vec<Box<dyn Game>>> {
@@ -124,7 +124,7 @@ pub fn summands(game: &Coloring) -> Option<Vec<Box<dyn Game>>> {
 /// The components if all are tame, with the normal value of each and whether it is firm.
 fn tame_parts(game: &Coloring, convention: Convention) -> Option<Vec<(Coloring, BigUint, bool)>> {
     let tame = |(part, _): (Coloring, _)| {
-        let firm = part.temper()? == Temper::Firm;
+        let firm = part.tame_kind()? == TameKind::Firm;
         settled(&part, Convention::Normal).map(|value| (part, value, firm))
     };
     (convention == Convention::Misere).then(|| parts(game))??.into_iter().map(tame).collect()

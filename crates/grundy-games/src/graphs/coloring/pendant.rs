@@ -3,7 +3,7 @@
 //! While that vertex, the fork, is blank, a state is its two arms of blank vertices and the colour of the leaf. A move
 //! on an arm shortens it and splits off a run.
 
-use grundy_core::{Desk, Finding, Result, Standing, Theorem};
+use grundy_core::{Finding, ProofStatus, Result, SolveContext, Theorem};
 use grundy_graphs::Family;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -15,7 +15,7 @@ pub const PENDANT: Theorem = Theorem {
     id: "col/pendant-path",
     statement: "With k = 2, pendant_path(n,i) falls into runs once vertex i is coloured. Before that, its normal value \
                 follows from a recursion on the blank arms at i and the colour of the leaf.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// A bound on the work, which is about a tenth of the states times their moves. It takes some minutes.
@@ -103,16 +103,16 @@ impl Pendant {
     }
 
     /// The value of every state, the value at the fork, and that of the other runs.
-    fn solve(&self, desk: &Desk) -> Result<(Vec<usize>, BigUint, BigUint)> {
+    fn solve(&self, context: &SolveContext) -> Result<(Vec<usize>, BigUint, BigUint)> {
         let [firsts, seconds] = self.arms.map(|arm| -> Vec<Arm> {
             (0..arm.0).flat_map(|length| [(length, Some(1)), (length, Some(2))]).chain([arm]).collect()
         });
-        let (mut lease, own) = (desk.budget.empty_lease(), self.place(self.arms, self.leaf.1));
+        let (mut lease, own) = (context.budget.empty_lease(), self.place(self.arms, self.leaf.1));
         let mut table = lease.filled(0, 3 * firsts.len() * seconds.len())?;
         // A state has fewer moves than this, so a greater value does not matter to its mex.
         let mut seen = vec![usize::MAX; firsts.len() + seconds.len() + 4];
         for arms in firsts.iter().flat_map(|&first| seconds.iter().map(move |&second| [first, second])) {
-            desk.budget.poll()?;
+            context.budget.poll()?;
             for leaf in [Some(1), Some(2), None] {
                 let place = self.place(arms, leaf);
                 self.options(&table, arms, leaf, |_, _, value| {
@@ -125,12 +125,17 @@ impl Pendant {
         Ok((table, own, self.rest.iter().fold(BigUint::ZERO, |sum, run| sum ^ run.value())))
     }
 
-    pub fn finding(&self, desk: &Desk) -> Result<Finding> {
-        self.solve(desk).map(|(_, own, rest)| PENDANT.gives(own ^ rest))
+    pub fn finding(&self, context: &SolveContext) -> Result<Finding> {
+        self.solve(context).map(|(_, own, rest)| PENDANT.gives(own ^ rest))
     }
 
-    pub fn moves_to(&self, value: &BigUint, desk: &Desk, brush: Brush) -> Result<&'static Theorem> {
-        let ((table, own, rest), mut found) = (self.solve(desk)?, Vec::new());
+    pub fn moves_to(
+        &self,
+        value: &BigUint,
+        context: &SolveContext,
+        brush: Brush,
+    ) -> Result<&'static Theorem> {
+        let ((table, own, rest), mut found) = (self.solve(context)?, Vec::new());
         let target = value ^ rest;
         self.options(&table, self.arms, self.leaf.1, |site, colour, left| {
             let vertex = match site {

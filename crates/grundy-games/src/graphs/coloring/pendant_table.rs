@@ -72,7 +72,7 @@
 //! L and then of the tree. So a value below 4 has period 8 in a from 10 on, as the table has. The cases a < 18 are
 //! computed.
 
-use grundy_core::{Convention, Finding, Standing, Theorem};
+use grundy_core::{Convention, Finding, ProofStatus, Theorem};
 use grundy_graphs::Family;
 use num_traits::ToPrimitive;
 
@@ -83,7 +83,7 @@ pub const TABLE: Theorem = Theorem {
     statement: "With k = 2, let the blank pendant_path(n,i) have a shorter arm of s vertices and a longer one of s + e. For \
                 e = 0 to 4 its normal value is 2, 1, 0, 0, 1 if s is even, and 0, x, 0, 1, 0 if s is odd, where x is 0 for \
                 s <= 3 and otherwise 3 or 2 as s mod 4 is 1 or 3. For e >= 5 it is 1 if n is even, or else 0.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub fn theorem(game: &Coloring, convention: Convention) -> Option<Finding> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use grundy_core::{Args, Call, Data, Dice, Error, Game, Result};
+use grundy_core::{Args, Call, Data, Error, Game, Random, Result};
 use grundy_graphs::{Kind, Shape};
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -81,41 +81,41 @@ fn coloured(blank: &Coloring, data: &Data) -> Result<Coloring> {
     game.check().map(|()| game)
 }
 
-pub fn sample(rule: Rule, dice: Dice) -> Call {
+pub fn sample(rule: Rule, random: Random) -> Call {
     let k = match rule {
         Rule::BlueRed | Rule::Weak => 2,
-        _ => [1u32, 2, 2, 2, 3, 3][dice(5) as usize],
+        _ => [1u32, 2, 2, 2, 3, 3][random(5) as usize],
     };
     let most = if rule == Rule::Sequential { 8 } else { [8, 6, 4][k as usize - 1] };
     let family = |call: Call| Shape::of(&call.into(), Kind::Simple).expect("a sound sample");
-    let shape = match (rule, dice(7)) {
-        (Rule::Oriented | Rule::BlueRed, _) => grundy_graphs::sample_oriented(dice, most),
+    let shape = match (rule, random(7)) {
+        (Rule::Oriented | Rule::BlueRed, _) => grundy_graphs::sample_oriented(random, most),
         // With one colour this is Node Kayles on a cycle, which the other draws seldom give.
-        (Rule::Proper, 4) if k == 1 => family(Call::new("cycle", [4 + dice(most - 4)])),
-        (_, 0) => family(Call::new("path", [dice(most)])),
-        (_, 1) => family(Call::new("cycle", [3 + dice(most - 3)])),
+        (Rule::Proper, 4) if k == 1 => family(Call::new("cycle", [4 + random(most - 4)])),
+        (_, 0) => family(Call::new("path", [random(most)])),
+        (_, 1) => family(Call::new("cycle", [3 + random(most - 3)])),
         (Rule::Proper | Rule::Distance, 2 | 3) => {
-            family(Call::new("pendant_path", [most, 1 + dice(most - 4)]))
+            family(Call::new("pendant_path", [most, 1 + random(most - 4)]))
         }
-        _ => grundy_graphs::sample(dice, most),
+        _ => grundy_graphs::sample(random, most),
     };
     let (n, mut game) = (index(shape.order()), Coloring::blank(rule, shape, k.into()));
     if rule == Rule::Distance {
-        game.d = [1u32, 1, 2, 2, 3][dice(4) as usize].into();
+        game.d = [1u32, 1, 2, 2, 3][random(4) as usize].into();
     }
-    if rule == Rule::Sequential && dice(3) > 0 {
+    if rule == Rule::Sequential && random(3) > 0 {
         let mut order: Vec<usize> = (0..n).collect();
-        (1..n).for_each(|last| order.swap(last, dice(last as u64) as usize));
+        (1..n).for_each(|last| order.swap(last, random(last as u64) as usize));
         game.order = Some(order.into());
     }
-    for _ in 0..dice(1) * (1 + dice(2)) {
+    for _ in 0..random(1) * (1 + random(2)) {
         let mut moves = Vec::new();
         game.each_move(&mut |vertex, colour| {
             moves.push((vertex, colour));
             Continue(())
         });
         if !moves.is_empty() {
-            let (vertex, colour) = moves.swap_remove(dice(moves.len() as u64 - 1) as usize);
+            let (vertex, colour) = moves.swap_remove(random(moves.len() as u64 - 1) as usize);
             game = game.after(vertex, colour);
         }
     }

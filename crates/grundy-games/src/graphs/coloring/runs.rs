@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Convention, Flow, Standing, Temper, Theorem};
+use grundy_core::{Convention, Flow, ProofStatus, TameKind, Theorem};
 use grundy_graphs::Family;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, Zero};
@@ -18,14 +18,14 @@ pub const PATH: Theorem = Theorem {
     statement: "With k = 2, a run of m >= 1 blank vertices of a path is the Nim heap 1 between equal colours, 0 between \
                 different ones, and m with a colour at one end only, in both conventions. The blank path(n) has the normal \
                 value n mod 2, and the same misère value unless n <= 3, when that is the other of 0 and 1.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub const CYCLE: Theorem = Theorem {
     id: "col/cycle",
     statement: "With k = 2, every play on a blank cycle has an even length, so its normal value is 0 and its misère value \
                 is 1. Any move leaves a run between equal colours.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// Consecutive blank vertices, with the colours just before and just after them.
@@ -137,12 +137,12 @@ impl Runs {
         Some(Self { theorem, runs, order })
     }
 
-    pub fn temper(&self) -> Temper {
-        if self.runs.iter().any(Run::is_firm) { Temper::Firm } else { Temper::Fickle }
+    pub fn tame_kind(&self) -> TameKind {
+        if self.runs.iter().any(Run::is_firm) { TameKind::Firm } else { TameKind::Fickle }
     }
 
     pub fn value(&self, convention: Convention) -> BigUint {
-        let flip = convention == Convention::Misere && self.temper() == Temper::Fickle;
+        let flip = convention == Convention::Misere && self.tame_kind() == TameKind::Fickle;
         self.runs.iter().fold(flip.into(), |sum, run| sum ^ run.value())
     }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Bits, Budget, Call, Error, Flow, Game, Lease, Result, Rooted, Rules, Ruleset, WithBits, with_bits,
+    Bits, Budget, Call, DynRuleset, Error, Flow, Game, Lease, Result, Ruleset, WithBits, WithStart, with_bits,
 };
 use grundy_graphs::{Direction, Graph, Shape};
 
@@ -101,7 +101,7 @@ impl<B: Bits> Ruleset for Packed<B> {
 struct Build(Plain, Vec<u32>);
 
 impl WithBits for Build {
-    type Output = Box<dyn Rules>;
+    type Output = Box<dyn DynRuleset>;
 
     fn with<B: Bits>(self) -> Self::Output {
         let Build(plain, colours) = self;
@@ -110,12 +110,12 @@ impl WithBits for Build {
             first.push((vertex, colour));
             Continue(())
         });
-        let rules = Rooted::new(Packed(plain, std::marker::PhantomData), start);
+        let rules = WithStart::new(Packed(plain, std::marker::PhantomData), start);
         Box::new(rules.narrated(move |index, _| game.paint(first[index].0.into(), first[index].1.into())))
     }
 }
 
-pub fn rules(game: &Coloring, budget: &Budget) -> Result<Box<dyn Rules>> {
+pub fn rules(game: &Coloring, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     let (board, colours) = game.listed()?;
     if board.k > MOST_COLOURS {
         return Err(Error::budget(format!("more than {MOST_COLOURS} colours cannot be searched")));

@@ -8,7 +8,7 @@
 //! stops there. Otherwise all of them would lose by it, so they comply and the classes merge. No root is asked twice,
 //! so no player has two demands to meet, and whoever departs from this play is stopped sooner and loses.
 
-use grundy_core::{Convention, Desk, Finding, Goal, Result, Standing, Theorem};
+use grundy_core::{Convention, Finding, Goal, ProofStatus, Result, SolveContext, Theorem};
 
 use super::board::{Board, Rule};
 use super::{Brush, Coloring};
@@ -18,7 +18,7 @@ pub const TWO: Theorem = Theorem {
     statement: "With k = 2, one scan of the order finds the winner on any graph, in both conventions and in near-linear \
                 time. A position has at most two options, so further scans give its value, which is 0, 1 or 2, and is 0 \
                 or 1 on a blank graph.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// For each turn, an earlier one in its class or itself, and whether their colours differ.
@@ -70,10 +70,15 @@ fn moves(board: &Board, colours: &mut [u32]) -> Vec<(usize, u32)> {
 }
 
 /// An N-position with no option that is another has the value 1. With one, it has whichever of 1 and 2 that one has not.
-fn value(board: &Board, mut colours: Vec<u32>, convention: Convention, desk: &Desk) -> Result<u32> {
+fn value(
+    board: &Board,
+    mut colours: Vec<u32>,
+    convention: Convention,
+    context: &SolveContext,
+) -> Result<u32> {
     let mut value = u32::from(wins(board, &colours, convention));
     while value != 0 {
-        desk.budget.poll()?;
+        context.budget.poll()?;
         let lost = moves(board, &mut colours).into_iter().find(|&(vertex, colour)| {
             colours[vertex] = colour;
             wins(board, &colours, convention)
@@ -96,14 +101,16 @@ pub fn theorem(game: &Coloring, convention: Convention) -> Option<Finding> {
     Some(if wins && !game.colors.is_empty() { TWO.gives_a_win() } else { TWO.gives(wins) })
 }
 
-pub fn deduce(game: &Coloring, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-    listed(game).map(|(board, colours)| Ok(TWO.gives(value(&board, colours, convention, desk)?))).transpose()
+pub fn deduce(game: &Coloring, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+    listed(game)
+        .map(|(board, colours)| Ok(TWO.gives(value(&board, colours, convention, context)?)))
+        .transpose()
 }
 
 pub fn deduce_moves(
     game: &Coloring,
     goal: Goal,
-    desk: &Desk,
+    context: &SolveContext,
     brush: Brush,
 ) -> Result<Option<&'static Theorem>> {
     let Some((board, mut colours)) = listed(game) else { return Ok(None) };
@@ -111,7 +118,7 @@ pub fn deduce_moves(
         colours[vertex] = colour;
         let wanted = match *goal.value == 0 {
             true => !wins(&board, &colours, goal.convention),
-            false => *goal.value == u64::from(value(&board, colours.clone(), goal.convention, desk)?),
+            false => *goal.value == u64::from(value(&board, colours.clone(), goal.convention, context)?),
         };
         if wanted && brush(vertex.into(), colour.into()).is_break() {
             break;

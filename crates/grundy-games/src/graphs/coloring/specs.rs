@@ -1,7 +1,7 @@
 //! The six rulesets in words, and the statements about them that no answer cites.
 
 use grundy_core::Param::{Optional, Required};
-use grundy_core::{Spec, Standing, Theorem};
+use grundy_core::{ProofStatus, Spec, Theorem};
 
 use super::board::Rule;
 use super::read::{build, sample};
@@ -53,7 +53,7 @@ pub const PROPER: Spec = Spec {
     ]),
     remarks: &[&HARD],
     build: |args| build(args, Rule::Proper),
-    sample: |dice| sample(Rule::Proper, dice),
+    sample: |random| sample(Rule::Proper, random),
 };
 
 pub const DISTANCE: Spec = Spec {
@@ -78,7 +78,7 @@ pub const DISTANCE: Spec = Spec {
     ]),
     remarks: &[&DISTANCE_DATA],
     build: |args| build(args, Rule::Distance),
-    sample: |dice| sample(Rule::Distance, dice),
+    sample: |random| sample(Rule::Distance, random),
 };
 
 pub const ORIENTED: Spec = Spec {
@@ -94,7 +94,7 @@ pub const ORIENTED: Spec = Spec {
     theorems: &with_kayles::<{ 2 + KAYLES.len() }>(&[&pairs::PROPER, &oriented::SPARE]),
     remarks: &[&ORIENTED_DATA],
     build: |args| build(args, Rule::Oriented),
-    sample: |dice| sample(Rule::Oriented, dice),
+    sample: |random| sample(Rule::Oriented, random),
 };
 
 pub const BLUE_RED: Spec = Spec {
@@ -109,7 +109,7 @@ pub const BLUE_RED: Spec = Spec {
     theorems: &with_kayles::<{ 3 + KAYLES.len() }>(&[&pairs::BLUE_RED, &blue_red::PATH, &blue_red::CYCLE]),
     remarks: &[&BLUE_RED_DATA],
     build: |args| build(args, Rule::BlueRed),
-    sample: |dice| sample(Rule::BlueRed, dice),
+    sample: |random| sample(Rule::BlueRed, random),
 };
 
 pub const WEAK: Spec = Spec {
@@ -124,7 +124,7 @@ pub const WEAK: Spec = Spec {
     theorems: &[&weak::PATH, &weak::CYCLE, &mirror::MIRROR, &parts::TAME],
     remarks: &[],
     build: |args| build(args, Rule::Weak),
-    sample: |dice| sample(Rule::Weak, dice),
+    sample: |random| sample(Rule::Weak, random),
 };
 
 pub const SEQUENTIAL: Spec = Spec {
@@ -140,31 +140,31 @@ pub const SEQUENTIAL: Spec = Spec {
     theorems: &[&sequential::TWO, &many::SEQUENTIAL],
     remarks: &[],
     build: |args| build(args, Rule::Sequential),
-    sample: |dice| sample(Rule::Sequential, dice),
+    sample: |random| sample(Rule::Sequential, random),
 };
 
 const HARD: Theorem = Theorem {
     id: "col/hard",
     statement: "With its last k - 1 vertices coloured 2 to k, coloring_gadget(G,k) has both values of Node Kayles on G. So \
                 the game is PSPACE-complete for every k.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const DISTANCE_DATA: Theorem = Theorem {
     id: "dist/small",
     statement: "With k = d = 2, every cycle has the normal value 0.",
-    standing: Standing::Observed("n <= 19"),
+    status: ProofStatus::Observed("n <= 19"),
 };
 
 const ORIENTED_DATA: Theorem = Theorem {
     id: "ori/small",
     statement: "With k = 3, the normal value of directed_path(n) is n mod 2, and that of directed_cycle(n) is 0 from n = 4.",
-    standing: Standing::Observed("n <= 8"),
+    status: ProofStatus::Observed("n <= 8"),
 };
 
 const BLUE_RED_DATA: Theorem = Theorem {
     id: "br/zeros",
     statement: "S(m,1,0) is never 0, so every directed cycle is a P-position. Just 34 directed paths with a vertex are \
                 P-positions, and the longest has 8084 vertices.",
-    standing: Standing::Observed("m <= 30000"),
+    status: ProofStatus::Observed("m <= 30000"),
 };

@@ -10,7 +10,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Convention, Finding, Goal, Standing, Theorem};
+use grundy_core::{Convention, Finding, Goal, ProofStatus, Theorem};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
@@ -22,14 +22,14 @@ pub const CYCLE: Theorem = Theorem {
     id: "weak/cycle",
     statement: "Every play on a cycle leaves an even number of blank vertices, so both values follow from the parity of \
                 those that are blank now.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub const PATH: Theorem = Theorem {
     id: "weak/path",
     statement: "Both values of a path follow from the parity of its blank vertices, with two exceptions when n mod 4 = 3. \
                 The colouring 1, blank, 2, blank, 1 and so on is terminal, and one move short of it both values are 2.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 fn cited(game: &Coloring) -> Option<&'static Theorem> {

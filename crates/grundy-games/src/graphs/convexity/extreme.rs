@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Bits, Budget, Flow, Goal, MAX_BITS, Result, Standing, Theorem, WithBits, with_bits};
+use grundy_core::{Bits, Budget, Flow, Goal, MAX_BITS, ProofStatus, Result, Theorem, WithBits, with_bits};
 use grundy_graphs::Neighbours;
 use num_bigint::BigUint;
 
@@ -19,7 +19,7 @@ pub const EXTREME: Theorem = Theorem {
                 open game ends when the last extreme one is chosen. Until then, with m vertices left, the normal value is \
                 m mod 2 and the misère value is the other parity, except that both are 2 if m is even and just one of the m \
                 is extreme.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub const GEOMETRY: Theorem = Theorem {
@@ -27,7 +27,7 @@ pub const GEOMETRY: Theorem = Theorem {
     statement: "The extreme vertices cover a convex geometry, so cvx/extreme solves both open games on it. The geometries are \
                 the Ptolemaic graphs (geodesic), the chordal graphs (monophonic), the forests of stars (p3) and the \
                 trivially perfect graphs (p3*).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// With e extreme vertices among the m that are left, where `odd` tells of m. There is none if the game is over.

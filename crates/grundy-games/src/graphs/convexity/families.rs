@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Convention, Flow, Goal, Standing, Theorem};
+use grundy_core::{Convention, Flow, Goal, ProofStatus, Theorem};
 use grundy_graphs::Family;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, Zero};
@@ -19,7 +19,7 @@ pub const FAMILIES: Theorem = Theorem {
                 complete_bipartite(a,b) with a, b >= 2, except in the open interval game. From the start, under the geodesic \
                 convexity, a clique, a path or a cycle of n vertices has the normal value n mod 2. On the bipartite graph \
                 both values are 0, or 2 in the closed interval game with a + b odd.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 enum Form<'a> {

@@ -3,7 +3,7 @@
 //! The cover in a tree is the smallest subtree that holds its chosen vertices, and each branch that leaves it is a game of
 //! its own. A move in the branch at v takes v. It leaves the branches below v, after at most one move in one of them.
 
-use grundy_core::{Budget, Convention, Desk, Result, Standing, Theorem};
+use grundy_core::{Budget, Convention, ProofStatus, Result, SolveContext, Theorem};
 use grundy_graphs::Neighbours;
 
 use super::Position;
@@ -15,7 +15,7 @@ pub const TREE: Theorem = Theorem {
     statement: "On a forest the two closed games, geodesic or monophonic, are the same. Each branch that leaves the hull is a \
                 summand, and the values of its options follow from those of the branches below its first vertex. So the \
                 normal value takes quadratic time.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// By induction. A fickle position that is not over has fickle options of the other value. Its only other options take a leaf
@@ -26,7 +26,7 @@ pub const TREE_MISERE: Theorem = Theorem {
     id: "cvx/tree-misere",
     statement: "The closed games on a forest, geodesic or monophonic, are tame. The misère value is the normal value XOR 1 if \
                 each tree is an untouched star or has no edge with both ends outside the hull. Otherwise the two are equal.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub fn theorem(convention: Convention) -> &'static Theorem {
@@ -202,11 +202,12 @@ impl Method for Forest {
         Ok(self.trees.iter().map(|tree| (tree.len() as u64).pow(2) / 64 + 1).sum())
     }
 
-    fn ledger(&self, convention: Convention, desk: &Desk) -> Result<Ledger> {
-        let (order, mut lease) = (self.graph.order(), desk.budget.empty_lease());
+    fn ledger(&self, convention: Convention, context: &SolveContext) -> Result<Ledger> {
+        let (order, mut lease) = (self.graph.order(), context.budget.empty_lease());
         let (mut branches, mut after) =
             (lease.filled(Branch::default(), order)?, lease.filled((0, 0), order)?);
-        let values = self.trees.iter().map(|tree| self.solve(tree, &mut branches, &mut after, desk.budget));
+        let values =
+            self.trees.iter().map(|tree| self.solve(tree, &mut branches, &mut after, context.budget));
         let values = values.collect::<Result<Vec<u32>>>()?;
         let total = values.iter().fold(0, |total, value| total ^ value);
         let firm = self.trees.iter().filter(|tree| self.is_firm(tree)).count();

@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow::Continue;
 use std::sync::{Arc, OnceLock};
 
-use grundy_core::{Bits, Budget, Call, Flow, Rooted, Ruleset, Standing, Theorem};
+use grundy_core::{Bits, Budget, Call, Flow, ProofStatus, Ruleset, Theorem, WithStart};
 use grundy_graphs::Neighbours;
 
 use super::Position;
@@ -20,7 +20,7 @@ pub const COMPONENTS: Theorem = Theorem {
     statement: "A closed game is the sum of the games on the components of the graph. The closed hull game depends on the \
                 hull alone. It is also the sum over the components of what is not covered, and so is the closed interval \
                 game under p3 and p3*.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// See [`Keyed::reduce`].
@@ -28,7 +28,7 @@ pub const KEYS: Theorem = Theorem {
     id: "cvx/keys",
     statement: "Chosen sets that an automorphism links are the same position. The open hull game depends only on the hull and \
                 the number of chosen vertices, and its normal value only on the hull and the parity of that number.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub struct Keyed<B> {
@@ -43,19 +43,19 @@ pub struct Keyed<B> {
 }
 
 impl<B: Bits> Keyed<B> {
-    pub fn rooted(
+    pub fn with_start(
         space: Arc<Space<B>>,
         position: &Position,
         graph: Neighbours,
         chosen: B,
         budget: &Budget,
-    ) -> Rooted<Self> {
+    ) -> WithStart<Self> {
         let (mut components, position, budget) = (Vec::new(), position.clone(), budget.clone());
         space.graph.split(space.all, |component| components.push(component));
         let set = if position.variant.hull { space.cover(chosen) } else { chosen };
         let rules = Self { space, position, graph, components, chosen, budget, orbits: OnceLock::new() };
         let start = rules.key(set, set.count() - chosen.count());
-        Rooted::new(rules, start)
+        WithStart::new(rules, start)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Theorems that find the value of every option at once.
 
-use grundy_core::{Convention, Desk, Goal, Lease, Reckoning, Result, Sink, Source, Theorem, Value};
+use grundy_core::{Algorithm, Convention, Goal, Lease, Result, Sink, SolveContext, Source, Theorem, Value};
 
 use super::Position;
 
@@ -14,36 +14,36 @@ pub struct Ledger {
 pub trait Method {
     fn theorem(&self, convention: Convention) -> &'static Theorem;
 
-    /// As [`Reckoning::cost`].
+    /// As [`Algorithm::cost`].
     fn cost(&self) -> Result<u64>;
 
-    fn ledger(&self, convention: Convention, desk: &Desk) -> Result<Ledger>;
+    fn ledger(&self, convention: Convention, context: &SolveContext) -> Result<Ledger>;
 }
 
 struct ByLedger<'a, M>(&'a Position, M, Convention);
 
-pub fn reckoning<'a>(
+pub fn algorithm<'a>(
     position: &'a Position,
     method: impl Method + 'a,
     convention: Convention,
-) -> Box<dyn Reckoning + 'a> {
+) -> Box<dyn Algorithm + 'a> {
     Box::new(ByLedger(position, method, convention))
 }
 
-impl<M: Method> Reckoning for ByLedger<'_, M> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl<M: Method> Algorithm for ByLedger<'_, M> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         self.1.cost()
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let Self(_, method, convention) = self;
-        let value = method.ledger(*convention, desk)?.value;
+        let value = method.ledger(*convention, context)?.value;
         Ok(Some((Value::new(value), Source::Theorem(method.theorem(*convention)))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         let Self(position, method, convention) = self;
-        let ledger = method.ledger(*convention, desk)?;
+        let ledger = method.ledger(*convention, context)?;
         let meets =
             |&vertex: &usize| ledger.options[vertex].is_some_and(|value| *goal.value == u64::from(value));
         let _ = (0..ledger.options.len()).filter(meets).try_for_each(|v| to(position.choose(v.into())));

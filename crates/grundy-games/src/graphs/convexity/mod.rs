@@ -20,8 +20,8 @@ mod tame;
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Budget, Call, Convention, Data, Desk, Finding, Game, Goal, Move, Reckoning, Result, Rules, Sink, Temper,
-    Theorem,
+    Algorithm, Budget, Call, Convention, Data, DynRuleset, Finding, Game, Goal, Move, Result, Sink,
+    SolveContext, TameKind, Theorem,
 };
 use grundy_graphs::{Component, Course, Direction, Kind, Neighbours, Shape};
 use num_bigint::BigUint;
@@ -150,7 +150,7 @@ impl Game for Position {
         self.call_with(self.chosen.iter().cloned())
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         plain::rules(self, budget)
     }
 
@@ -171,13 +171,13 @@ impl Game for Position {
         Some(&GEOMETRY)
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        let extremes = Extremes::that_cover(self, desk.budget)?;
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        let extremes = Extremes::that_cover(self, context.budget)?;
         Ok(extremes.map(|extremes| EXTREME.gives(extremes.value().under(convention))))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        let Some(extremes) = Extremes::that_cover(self, desk.budget)? else { return Ok(None) };
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        let Some(extremes) = Extremes::that_cover(self, context.budget)? else { return Ok(None) };
         let _ = extremes.choices_to(goal, &mut |vertex| to(self.choose(vertex)));
         Ok(Some(&EXTREME))
     }
@@ -192,18 +192,18 @@ impl Game for Position {
         (!whole).then(|| components.into_iter().map(|part| self.component(&graph, part)).collect())
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         let fickle = match Formula::of(self) {
             Some(formula) => formula.value().fickle,
             None if self.variant.closed => forest::Forest::of(self)?.is_fickle(),
             None => self.geometry()?.value().fickle,
         };
-        Some(if fickle { Temper::Fickle } else { Temper::Firm })
+        Some(if fickle { TameKind::Fickle } else { TameKind::Firm })
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        let forest = forest::Forest::of(self).map(|forest| ledger::reckoning(self, forest, convention));
-        let row = officers::Row::of(self, convention).map(|row| ledger::reckoning(self, row, convention));
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        let forest = forest::Forest::of(self).map(|forest| ledger::algorithm(self, forest, convention));
+        let row = officers::Row::of(self, convention).map(|row| ledger::algorithm(self, row, convention));
         forest.into_iter().chain(row).collect()
     }
 

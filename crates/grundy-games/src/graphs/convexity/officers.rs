@@ -4,7 +4,7 @@
 //! one is covered. A run of m at an end of a path has the options of a heap of m + 1, with its last vertex counted twice.
 //! Whether Officers is periodic is an open problem, so its values come from a table.
 
-use grundy_core::{Convention, Desk, Error, Result, Standing, Theorem};
+use grundy_core::{Convention, Error, ProofStatus, Result, SolveContext, Theorem};
 use grundy_graphs::Family;
 
 use super::ledger::{Ledger, Method, mex};
@@ -17,7 +17,7 @@ pub const P3_PATH: Theorem = Theorem {
     statement: "Under p3 and p3*, a closed game on a path or a cycle is a sum of heaps of the octal game 0.6: a heap of m for \
                 each run of m vertices between chosen ones, and of m + 1 for a run at an end of a path. The triangle under \
                 p3* is an exception.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 pub struct Row<'a> {
@@ -75,11 +75,11 @@ impl Method for Row<'_> {
         searchable(self.position.shape.order()).map_err(unknown)
     }
 
-    fn ledger(&self, _: Convention, desk: &Desk) -> Result<Ledger> {
+    fn ledger(&self, _: Convention, context: &SolveContext) -> Result<Ledger> {
         let order = self.cost()? as usize;
-        let mut lease = desk.budget.lease(order)?;
+        let mut lease = context.budget.lease(order)?;
         let mut options = lease.filled(None, order)?;
-        let value = with_values("0.6", order, desk, |heaps| self.fill(heaps, &mut options))?;
+        let value = with_values("0.6", order, context, |heaps| self.fill(heaps, &mut options))?;
         Ok(Ledger { value, options, _lease: lease })
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Bits, Budget, Call, Flow, Result, Rooted, Rules, Ruleset, Twin, WithBits, with_bits};
+use grundy_core::{
+    Bits, Budget, Call, DynRuleset, Flow, Isomorphic, Result, Ruleset, WithBits, WithStart, with_bits,
+};
 use grundy_graphs::Neighbours;
 
 use super::Position;
@@ -26,22 +28,22 @@ impl<B: Bits> Ruleset for Plain<B> {
     }
 }
 
-pub fn rules(position: &Position, budget: &Budget) -> Result<Box<dyn Rules>> {
+pub fn rules(position: &Position, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     struct Build<'a>(&'a Position, Neighbours, &'a Budget);
 
     impl WithBits for Build<'_> {
-        type Output = Result<Box<dyn Rules>>;
+        type Output = Result<Box<dyn DynRuleset>>;
 
         fn with<B: Bits>(self) -> Self::Output {
             let Build(position, graph, budget) = self;
             let space = Arc::new(Space::new(position, &graph, budget)?);
             let chosen = B::of(position.chosen_listed().map(|vertex| vertex as u32));
-            let fast = Box::new(Keyed::rooted(space.clone(), position, graph, chosen, budget));
+            let fast = Box::new(Keyed::with_start(space.clone(), position, graph, chosen, budget));
             let narrator = position.clone();
-            let plain = Rooted::new(Plain { space, position: position.clone() }, chosen)
+            let plain = WithStart::new(Plain { space, position: position.clone() }, chosen)
                 .narrated(move |_, option| narrator.choose((option[0] ^ chosen).lowest().into()));
             let by = if position.variant.closed { &COMPONENTS } else { &KEYS };
-            Ok(Box::new(Twin { plain: Box::new(plain), fast, by }))
+            Ok(Box::new(Isomorphic { plain: Box::new(plain), fast, by }))
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Args, Call, Data, Dice, Error, Game, Param, Result, Spec, Standing, Theorem};
+use grundy_core::{Args, Call, Data, Error, Game, Param, ProofStatus, Random, Result, Spec, Theorem};
 use grundy_graphs::{Kind, Shape};
 use num_traits::ToPrimitive;
 
@@ -35,7 +35,7 @@ macro_rules! spec {
             },
             remarks: if $variant.hull { &[&PSPACE] } else { &[] },
             build: |args| build($variant, args),
-            sample: |dice| sample($variant, dice),
+            sample: |random| sample($variant, random),
         }
     };
 }
@@ -98,7 +98,7 @@ const PSPACE: Theorem = Theorem {
     statement: "Under the geodesic and the monophonic convexity, both hull games on hull_gadget(G) in normal play, and on \
                 hull_gadget(G,misere=True) in misère play, have the outcome of Node Kayles on G in normal play. So they are \
                 PSPACE-complete in both conventions, at diameter 2, as the paper proves of the geodesic hull game.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 impl Variant {
@@ -131,9 +131,9 @@ fn build(variant: Variant, args: &Args) -> Result<Arc<dyn Game>> {
     Ok(Arc::new(Position::new(variant, convexity, shape, chosen)))
 }
 
-fn sample(variant: Variant, dice: Dice) -> Call {
-    let (shape, convexity) = (grundy_graphs::sample(dice, 7), Convexity::ALL[dice(3) as usize]);
-    let (order, density) = (shape.order().to_u64().expect("a small graph"), dice(2));
-    let chosen = (0..order).filter(|_| dice(5) < density).map(Into::into).collect();
+fn sample(variant: Variant, random: Random) -> Call {
+    let (shape, convexity) = (grundy_graphs::sample(random, 7), Convexity::ALL[random(3) as usize]);
+    let (order, density) = (shape.order().to_u64().expect("a small graph"), random(2));
+    let chosen = (0..order).filter(|_| random(5) < density).map(Into::into).collect();
     Position::new(variant, convexity, shape, chosen).call()
 }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use grundy_core::Param::{Optional, Required};
 use grundy_core::{
-    Args, Bits, Budget, Call, Convention, Data, Desk, Dice, Error, Flow, Game, Goal, Move, Reckoning, Result,
-    Rooted, Rules, Ruleset, Sink, Source, Spec, Standing, Theorem, Value, WithBits, with_bits,
+    Algorithm, Args, Bits, Budget, Call, Convention, Data, DynRuleset, Error, Flow, Game, Goal, Move,
+    ProofStatus, Random, Result, Ruleset, Sink, SolveContext, Source, Spec, Theorem, Value, WithBits,
+    WithStart, with_bits,
 };
 use grundy_graphs::{Direction, Graph, Kind, Shape};
 use num_bigint::BigUint;
@@ -36,7 +37,7 @@ const FUSION: Theorem = Theorem {
     id: "hackenbush/fusion",
     statement: "The vertices of a cycle may be merged, the ground being one vertex. A loop is then worth 1, and a bridge 1 \
                 more than the XOR of all that it holds up.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 type Edge = (usize, usize);
@@ -68,17 +69,18 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
                 let edge = ordered((end(u)?, end(v)?));
                 game.cut.push(edge);
             }
-            game.standing().map(drop)
+            game.status().map(drop)
         })?;
     }
     Ok(Arc::new(game))
 }
 
-fn sample(dice: Dice) -> Call {
-    let order = 1 + dice(6) as usize;
-    let edges =
-        (0..dice(9)).map(|_| (dice(order as u64 - 1) as usize, dice(order as u64 - 1) as usize)).collect();
-    let ground = (0..order).filter(|&vertex| dice(4) < [4, 1][vertex.min(1)]).map(BigUint::from).collect();
+fn sample(random: Random) -> Call {
+    let order = 1 + random(6) as usize;
+    let edges = (0..random(9))
+        .map(|_| (random(order as u64 - 1) as usize, random(order as u64 - 1) as usize))
+        .collect();
+    let ground = (0..order).filter(|&vertex| random(4) < [4, 1][vertex.min(1)]).map(BigUint::from).collect();
     Hackenbush { shape: Shape::from_graph(Graph { order, edges }, Direction::Edges), ground, cut: Vec::new() }
         .call()
 }
@@ -108,7 +110,7 @@ impl Hackenbush {
         self.shape.listed().cloned().map_or_else(|| self.shape.graph(), Ok)
     }
 
-    fn standing(&self) -> Result<Picture> {
+    fn status(&self) -> Result<Picture> {
         let graph = self.graph()?;
         let (mut edges, mut cut): (Vec<_>, _) =
             (graph.edges.iter().copied().map(ordered).collect(), self.cut.clone());
@@ -191,9 +193,9 @@ impl<B: Bits> Ruleset for Cutting<B> {
 struct Search(Hackenbush, Picture);
 
 impl WithBits for Search {
-    type Output = Box<dyn Rules>;
+    type Output = Box<dyn DynRuleset>;
 
-    fn with<B: Bits>(self) -> Box<dyn Rules> {
+    fn with<B: Bits>(self) -> Box<dyn DynRuleset> {
         let Search(game, picture) = self;
         let at = |vertex: usize| {
             B::of(
@@ -207,7 +209,7 @@ impl WithBits for Search {
         let (touching, grounded) = (picture.ends.iter().map(|&(u, v)| above(u) | above(v)).collect(), at(0));
         let rules = Arc::new(Cutting { game, picture, touching, grounded });
         let start = rules.joined(B::below(rules.picture.edges.len() as u32), grounded);
-        Box::new(Rooted::<Cutting<B>>::new(rules.clone(), start).narrated(move |index, _| {
+        Box::new(WithStart::<Cutting<B>>::new(rules.clone(), start).narrated(move |index, _| {
             rules.game.cutting(rules.picture.edges[rules.cuts(start).nth(index).expect("a move") as usize])
         }))
     }
@@ -221,31 +223,31 @@ impl Game for Hackenbush {
         if cut.is_empty() { call } else { call.with("cut", cut) }
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        let picture = self.standing()?;
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        let picture = self.status()?;
         with_bits(picture.edges.len(), "edges", Search(self.clone(), picture))
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         if convention == Convention::Normal { vec![Box::new(self)] } else { Vec::new() }
     }
 }
 
-impl Reckoning for &Hackenbush {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl Algorithm for &Hackenbush {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(self.graph()?.edges.len() as u64)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        let picture = self.standing()?;
-        let value = Fusion::new(&picture.ends, picture.order, desk.budget)?.survey(None)?.value();
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        let picture = self.status()?;
+        let value = Fusion::new(&picture.ends, picture.order, context.budget)?.survey(None)?.value();
         Ok(Some((Value::new(value), Source::Theorem(&FUSION))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        let picture = self.standing()?;
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        let picture = self.status()?;
         if let Some(value) = goal.value.integer().to_usize() {
-            Fusion::new(&picture.ends, picture.order, desk.budget)?.cuts_to(value, &mut |edge| {
+            Fusion::new(&picture.ends, picture.order, context.budget)?.cuts_to(value, &mut |edge| {
                 if picture.repeats(edge) { Continue(()) } else { to(self.cutting(picture.edges[edge])) }
             })?;
         }

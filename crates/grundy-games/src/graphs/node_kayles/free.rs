@@ -1,11 +1,13 @@
 //! The rules of Node Kayles on a set of free vertices.
 
-use grundy_core::{Bits, Budget, Call, Flow, Lease, Result, Rooted, Rules, Ruleset, WithBits, with_bits};
+use grundy_core::{
+    Bits, Budget, Call, DynRuleset, Flow, Lease, Result, Ruleset, WithBits, WithStart, with_bits,
+};
 use grundy_graphs::{Graph, Neighbours};
 
 use super::SPEC;
 use super::listed::Pick;
-use crate::graphs::alike::Alike;
+use crate::graphs::alike::Canonicaliser;
 
 /// The vertices that are free after one move on a whole graph.
 pub fn left_by(graph: &Neighbours, picked: usize) -> Vec<usize> {
@@ -58,7 +60,7 @@ impl<B: Bits> Closed<B> {
 
 struct Free<B> {
     graph: Closed<B>,
-    alike: Alike<B>,
+    alike: Canonicaliser<B>,
 }
 
 impl<B: Bits> Ruleset for Free<B> {
@@ -95,17 +97,17 @@ impl<B: Bits> Ruleset for Free<B> {
 }
 
 /// The game on all the vertices of a graph.
-pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn Rules>> {
+pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn DynRuleset>> {
     struct Build<'a>(&'a Neighbours, &'a Budget, Pick);
 
     impl WithBits for Build<'_> {
-        type Output = Result<Box<dyn Rules>>;
+        type Output = Result<Box<dyn DynRuleset>>;
 
         fn with<B: Bits>(self) -> Self::Output {
             let Build(graph, budget, pick) = self;
-            let rules = Free { graph: Closed::new(graph, budget)?, alike: Alike::new(graph, budget) };
+            let rules = Free { graph: Closed::new(graph, budget)?, alike: Canonicaliser::new(graph, budget) };
             Ok(Box::new(
-                Rooted::new(rules, B::below(graph.order() as u32)).narrated(move |index, _| pick(index)),
+                WithStart::new(rules, B::below(graph.order() as u32)).narrated(move |index, _| pick(index)),
             ))
         }
     }

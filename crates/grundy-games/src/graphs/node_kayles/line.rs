@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Flow, Standing, Theorem};
+use grundy_core::{Flow, ProofStatus, Theorem};
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
@@ -12,13 +12,13 @@ use crate::heaps::rows::DAWSONS_KAYLES;
 pub const PATH: Theorem = Theorem {
     id: "nk/path",
     statement: "A path of n vertices is Dawson's Kayles on n + 1 pins, whose normal values have period 34 from 53 pins on.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const CYCLE: Theorem = Theorem {
     id: "nk/cycle",
     statement: "Every move on a cycle of n leaves a path of n - 3, so its normal value is 1 if that has the value 0, or else 0.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// A graph with this many vertices in a line.

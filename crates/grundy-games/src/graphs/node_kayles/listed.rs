@@ -3,7 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Finding, Game, Goal, Move, Result, Rules, Sink, Theorem, Value,
+    Budget, Call, Convention, DynRuleset, Finding, Game, Goal, Move, Result, Sink, SolveContext, Theorem,
+    Value,
 };
 use grundy_graphs::{Course, Neighbours};
 use num_traits::ToPrimitive;
@@ -47,9 +48,9 @@ impl Listed {
     }
 
     /// The nimber, as the XOR of those of its components.
-    pub fn nimber(&self, desk: &Desk) -> Result<u32> {
+    pub fn nimber(&self, context: &SolveContext) -> Result<u32> {
         let value = |game: &dyn Game| {
-            let value = desk.engine.value(game, Convention::Normal)?;
+            let value = context.engine.value(game, Convention::Normal)?;
             Ok(value.integer().to_u32().expect("a value below the order"))
         };
         match self.summands() {
@@ -69,7 +70,7 @@ impl Game for Listed {
         Call::new(SPEC.name, [graph])
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         free::rules(&self.graph, budget, self.pick.clone())
     }
 
@@ -95,26 +96,26 @@ impl Game for Listed {
         Some(line.theorem())
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
         Ok(match convention {
-            Convention::Normal => match Decomposition::of(&self.graph, desk)? {
-                Some(modules) => Some(MODULES.gives(modules.value(desk)?)),
+            Convention::Normal => match Decomposition::of(&self.graph, context)? {
+                Some(modules) => Some(MODULES.gives(modules.value(context)?)),
                 None => None,
             },
-            Convention::Misere => match Reduction::of(&self.graph, desk.budget)? {
-                Some(reduction) => Some(TWINS.gives(reduction.misere_value(desk)?.integer().clone())),
+            Convention::Misere => match Reduction::of(&self.graph, context.budget)? {
+                Some(reduction) => Some(TWINS.gives(reduction.misere_value(context)?.integer().clone())),
                 None => None,
             },
         })
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
         let pick = &mut |vertex| to((self.pick)(vertex));
         match goal.convention {
-            Convention::Normal => Decomposition::of(&self.graph, desk)?
-                .map(|modules| modules.picks_to(goal.value, desk, pick).map(|()| &MODULES)),
-            Convention::Misere => Reduction::of(&self.graph, desk.budget)?
-                .map(|reduction| reduction.misere_picks_to(goal.value, desk, pick).map(|()| &TWINS)),
+            Convention::Normal => Decomposition::of(&self.graph, context)?
+                .map(|modules| modules.picks_to(goal.value, context, pick).map(|()| &MODULES)),
+            Convention::Misere => Reduction::of(&self.graph, context.budget)?
+                .map(|reduction| reduction.misere_picks_to(goal.value, context, pick).map(|()| &TWINS)),
         }
         .transpose()
     }

@@ -14,8 +14,8 @@ mod twins;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Data, Desk, Dice, Error, Finding, Game, Goal, Move, Param, Result, Rules,
-    Sink, Spec, Standing, Theorem,
+    Args, Budget, Call, Convention, Data, DynRuleset, Error, Finding, Game, Goal, Move, Param, ProofStatus,
+    Random, Result, Sink, SolveContext, Spec, Theorem,
 };
 use grundy_graphs::{Family, Kind, Shape};
 use num_bigint::BigUint;
@@ -38,7 +38,7 @@ pub const SPEC: Spec = Spec {
     theorems: &[&line::PATH, &line::CYCLE, &mirror::MIRROR, &twins::TWINS, &modules::MODULES],
     remarks: &[&HEAP, &TWO_ROWS, &FOUR_ROWS],
     build: |args| build(args, Shape::read(args, args.required("G")?, Kind::Simple)?, false),
-    sample: |dice| sample(grundy_graphs::sample(dice, 12), false, dice),
+    sample: |random| sample(grundy_graphs::sample(random, 12), false, random),
 };
 
 pub const QUEENS: Spec = Spec {
@@ -53,7 +53,7 @@ pub const QUEENS: Spec = Spec {
     theorems: &[&line::PATH, &line::CYCLE, &mirror::MIRROR, &twins::TWINS, &modules::MODULES],
     remarks: &[],
     build: |args| build(args, board(args.natural("n")?), true),
-    sample: |dice| sample(board((dice(6).max(dice(6))).into()), true, dice),
+    sample: |random| sample(board((random(6).max(random(6))).into()), true, random),
 };
 
 // Let h be a power of two. By induction, the options of each smaller power have values below it. So H(h-1) has the
@@ -64,19 +64,19 @@ const HEAP: Theorem = Theorem {
     id: "nk/heap",
     statement: "The normal value of node_kayles(heap_graph(h)) is h. So a graph G has the value h exactly when \
                 union(G,heap_graph(h)) is a P-position.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const TWO_ROWS: Theorem = Theorem {
     id: "nk/two-rows",
     statement: "The normal value of grid(2,n) is n mod 2.",
-    standing: Standing::Observed("n <= 20"),
+    status: ProofStatus::Observed("n <= 20"),
 };
 
 const FOUR_ROWS: Theorem = Theorem {
     id: "nk/four-rows",
     statement: "The normal value of grid(4,n) is 0.",
-    standing: Standing::Observed("n <= 13"),
+    status: ProofStatus::Observed("n <= 13"),
 };
 
 #[derive(Clone)]
@@ -108,10 +108,10 @@ fn build(args: &Args, shape: Shape, queens: bool) -> Result<Arc<dyn Game>> {
     Ok(Arc::new(NodeKayles { shape: Arc::new(shape), chosen: chosen.into(), queens }))
 }
 
-fn sample(shape: Shape, queens: bool, dice: Dice) -> Call {
-    let (order, density) = (shape.order().to_u64().expect("a small graph"), dice(1));
+fn sample(shape: Shape, queens: bool, random: Random) -> Call {
+    let (order, density) = (shape.order().to_u64().expect("a small graph"), random(1));
     let mut chosen = Vec::new();
-    for vertex in (0..order).filter(|_| dice(5 + order / 4) < density) {
+    for vertex in (0..order).filter(|_| random(5 + order / 4) < density) {
         chosen.push(vertex.into());
         if shape.edge_within(&chosen) != Ok(None) {
             chosen.pop();
@@ -165,7 +165,7 @@ impl Game for NodeKayles {
         if chosen.is_empty() { call } else { call.with("chosen", chosen) }
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         self.listed()?.1.rules(budget)
     }
 
@@ -177,12 +177,12 @@ impl Game for NodeKayles {
         families::picks_to(self, goal, &mut |vertex| to(self.pick(vertex)))
     }
 
-    fn deduce(&self, convention: Convention, desk: &Desk) -> Result<Option<Finding>> {
-        self.listed().map_or(Ok(None), |(_, game)| game.deduce(convention, desk))
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        self.listed().map_or(Ok(None), |(_, game)| game.deduce(convention, context))
     }
 
-    fn deduce_moves(&self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<&'static Theorem>> {
-        self.listed().map_or(Ok(None), |(_, game)| game.deduce_moves(goal, desk, to))
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        self.listed().map_or(Ok(None), |(_, game)| game.deduce_moves(goal, context, to))
     }
 
     fn summands(&self) -> Option<Vec<Box<dyn Game>>> {

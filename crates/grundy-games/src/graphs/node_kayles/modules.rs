@@ -7,8 +7,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Bits, Budget, Call, Convention, Desk, Flow, Game, Result, Rooted, Rules, Ruleset, Standing, Theorem,
-    Value, WithBits, with_bits,
+    Bits, Budget, Call, Convention, DynRuleset, Flow, Game, ProofStatus, Result, Ruleset, SolveContext,
+    Theorem, Value, WithBits, WithStart, with_bits,
 };
 use grundy_graphs::Neighbours;
 use modular_decomposition::{ModuleKind, modular_decomposition};
@@ -23,7 +23,7 @@ pub const MODULES: Theorem = Theorem {
     statement: "A move inside a module removes all the modules next to it, and leaves the rest of its own apart. So in normal play \
                 only the values of a module's options matter. Cographs take polynomial time, and of any other graph only the \
                 prime quotients are searched.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// How the children of a module are joined.
@@ -55,7 +55,7 @@ fn mex(options: &BTreeSet<u32>) -> u32 {
 
 impl Decomposition {
     /// The decomposition, unless some quotient has over three quarters of the vertices and is best searched as it is.
-    pub fn of(graph: &Neighbours, desk: &Desk) -> Result<Option<Self>> {
+    pub fn of(graph: &Neighbours, context: &SolveContext) -> Result<Option<Self>> {
         let mut copy = UnGraph::<(), ()>::default();
         (0..graph.order()).for_each(|_| _ = copy.add_node(()));
         copy.extend_with_edges(graph.edges().map(|(u, v)| (u as u32, v as u32)));
@@ -77,7 +77,7 @@ impl Decomposition {
         // Any one vertex of a module stands for it in a quotient.
         let (mut all, mut delegates) = (Self(modules), vec![0; indices.len()]);
         for index in (0..indices.len()).rev() {
-            desk.budget.poll()?;
+            context.budget.poll()?;
             let Module { joint, children, .. } = &mut all.0[index];
             if let Joint::Prime(quotient) = joint {
                 *quotient =
@@ -86,21 +86,21 @@ impl Decomposition {
             delegates[index] =
                 if let Joint::Vertex(vertex) = *joint { vertex } else { delegates[children[0]] };
             if index > 0 || !matches!(joint, Joint::Prime(_)) {
-                all.settle(index, desk)?;
+                all.settle(index, context)?;
             }
         }
         Ok(Some(all))
     }
 
     /// Finds the options of a module from those of its children.
-    fn settle(&mut self, index: usize, desk: &Desk) -> Result<()> {
+    fn settle(&mut self, index: usize, context: &SolveContext) -> Result<()> {
         let children = self.0[index].children.clone();
         let mut options = BTreeSet::from_iter(children.is_empty().then_some(0));
         let total = children.iter().fold(0, |sum, &child| sum ^ mex(&self.0[child].options));
         for (place, &child) in children.iter().enumerate() {
             let beside = match &self.0[index].joint {
                 Joint::Union => total ^ mex(&self.0[child].options),
-                Joint::Prime(quotient) => self.nimber(index, quotient, &left_by(quotient, place), desk)?,
+                Joint::Prime(quotient) => self.nimber(index, quotient, &left_by(quotient, place), context)?,
                 Joint::Join | Joint::Vertex(_) => 0,
             };
             self.0[child].beside = beside;
@@ -111,32 +111,48 @@ impl Decomposition {
     }
 
     /// The nimber of the children of a prime module that stand at these places.
-    fn nimber(&self, index: usize, quotient: &Neighbours, places: &[usize], desk: &Desk) -> Result<u32> {
+    fn nimber(
+        &self,
+        index: usize,
+        quotient: &Neighbours,
+        places: &[usize],
+        context: &SolveContext,
+    ) -> Result<u32> {
         let options = |&place: &usize| Vec::from_iter(self.0[self.0[index].children[place]].options.clone());
         let game =
             Quotient { graph: quotient.induced(places), options: places.iter().map(options).collect() };
         if game.options.iter().all(|options| options == &[0]) {
-            return Listed::unworded(game.graph).nimber(desk);
+            return Listed::unworded(game.graph).nimber(context);
         }
-        Ok(desk.engine.value(&game, Convention::Normal)?.integer().to_u32().expect("a value below the order"))
+        Ok(context
+            .engine
+            .value(&game, Convention::Normal)?
+            .integer()
+            .to_u32()
+            .expect("a value below the order"))
     }
 
-    pub fn value(&self, desk: &Desk) -> Result<u32> {
+    pub fn value(&self, context: &SolveContext) -> Result<u32> {
         match &self.0[0].joint {
-            Joint::Prime(quotient) => self.nimber(0, quotient, &Vec::from_iter(0..quotient.order()), desk),
+            Joint::Prime(quotient) => self.nimber(0, quotient, &Vec::from_iter(0..quotient.order()), context),
             _ => Ok(mex(&self.0[0].options)),
         }
     }
 
     /// Gives each vertex whose picking leaves this value.
-    pub fn picks_to(&self, value: &Value, desk: &Desk, pick: &mut dyn FnMut(usize) -> Flow) -> Result<()> {
+    pub fn picks_to(
+        &self,
+        value: &Value,
+        context: &SolveContext,
+        pick: &mut dyn FnMut(usize) -> Flow,
+    ) -> Result<()> {
         let Some(value) = value.integer().to_u32() else { return Ok(()) };
         let Joint::Prime(quotient) = &self.0[0].joint else {
             let _ = self.descend(0, value, pick);
             return Ok(());
         };
         for (place, &child) in self.0[0].children.iter().enumerate() {
-            let beside = self.nimber(0, quotient, &left_by(quotient, place), desk)?;
+            let beside = self.nimber(0, quotient, &left_by(quotient, place), context)?;
             if self.descend(child, value ^ beside, pick).is_break() {
                 break;
             }
@@ -170,7 +186,7 @@ impl Game for Quotient {
         Call::new("node_kayles_with_heaps", [self.graph.graph().call()]).and(self.options.to_vec())
     }
 
-    fn rules(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         with_bits(self.graph.order(), "modules", Build(self, budget))?
     }
 }
@@ -178,12 +194,12 @@ impl Game for Quotient {
 struct Build<'a>(&'a Quotient, &'a Budget);
 
 impl WithBits for Build<'_> {
-    type Output = Result<Box<dyn Rules>>;
+    type Output = Result<Box<dyn DynRuleset>>;
 
     fn with<B: Bits>(self) -> Self::Output {
         let Build(Quotient { graph, options }, budget) = self;
         let rules = Heaped { free: free::Closed::new(graph, budget)?, options: options.clone() };
-        Ok(Box::new(Rooted::new(rules, (B::below(graph.order() as u32), 0))))
+        Ok(Box::new(WithStart::new(rules, (B::below(graph.order() as u32), 0))))
     }
 }
 

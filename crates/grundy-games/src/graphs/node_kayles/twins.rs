@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use grundy_core::{Budget, Convention, Desk, Flow, Result, Standing, Theorem, Value};
+use grundy_core::{Budget, Convention, Flow, ProofStatus, Result, SolveContext, Theorem, Value};
 use grundy_graphs::Neighbours;
 
 use super::Listed;
@@ -13,7 +13,7 @@ pub const TWINS: Theorem = Theorem {
     id: "nk/twins",
     statement: "Both values stay the same if one of two adjacent vertices with the same other neighbours is deleted, or two of \
                 three vertices with the same neighbours. This settles cliques, stars and complete bipartite graphs.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// A graph with its spare twins deleted.
@@ -56,14 +56,14 @@ impl Reduction {
         kept.len() < order
     }
 
-    pub fn misere_value(&self, desk: &Desk) -> Result<Value> {
-        desk.engine.value(&Listed::unworded(self.graph.clone()), Convention::Misere)
+    pub fn misere_value(&self, context: &SolveContext) -> Result<Value> {
+        context.engine.value(&Listed::unworded(self.graph.clone()), Convention::Misere)
     }
 
     pub fn misere_picks_to(
         &self,
         value: &Value,
-        desk: &Desk,
+        context: &SolveContext,
         pick: &mut dyn FnMut(usize) -> Flow,
     ) -> Result<()> {
         let mut verdicts = vec![None; self.graph.order()];
@@ -71,7 +71,7 @@ impl Reduction {
             if verdicts[stand_in].is_none() {
                 let option =
                     Listed::unworded(self.graph.induced(&super::free::left_by(&self.graph, stand_in)));
-                verdicts[stand_in] = Some(desk.engine.has(&option, Convention::Misere, value)?);
+                verdicts[stand_in] = Some(context.engine.has(&option, Convention::Misere, value)?);
             }
             if verdicts[stand_in] == Some(true) && pick(vertex).is_break() {
                 break;

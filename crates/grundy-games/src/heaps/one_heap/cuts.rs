@@ -6,10 +6,10 @@ use grundy_core::{Budget, Flow, Labels, Result};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::{Law, Parts};
+use super::{HeapRules, Parts};
 
-pub fn options_among<L: Law>(
-    law: &L,
+pub fn options_among<L: HeapRules>(
+    heap_rules: &L,
     heap: &BigUint,
     labels: &Labels,
     wanted: &dyn Fn(&[u32]) -> bool,
@@ -17,7 +17,7 @@ pub fn options_among<L: Law>(
     to: Parts,
 ) -> Result<()> {
     budget.walk(|poll| {
-        law.cuts(heap.to_u64().unwrap_or(u64::MAX)).try_for_each(|(take, parts)| {
+        heap_rules.cuts(heap.to_u64().unwrap_or(u64::MAX)).try_for_each(|(take, parts)| {
             poll()?;
             let rest = heap - take;
             match (parts, rest.is_zero()) {

@@ -1,4 +1,4 @@
-//! One heap of a take-and-break game. A game's own file gives its [`Law`], and the rest is the same for all.
+//! One heap of a take-and-break game. A game's own file gives its [`HeapRules`], and the rest is the same for all.
 
 mod cuts;
 mod set;
@@ -8,9 +8,9 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Coordinates, Desk, Extent, Finding, Flow, Game, Goal, Heap, Labels, Move,
-    Period, Reach, Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Source, Survey, Temper,
-    Theorem,
+    Algorithm, Budget, Call, Convention, Coordinates, DynRuleset, Extent, Finding, Flow, Game, Goal, Heap,
+    Labels, Move, Period, Reach, Result, Ruleset, Sequence, Sink, SolveContext, Source, Survey, TameKind,
+    Theorem, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -23,7 +23,7 @@ use crate::searchable;
 /// Receives options, each as the heaps that it leaves, smallest first.
 pub type Parts<'a> = &'a mut dyn FnMut(&[BigUint]) -> Flow;
 
-pub trait Law: Send + Sync + 'static {
+pub trait HeapRules: Send + Sync + 'static {
     /// Whether the two heaps of a split must differ.
     const UNEQUAL: bool = false;
 
@@ -35,7 +35,7 @@ pub trait Law: Send + Sync + 'static {
     /// Where the normal values come from.
     fn values(&self) -> Values<'_>;
 
-    /// Two laws may share it only if they have the same moves.
+    /// Two games may share it only if they have the same moves.
     fn name(&self) -> String {
         self.call(BigUint::ZERO).to_string()
     }
@@ -94,7 +94,7 @@ pub trait Formula {
 
 struct Moves<L>(L);
 
-impl<L: Law> Ruleset for Moves<L> {
+impl<L: HeapRules> Ruleset for Moves<L> {
     type Pos = u64;
 
     fn moves(&self, &heap: &u64, to: &mut impl FnMut(&[u64]) -> Flow) -> Flow {
@@ -124,24 +124,24 @@ pub struct OneHeap<L> {
     size: BigUint,
 }
 
-impl<L: Law> OneHeap<L> {
-    pub fn game(law: L, size: BigUint) -> Arc<dyn Game> {
-        Arc::new(Self { moves: Arc::new(Moves(law)), size })
+impl<L: HeapRules> OneHeap<L> {
+    pub fn game(heap_rules: L, size: BigUint) -> Arc<dyn Game> {
+        Arc::new(Self { moves: Arc::new(Moves(heap_rules)), size })
     }
 
-    fn own_law(&self) -> &L {
+    fn heap_rules(&self) -> &L {
         &self.moves.0
     }
 
     fn move_to(&self, parts: &[BigUint]) -> Move {
-        let (law, take) = (self.own_law(), &self.size - parts.iter().sum::<BigUint>());
+        let (heap_rules, take) = (self.heap_rules(), &self.size - parts.iter().sum::<BigUint>());
         let heaps = parts.iter().cloned().chain(parts.is_empty().then_some(BigUint::ZERO));
-        Move { text: law.words(&take, parts), to: heaps.map(|heap| law.call(heap)).collect() }
+        Move { text: heap_rules.words(&take, parts), to: heaps.map(|heap| heap_rules.call(heap)).collect() }
     }
 
     /// Whether the values in a convention follow from the normal ones, and if a theorem is needed, by which.
     fn follows(&self, convention: Convention) -> Option<Option<&'static Theorem>> {
-        if convention == Convention::Normal { Some(None) } else { self.own_law().tame().map(Some) }
+        if convention == Convention::Normal { Some(None) } else { self.heap_rules().tame().map(Some) }
     }
 
     /// Gives the wanted moves, where `options` gives those of one normal value.
@@ -158,7 +158,7 @@ impl<L: Law> OneHeap<L> {
         // The misère value is 0 or 1 for a fickle option of the other normal value, and for a firm one of the same.
         let mut flow = Continue(());
         for (value, fickle) in [(value ^ BigUint::one(), true), (value.clone(), false)] {
-            if flow.is_continue() && (fickle || self.own_law().cuts(2).any(|cut| cut.1 > 1)) {
+            if flow.is_continue() && (fickle || self.heap_rules().cuts(2).any(|cut| cut.1 > 1)) {
                 options(&value, &mut |parts| {
                     if fickle == (parts.len() < 2 || parts.iter().all(One::is_one)) {
                         flow = to(self.move_to(parts));
@@ -176,31 +176,31 @@ fn in_convention(value: BigUint, convention: Convention) -> BigUint {
     BigUint::from(convention == Convention::Misere && value.bits() <= 1) ^ value
 }
 
-fn temper(value: &BigUint) -> Temper {
-    if value.bits() <= 1 { Temper::Fickle } else { Temper::Firm }
+fn tame_kind(value: &BigUint) -> TameKind {
+    if value.bits() <= 1 { TameKind::Fickle } else { TameKind::Firm }
 }
 
-impl<L: Law> Game for OneHeap<L> {
+impl<L: HeapRules> Game for OneHeap<L> {
     fn call(&self) -> Call {
-        self.own_law().call(self.size.clone())
+        self.heap_rules().call(self.size.clone())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        let rooted = Rooted::<Moves<L>>::new(self.moves.clone(), searchable(&self.size)?);
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        let with_start = WithStart::<Moves<L>>::new(self.moves.clone(), searchable(&self.size)?);
         let game = Self { moves: self.moves.clone(), size: self.size.clone() };
         let narrate =
             move |_, parts: &[u64]| game.move_to(&parts.iter().map(|&part| part.into()).collect::<Vec<_>>());
-        Ok(Box::new(rooted.of_family(self.own_law().name()).narrated(narrate)))
+        Ok(Box::new(with_start.of_family(self.heap_rules().name()).narrated(narrate)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
-        let Values::Formula(formula) = self.own_law().values() else { return None };
+        let Values::Formula(formula) = self.heap_rules().values() else { return None };
         let by = self.follows(convention)?.unwrap_or(formula.theorem());
         Some(by.gives(in_convention(formula.value(&self.size), convention)))
     }
 
     fn moves_to(&self, goal: Goal, to: Sink) -> Option<&'static Theorem> {
-        let Values::Formula(formula) = self.own_law().values() else { return None };
+        let Values::Formula(formula) = self.heap_rules().values() else { return None };
         let by = self.follows(goal.convention)?.unwrap_or(formula.theorem());
         let options = |value: &BigUint, to: Parts| {
             let _ = formula.options(&self.size, value, to);
@@ -209,22 +209,22 @@ impl<L: Law> Game for OneHeap<L> {
         self.moves_by(goal, to, options).ok().map(|()| by)
     }
 
-    fn temper(&self) -> Option<Temper> {
-        let Values::Formula(formula) = self.own_law().values() else { return None };
-        self.own_law().tame().map(|_| temper(&formula.value(&self.size)))
+    fn tame_kind(&self) -> Option<TameKind> {
+        let Values::Formula(formula) = self.heap_rules().values() else { return None };
+        self.heap_rules().tame().map(|_| tame_kind(&formula.value(&self.size)))
     }
 
-    fn deduce_temper(&self, desk: &Desk) -> Result<Option<Temper>> {
-        match (self.own_law().tame(), tabled::Lookup::of(self, Convention::Normal)) {
+    fn deduce_tame_kind(&self, context: &SolveContext) -> Result<Option<TameKind>> {
+        match (self.heap_rules().tame(), tabled::Lookup::of(self, Convention::Normal)) {
             (Some(_), Some(mut lookup)) => {
-                lookup.cost(desk)?;
-                Ok(lookup.value(desk)?.map(|(value, _)| temper(value.integer())))
+                lookup.cost(context)?;
+                Ok(lookup.value(context)?.map(|(value, _)| tame_kind(value.integer())))
             }
-            _ => Ok(self.temper()),
+            _ => Ok(self.tame_kind()),
         }
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         tabled::Lookup::of(self, convention).into_iter().map(|lookup| Box::new(lookup) as _).collect()
     }
 
@@ -232,18 +232,18 @@ impl<L: Law> Game for OneHeap<L> {
         &self,
         of: Sequence,
         convention: Convention,
-        _: &Desk,
+        _: &SolveContext,
     ) -> Result<Option<(Period, &'static Theorem)>> {
         let applies =
             convention == Convention::Normal && matches!(of, Sequence::Values(heap) if *heap == self.size);
-        Ok(match self.own_law().values() {
+        Ok(match self.heap_rules().values() {
             Values::Formula(formula) if applies => Some((formula.period(), formula.theorem())),
             _ => None,
         })
     }
 
     fn coordinates(&self) -> Option<Coordinates> {
-        matches!(self.own_law().values(), Values::Table(_)).then_some(Coordinates::Arguments(1))
+        matches!(self.heap_rules().values(), Values::Table(_)).then_some(Coordinates::Arguments(1))
     }
 
     fn heap(&self) -> Option<&dyn Heap> {
@@ -251,13 +251,13 @@ impl<L: Law> Game for OneHeap<L> {
     }
 }
 
-impl<L: Law> Heap for OneHeap<L> {
+impl<L: HeapRules> Heap for OneHeap<L> {
     fn size(&self) -> &BigUint {
         &self.size
     }
 
-    fn law(&self) -> String {
-        self.own_law().name()
+    fn rules_name(&self) -> String {
+        self.heap_rules().name()
     }
 
     fn options(&self, heap: u64, mut to: &mut dyn FnMut(&[u64]) -> Flow) -> Flow {
@@ -265,7 +265,7 @@ impl<L: Law> Heap for OneHeap<L> {
     }
 
     fn reach(&self) -> Option<Reach> {
-        self.own_law().reach()
+        self.heap_rules().reach()
     }
 
     fn moves_among(
@@ -275,14 +275,9 @@ impl<L: Law> Heap for OneHeap<L> {
         budget: &Budget,
         to: Sink,
     ) -> Result<()> {
-        options_among(
-            self.own_law(),
-            &self.size,
-            labels,
-            wanted,
-            budget,
-            &mut |parts| to(self.move_to(parts)),
-        )
+        options_among(self.heap_rules(), &self.size, labels, wanted, budget, &mut |parts| {
+            to(self.move_to(parts))
+        })
     }
 
     fn values(
@@ -290,16 +285,16 @@ impl<L: Law> Heap for OneHeap<L> {
         first: u64,
         convention: Convention,
         values: &mut [u64],
-        desk: &Desk,
+        context: &SolveContext,
     ) -> Result<Option<(usize, Source)>> {
-        tabled::Lookup::of(self, convention).map_or(Ok(None), |lookup| lookup.values(first, values, desk))
+        tabled::Lookup::of(self, convention).map_or(Ok(None), |lookup| lookup.values(first, values, context))
     }
 
     fn may_prove_a_period(&self) -> bool {
-        matches!(self.own_law().values(), Values::Table(tabled) if tabled.test().is_some())
+        matches!(self.heap_rules().values(), Values::Table(tabled) if tabled.test().is_some())
     }
 
-    fn survey(&self, extent: Extent, desk: &Desk) -> Option<Survey> {
-        tabled::Lookup::of(self, Convention::Normal)?.survey(extent, desk)
+    fn survey(&self, extent: Extent, context: &SolveContext) -> Option<Survey> {
+        tabled::Lookup::of(self, Convention::Normal)?.survey(extent, context)
     }
 }

@@ -1,6 +1,6 @@
 //! A finite set of numbers that may, or may not, be taken from a heap.
 
-use grundy_core::{Data, Dice, Error, Result};
+use grundy_core::{Data, Error, Random, Result};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -28,8 +28,8 @@ impl FiniteSet {
         Ok(Self { members, active })
     }
 
-    pub fn sample(dice: Dice) -> Data {
-        let (most, chosen) = (1 + dice(6), dice(127));
+    pub fn sample(random: Random) -> Data {
+        let (most, chosen) = (1 + random(6), random(127));
         (1..=most).filter(|member| chosen >> (member - 1) & 1 == 1).collect::<Vec<_>>().into()
     }
 

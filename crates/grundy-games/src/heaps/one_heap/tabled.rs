@@ -1,14 +1,14 @@
 //! A heap whose value is read from a table, or from the period that the table has proved.
 
 use grundy_core::{
-    Budget, Convention, Desk, Error, Extent, Goal, Identity, Labels, Reckoning, Result, Sink, Source, Survey,
-    Theorem, Value, show_bytes,
+    Algorithm, Budget, Convention, Error, Extent, Goal, Identity, Labels, Result, Sink, SolveContext, Source,
+    Survey, Theorem, Value, show_bytes,
 };
 use grundy_heaps::{Proof, Table};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Law, OneHeap, Parts, Values, in_convention, options_among};
+use super::{HeapRules, OneHeap, Parts, Values, in_convention, options_among};
 use crate::heaps::octal::AUSTIN;
 
 pub trait Tabled {
@@ -24,7 +24,7 @@ pub trait Tabled {
         usize::MAX
     }
 
-    /// Whether the table holds for every heap, and not only up to the one that the law was made for.
+    /// Whether the table holds for every heap, and not only up to the one that the rules were made for.
     fn is_whole(&self) -> bool {
         true
     }
@@ -42,12 +42,17 @@ pub trait Tabled {
     }
 }
 
-/// Works on the table that is kept for a law.
-pub fn kept<T>(name: &str, tabled: &dyn Tabled, desk: &Desk, work: impl FnOnce(&mut Table) -> T) -> T {
-    desk.with_kept(name, |kept: &mut Option<Table>| {
+/// Works on the table that is kept for some rules.
+pub fn kept<T>(
+    name: &str,
+    tabled: &dyn Tabled,
+    context: &SolveContext,
+    work: impl FnOnce(&mut Table) -> T,
+) -> T {
+    context.with_kept(name, |kept: &mut Option<Table>| {
         let saver =
-            || desk.budget.saver(format_args!("heaps"), || Some(Identity::of_parameters(name.into())));
-        work(kept.get_or_insert_with(|| tabled.table(desk.budget).saved_by(saver())))
+            || context.budget.saver(format_args!("heaps"), || Some(Identity::of_parameters(name.into())));
+        work(kept.get_or_insert_with(|| tabled.table(context.budget).saved_by(saver())))
     })
 }
 
@@ -59,9 +64,9 @@ pub struct Lookup<'a, L> {
     tame: Option<&'static Theorem>,
 }
 
-impl<'a, L: Law> Lookup<'a, L> {
+impl<'a, L: HeapRules> Lookup<'a, L> {
     pub fn of(game: &'a OneHeap<L>, convention: Convention) -> Option<Self> {
-        let Values::Table(tabled) = game.own_law().values() else { return None };
+        let Values::Table(tabled) = game.heap_rules().values() else { return None };
         Some(Self { game, tabled, convention, tame: game.follows(convention)? })
     }
 
@@ -74,26 +79,35 @@ impl<'a, L: Law> Lookup<'a, L> {
     }
 
     /// Lends the table once it gives the heap's value, and says how that is known.
-    fn reached<T>(&self, desk: &Desk, work: impl FnOnce(&Table) -> Result<T>) -> Result<Option<(T, Source)>> {
-        kept(&self.game.own_law().name(), self.tabled, desk, |table| {
-            table.reach(&self.game.size, self.most(desk.budget), desk.simd, desk.budget)?;
+    fn reached<T>(
+        &self,
+        context: &SolveContext,
+        work: impl FnOnce(&Table) -> Result<T>,
+    ) -> Result<Option<(T, Source)>> {
+        kept(&self.game.heap_rules().name(), self.tabled, context, |table| {
+            table.reach(&self.game.size, self.most(context.budget), context.simd, context.budget)?;
             let by = self.tame.or(table.value(&self.game.size).1.map(|proof| self.theorem(proof)));
             Ok(Some((work(table)?, by.map_or(Source::Table, Source::Theorem))))
         })
     }
 
     /// The table grows by an eighth at a time, so that most of what was computed has been given when a budget ends.
-    pub fn values(&self, first: u64, values: &mut [u64], desk: &Desk) -> Result<Option<(usize, Source)>> {
+    pub fn values(
+        &self,
+        first: u64,
+        values: &mut [u64],
+        context: &SolveContext,
+    ) -> Result<Option<(usize, Source)>> {
         let wanted = values.len().min(16 + first as usize / 8);
-        if self.cost(desk).is_err() {
+        if self.cost(context).is_err() {
             return Ok(None);
         }
-        kept(&self.game.own_law().name(), self.tabled, desk, |table| {
+        kept(&self.game.heap_rules().name(), self.tabled, context, |table| {
             table.reach(
                 &(first + wanted as u64 - 1).into(),
-                self.most(desk.budget),
-                desk.simd,
-                desk.budget,
+                self.most(context.budget),
+                context.simd,
+                context.budget,
             )?;
             let (count, proof) = table.values(first, &mut values[..wanted]);
             if self.convention == Convention::Misere {
@@ -106,10 +120,10 @@ impl<'a, L: Law> Lookup<'a, L> {
         })
     }
 
-    pub fn survey(&self, extent: Extent, desk: &Desk) -> Option<Survey> {
+    pub fn survey(&self, extent: Extent, context: &SolveContext) -> Option<Survey> {
         self.tabled.is_whole().then(|| {
-            kept(&self.game.own_law().name(), self.tabled, desk, |table| {
-                let mut survey = table.survey(extent, desk.simd, desk.budget);
+            kept(&self.game.heap_rules().name(), self.tabled, context, |table| {
+                let mut survey = table.survey(extent, context.simd, context.budget);
                 if let (Some((_, by)), Some(&(_, proof))) = (&mut survey.period, table.settled()) {
                     *by = Some(self.theorem(proof));
                 }
@@ -119,9 +133,9 @@ impl<'a, L: Law> Lookup<'a, L> {
     }
 }
 
-impl<L: Law> Reckoning for Lookup<'_, L> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
-        let (size, most) = (self.game.size.to_usize().unwrap_or(usize::MAX), self.most(desk.budget));
+impl<L: HeapRules> Algorithm for Lookup<'_, L> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        let (size, most) = (self.game.size.to_usize().unwrap_or(usize::MAX), self.most(context.budget));
         let why = match self.tabled.test() {
             None => "the game has no known period",
             Some((_, needed)) if needed > most => {
@@ -133,19 +147,19 @@ impl<L: Law> Reckoning for Lookup<'_, L> {
             true => Ok(size as u64),
             false => Err(Error::budget(format!(
                 "{why}, and a table does not fit in the memory budget of {}",
-                show_bytes(desk.budget.memory())
+                show_bytes(context.budget.memory())
             ))),
         }
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        self.reached(desk, |table| {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        self.reached(context, |table| {
             Ok(Value::new(in_convention(table.value(&self.game.size).0, self.convention)))
         })
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        let (law, heap, budget) = (self.game.own_law(), &self.game.size, desk.budget);
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        let (heap_rules, heap, budget) = (self.game.heap_rules(), &self.game.size, context.budget);
         let options = |table: &Table, value: &BigUint, to: Parts| {
             let climbs = table.settled().is_some_and(|(period, _)| !period.saltus.is_zero());
             if climbs && *heap >= table.computed().into() {
@@ -155,11 +169,11 @@ impl<L: Law> Reckoning for Lookup<'_, L> {
             let wanted = |values: &[u32]| Some(values.iter().fold(0, |sum, value| sum ^ value)) == value;
             table.with_labels(|labels| {
                 let labels = Labels { cycle: labels.cycle.filter(|_| !climbs), ..*labels };
-                options_among(law, heap, &labels, &wanted, budget, to)
+                options_among(heap_rules, heap, &labels, &wanted, budget, to)
             })
         };
-        let found =
-            self.reached(desk, |table| self.game.moves_by(goal, to, |value, to| options(table, value, to)))?;
+        let found = self
+            .reached(context, |table| self.game.moves_by(goal, to, |value, to| options(table, value, to)))?;
         Ok(found.map(|((), source)| source))
     }
 }

@@ -9,8 +9,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Dice, Error, Finding, Flow, Game, Goal, Move, Param, Result, Rooted,
-    Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem,
+    Args, Budget, Call, Convention, DynRuleset, Error, Finding, Flow, Game, Goal, Move, Param, ProofStatus,
+    Random, Result, Ruleset, Sink, Spec, TameKind, Theorem, WithStart,
 };
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -31,7 +31,7 @@ pub const EUCLID: Spec = Spec {
     theorems: &[&EUCLID_VALUE, &EUCLID_MISERE],
     remarks: &[&COMPARE],
     build: |args| Variant::Euclid.build(args),
-    sample: |dice| Variant::Euclid.sample(dice),
+    sample: |random| Variant::Euclid.sample(random),
 };
 
 pub const GROSSMAN: Spec = Spec {
@@ -45,7 +45,7 @@ pub const GROSSMAN: Spec = Spec {
     theorems: &[&GROSSMAN_VALUE, &GROSSMAN_MISERE],
     remarks: &[&COMPARE],
     build: |args| Variant::Grossman.build(args),
-    sample: |dice| Variant::Grossman.sample(dice),
+    sample: |random| Variant::Grossman.sample(random),
 };
 
 pub const M_EUCLID: Spec = Spec {
@@ -59,27 +59,27 @@ pub const M_EUCLID: Spec = Spec {
     theorems: &[&M_EUCLID_VALUE, &M_EUCLID_MISERE],
     remarks: &[&COMPARE],
     build: |args| Variant::MEuclid.build(args),
-    sample: |dice| Variant::MEuclid.sample(dice),
+    sample: |random| Variant::MEuclid.sample(random),
 };
 
 const EUCLID_VALUE: Theorem = Theorem {
     id: "euclid/value",
     statement: "With 1 <= a <= b, let q(0), ..., q(n) be the quotients of Euclid's algorithm on b/a, and i the largest \
                 index with q(0) = ... = q(i-1) <= q(i). The value is q(0) - (i mod 2).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const GROSSMAN_VALUE: Theorem = Theorem {
     id: "grossman/value",
     statement: "With a <= b, the value is floor(b/a - a/b).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const M_EUCLID_VALUE: Theorem = Theorem {
     id: "m-euclid/value",
     statement: "With a <= b, let q(0), ..., q(n) be the quotients of Euclid's algorithm on b/a. The value is 0 if n = 0. \
                 Otherwise it is q(0) - (i mod 2), where i is the largest index below n with q(0) = ... = q(i-1) <= q(i).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const COMPARE: Theorem = Theorem {
@@ -87,7 +87,7 @@ const COMPARE: Theorem = Theorem {
     statement: "Let q(0), ..., q(n) be the quotients of Euclid's algorithm on b/a. Grossman's game has Euclid's value, \
                 less (-1)^n if all the quotients are equal. For n >= 1, M-Euclid has Euclid's value, less (-1)^n if \
                 q(0) = ... = q(n-1) <= q(n).",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // The three misère rules name the positions from which all play is forced, whose two values are 0 and 1. Any other
@@ -99,21 +99,21 @@ const EUCLID_MISERE: Theorem = Theorem {
     id: "euclid/misere",
     statement: "The misère value is the normal value, except that 0 and 1 change places when a pile is empty or the \
                 piles are equal.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const GROSSMAN_MISERE: Theorem = Theorem {
     id: "grossman/misere",
     statement: "The misère value is the normal value, except that 0 and 1 change places when the last quotient of \
                 Euclid's algorithm is at most 2 and all the others are 1.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const M_EUCLID_MISERE: Theorem = Theorem {
     id: "m-euclid/misere",
     statement: "The misère value is the normal value, except that 0 and 1 change places when every quotient of Euclid's \
                 algorithm before the last is 1.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -155,9 +155,9 @@ impl Variant {
         Ok(Arc::new(Piles { variant: self, piles: [pile("a")?, pile("b")?] }))
     }
 
-    fn sample(self, dice: Dice) -> Call {
+    fn sample(self, random: Random) -> Call {
         let least = u64::from(self != Variant::Euclid);
-        Call::new(self.name(), [least + (dice(13) >> dice(1)), least + (dice(13) >> dice(1))])
+        Call::new(self.name(), [least + (random(13) >> random(1)), least + (random(13) >> random(1))])
     }
 
     /// How many multiples of the smaller pile may be taken from the larger.
@@ -257,7 +257,7 @@ impl Game for Piles {
         Call::new(self.variant.name(), self.piles.clone())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         let start = self.piles[0].to_u64().zip(self.piles[1].to_u64());
         let start = start.ok_or_else(|| Error::budget("a pile of 2**64 or more cannot be searched"))?;
         // The quotients count the options.
@@ -268,7 +268,7 @@ impl Game for Piles {
             }
             (a, b) = (b % a, a);
         }
-        Ok(Box::new(Rooted::new(self.variant, start)))
+        Ok(Box::new(WithStart::new(self.variant, start)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -298,8 +298,8 @@ impl Game for Piles {
         Some(self.variant.theorem(goal.convention))
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(if self.is_fickle() { Temper::Fickle } else { Temper::Firm })
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(if self.is_fickle() { TameKind::Fickle } else { TameKind::Firm })
     }
 
     fn is_decreasing(&self) -> bool {

@@ -10,8 +10,8 @@ mod zeckendorf;
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Error, Finding, Flow, Game, Goal, Move, Param, Reckoning, Result, Rooted,
-    Rules, Ruleset, Sink, Source, Spec, Standing, Theorem, Value, show_bytes,
+    Algorithm, Budget, Call, Convention, DynRuleset, Error, Finding, Flow, Game, Goal, Move, Param,
+    ProofStatus, Result, Ruleset, Sink, SolveContext, Source, Spec, Theorem, Value, WithStart, show_bytes,
 };
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
@@ -37,9 +37,9 @@ pub const SPEC: Spec = Spec {
         };
         Ok(Arc::new(Heap { n, given, r, terms: Default::default() }))
     },
-    sample: |dice| {
-        let start = Call::new(SPEC.name, [dice(13) >> dice(1)]);
-        if dice(2) == 0 { start } else { start.and(dice(12) >> dice(1)) }
+    sample: |random| {
+        let start = Call::new(SPEC.name, [random(13) >> random(1)]);
+        if random(2) == 0 { start } else { start.and(random(12) >> random(1)) }
     },
 };
 
@@ -49,22 +49,22 @@ const LOW: [&Theorem; 4] = [
         id: "fibonacci/value-0",
         statement: "Let z1 < z2 < z3 be the least terms of n as a greedy sum of 1, 2, 3, 5, 8, ..., infinite where there is \
                     none, and let r be at most n. The value is 0 exactly when r < z1.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     },
     &Theorem {
         id: "fibonacci/value-1",
         statement: "The value is 1 exactly when z1 = 1 and 1 <= r < z2.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     },
     &Theorem {
         id: "fibonacci/value-2",
         statement: "The value is 2 exactly when z1 = 2 and 2 <= r < z2.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     },
     &Theorem {
         id: "fibonacci/value-3",
         statement: "The value is 3 exactly when z1 = 1, z2 = 3 and 3 <= r < z3, or z1 = 3 and 3 <= r < z2 - 1.",
-        standing: Standing::Proved,
+        status: ProofStatus::Proved,
     },
 ];
 
@@ -72,13 +72,13 @@ const START: Theorem = Theorem {
     id: "fibonacci/start",
     statement: "Let F(n) be the value with r = n. The start fibonacci_nim(n) has the value 0 if n is a Fibonacci number, \
                 and F(n) otherwise. Also F(n) <= F(n+1) <= F(n) + 1.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const GROWTH: Theorem = Theorem {
     id: "fibonacci/growth",
     statement: "For n >= 1, F(ceil(3n/2)) >= F(n) + 1, and floor(log(n) / log(3/2)) <= F(n) <= ceil(2 sqrt(n)) + 1.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// Taking the last token loses, so it is never of use, and whoever takes the last but one wins.
@@ -86,7 +86,7 @@ const MISERE: Theorem = Theorem {
     id: "fibonacci/misere-outcome",
     statement: "With n >= 1 and r >= 1, misère play has the outcome and the winning moves of normal play on n - 1 tokens \
                 with the same r.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 fn words(take: impl std::fmt::Display) -> String {
@@ -164,8 +164,8 @@ impl Game for Heap {
         Call::new(SPEC.name, [&self.n].into_iter().chain(&self.given).cloned())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Rooted::new(Takes, (searchable(&self.n)?, searchable(&self.r)?))))
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        Ok(Box::new(WithStart::new(Takes, (searchable(&self.n)?, searchable(&self.r)?))))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -204,7 +204,7 @@ impl Game for Heap {
         Some(theorem)
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         vec![Box::new(Tabulation { heap: self, convention })]
     }
 }
@@ -220,43 +220,48 @@ impl Tabulation<'_> {
         n.zip(self.heap.r.to_u32()).ok_or_else(|| Error::budget("the table stops at a heap of 2**30"))
     }
 
-    fn with_kept<T>(&self, desk: &Desk, work: impl FnOnce(&mut Option<Rows>) -> T) -> T {
-        desk.with_kept(&self.convention.to_string(), work)
+    fn with_kept<T>(&self, context: &SolveContext, work: impl FnOnce(&mut Option<Rows>) -> T) -> T {
+        context.with_kept(&self.convention.to_string(), work)
     }
 
-    fn with_rows<T>(&self, n: u32, desk: &Desk, read: impl FnOnce(&Rows) -> Result<T>) -> Result<T> {
-        self.with_kept(desk, |kept| {
-            let rows = kept.take().unwrap_or_else(|| Rows::new(self.convention, desk.budget));
-            read(kept.insert(rows.reaching(n, desk.budget)?))
+    fn with_rows<T>(
+        &self,
+        n: u32,
+        context: &SolveContext,
+        read: impl FnOnce(&Rows) -> Result<T>,
+    ) -> Result<T> {
+        self.with_kept(context, |kept| {
+            let rows = kept.take().unwrap_or_else(|| Rows::new(self.convention, context.budget));
+            read(kept.insert(rows.reaching(n, context.budget)?))
         })
     }
 }
 
-impl Reckoning for Tabulation<'_> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
+impl Algorithm for Tabulation<'_> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
         let (n, _) = self.position()?;
         let bytes = (n as usize).saturating_mul(Rows::ROW_BYTES);
-        if bytes > desk.budget.memory() {
-            let (needed, memory) = (show_bytes(bytes), show_bytes(desk.budget.memory()));
+        if bytes > context.budget.memory() {
+            let (needed, memory) = (show_bytes(bytes), show_bytes(context.budget.memory()));
             return Err(Error::budget(format!(
                 "its table needs over {needed}, and the memory budget is {memory}"
             )));
         }
-        let count = self.with_kept(desk, |kept| kept.as_ref().map_or(0, Rows::count));
+        let count = self.with_kept(context, |kept| kept.as_ref().map_or(0, Rows::count));
         Ok(u64::from((n + 1).saturating_sub(count)) * Rows::ROW_BYTES as u64)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let (n, r) = self.position()?;
-        self.with_rows(n, desk, |rows| Ok(Some((Value::new(rows.value(n, r)), Source::Table))))
+        self.with_rows(n, context, |rows| Ok(Some((Value::new(rows.value(n, r)), Source::Table))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         let ((n, r), wanted) = (self.position()?, goal.value.integer().to_u16());
-        self.with_rows(n, desk, |rows| {
+        self.with_rows(n, context, |rows| {
             for take in 1..=r {
                 if take % 4096 == 0 {
-                    desk.budget.poll()?;
+                    context.budget.poll()?;
                 }
                 if Some(rows.value(n - take, 2 * take)) == wanted
                     && to(self.heap.take(take.into())).is_break()

@@ -5,12 +5,12 @@
 //! hypergraph compound" (arXiv 1701.02819) and "Sprague-Grundy function of symmetric hypergraphs" (2019).
 //! Try `hypergraph_nim(3,5,4,edges=[[0,1],[1,2]])`.
 
+mod algorithms;
 mod edges;
 mod hunt;
 mod moore;
 mod packing;
 mod position;
-mod reckonings;
 mod rules;
 mod survey;
 mod symmetric;
@@ -20,7 +20,7 @@ mod transversal;
 
 use std::sync::Arc;
 
-use grundy_core::{Call, Dice, Game, Param, Spec};
+use grundy_core::{Call, Game, Param, Random, Spec};
 use num_bigint::BigUint;
 
 pub use self::edges::read_edges;
@@ -95,7 +95,7 @@ impl Proper {
     }
 }
 
-fn sample(dice: Dice) -> Call {
+fn sample(random: Random) -> Call {
     const SYMMETRIC: [(usize, &[usize]); 8] = [
         (3, &[1]),
         (3, &[2]),
@@ -107,18 +107,18 @@ fn sample(dice: Dice) -> Call {
         (5, &[2, 3]),
     ];
     let members = |set: u64| (0..5).filter(|pile| set >> pile & 1 == 1).collect::<Vec<usize>>();
-    let (count, mut edges, least): (_, Vec<_>, _) = match SYMMETRIC.get(dice(15) as usize) {
+    let (count, mut edges, least): (_, Vec<_>, _) = match SYMMETRIC.get(random(15) as usize) {
         Some(&(count, sizes)) => {
             (count, (1..1 << count).map(members).filter(|edge| sizes.contains(&edge.len())).collect(), 1)
         }
         None => {
-            let count = 2 + dice(2) as usize;
-            let mut edge = || members((1 + dice((1 << count) - 2)) & (dice(15) | dice(15)));
-            (count, (0..4).map(|_| edge()).filter(|edge| !edge.is_empty()).collect(), dice(3).min(1))
+            let count = 2 + random(2) as usize;
+            let mut edge = || members((1 + random((1 << count) - 2)) & (random(15) | random(15)));
+            (count, (0..4).map(|_| edge()).filter(|edge| !edge.is_empty()).collect(), random(3).min(1))
         }
     };
     edges.sort();
     edges.dedup();
-    let piles: Vec<u64> = (0..count).map(|_| least + dice(if count > 3 { 1 } else { 2 })).collect();
+    let piles: Vec<u64> = (0..count).map(|_| least + random(if count > 3 { 1 } else { 2 })).collect();
     Call::new(SPEC.name, piles).with("edges", edges)
 }

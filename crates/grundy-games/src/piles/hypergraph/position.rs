@@ -6,8 +6,8 @@
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{
-    Budget, Call, Convention, Finding, Game, Goal, Limits, Reckoning, Result, Rooted, Rules, Sink, Temper,
-    Theorem, Value,
+    Algorithm, Budget, Call, Convention, DynRuleset, Finding, Game, Goal, Limits, Result, Sink, TameKind,
+    Theorem, Value, WithStart,
 };
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
@@ -17,7 +17,7 @@ use super::hunt::{Hunt, Step};
 use super::rules::{Board, Form, Written};
 use super::theorems::*;
 use super::transversal::{Pace, decreasing};
-use super::{moore, reckonings, symmetric};
+use super::{algorithms, moore, symmetric};
 use crate::searchable;
 
 /// What the shape of the edges says of the values.
@@ -228,8 +228,8 @@ impl Game for Position {
         }
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Rooted::<Board>::new(self.board.clone(), self.packed()?)))
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        Ok(Box::new(WithStart::<Board>::new(self.board.clone(), self.packed()?)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -265,25 +265,25 @@ impl Game for Position {
         Some(self.parts()?.into_iter().map(|part| Box::new(part) as _).collect())
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         let fickle = match (self.law, self.moore()) {
             (_, Some(k)) => moore::all_small(&self.piles) && self.piles.len() % (k + 1) <= 1,
             (Law::Height(_), _) => symmetric::height(&self.piles, self.sizes[0]).bits() <= 1,
             _ => match self.parts() {
-                Some(parts) => {
-                    parts.iter().try_fold(true, |all, part| Some(all & (part.temper()? == Temper::Fickle)))?
-                }
+                Some(parts) => parts
+                    .iter()
+                    .try_fold(true, |all, part| Some(all & (part.tame_kind()? == TameKind::Fickle)))?,
                 None => self.falls()?.1,
             },
         };
-        Some(if fickle { Temper::Fickle } else { Temper::Firm })
+        Some(if fickle { TameKind::Fickle } else { TameKind::Firm })
     }
 
     fn is_decreasing(&self) -> bool {
         self.piles.len() <= 1 || matches!(self.law, Law::Height(_)) || matches!(self.verdict(), Some(Some(_)))
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        reckonings::all(self, convention)
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        algorithms::all(self, convention)
     }
 }

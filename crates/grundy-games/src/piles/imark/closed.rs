@@ -1,6 +1,6 @@
 //! The rule sets of i-Mark whose normal values, or outcomes, have a closed form.
 
-use grundy_core::{Fact, Standing, Theorem, Value};
+use grundy_core::{Fact, ProofStatus, Theorem, Value};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, Pow, ToPrimitive};
 
@@ -8,7 +8,7 @@ pub const OUTCOME: Theorem = Theorem {
     id: "imark/outcome",
     statement: "Let S = {1, ..., t-1} and D = {d}, with d mod t other than 1. The value is 0 exactly when n mod t = 0 and \
                 n < dt, or n mod t = 1 and n > dt.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const INTERVAL: Theorem = Theorem {
@@ -16,7 +16,7 @@ pub const INTERVAL: Theorem = Theorem {
     statement: "Let S = {1, ..., t-1} and D = {d}, with d mod t = 1. Let A and B start at d and at td, and go on by \
                 x -> d(x+1). The value is t at d, on B, and on A if t >= 3. Elsewhere let i and j count the terms of A and \
                 of B up to n, and r = (n-j) mod t. The value is r if i = j or r = 0, else t-1 if r = 1, and else r-1.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 pub const TWO: Theorem = Theorem {
@@ -24,7 +24,7 @@ pub const TWO: Theorem = Theorem {
     statement: "Let S = {2} and D = {d}, with d odd. Let K go on by x -> d(x+2), from 4d if n is even, and from d if n is \
                 odd and d mod 4 = 1; otherwise K is empty. The value is 2 at 2d and on K. Elsewhere it is the parity of \
                 floor(n/2) plus the number of terms of K below n.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// A rule set with a closed form, whose one divisor is `d`.

@@ -13,8 +13,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Convention, Dice, Error, Fact, Finding, Flow, Game, Goal, Move, Param, Reckoning,
-    Result, Rooted, Rules, Ruleset, Sink, Spec, Standing, Theorem, Value,
+    Algorithm, Args, Budget, Call, Convention, DynRuleset, Error, Fact, Finding, Flow, Game, Goal, Move,
+    Param, ProofStatus, Random, Result, Ruleset, Sink, Spec, Theorem, Value, WithStart,
 };
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -48,20 +48,20 @@ const CONVERGE: Theorem = Theorem {
     statement: "Guess the values of max S heaps in a row below n in every way, and extend each guess by the mex rule, with \
                 the values of the quotients found likewise. If all guesses agree at n, that is its value. In normal play \
                 with S = {1} and two divisors, a bounded margin always suffices.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// A mex is at most the number of options, and the misère value 1 of a terminal heap is below the bound too.
 const BOUND: Theorem = Theorem {
     id: "imark/bound",
     statement: "No value exceeds |S| + |D|, in either convention.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const GAPS: Theorem = Theorem {
     id: "imark/gaps",
     statement: "With S = {1} and D = {2,3}, each of the values 0, 1 and 2 recurs with bounded gaps.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 /// A set of integers from `least` up, sorted.
@@ -83,19 +83,19 @@ fn set(args: &Args, name: &str, least: u32) -> Result<Vec<BigUint>> {
     })
 }
 
-fn sample(dice: Dice) -> Call {
+fn sample(random: Random) -> Call {
     let mut subset = |least: u64| {
-        let members = 1 + dice(14);
+        let members = 1 + random(14);
         (0..4).filter(|bit| members >> bit & 1 == 1).map(|bit| least + bit).collect()
     };
     let any = Sets { subtrahends: subset(1), divisors: subset(2) };
-    let sets = match dice(4) {
-        0 => Sets { subtrahends: (1..=1 + dice(2)).collect(), divisors: vec![2 + dice(5)] },
-        1 => Sets { subtrahends: vec![2], divisors: vec![3 + dice(4)] },
+    let sets = match random(4) {
+        0 => Sets { subtrahends: (1..=1 + random(2)).collect(), divisors: vec![2 + random(5)] },
+        1 => Sets { subtrahends: vec![2], divisors: vec![3 + random(4)] },
         2 => Sets { subtrahends: vec![1], ..any },
         _ => any,
     };
-    sets.show(&(dice(14) >> (dice(2) / 2)))
+    sets.show(&(random(14) >> (random(2) / 2)))
 }
 
 /// The members of S and D that fit a word.
@@ -193,7 +193,7 @@ impl Game for Heap {
         self.with_size(self.n.clone())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         let n = self.n.to_u64().ok_or_else(|| Error::budget("a heap of 2**64 or more cannot be searched"))?;
         if !self.is_short(30) {
             return Err(Error::budget("a play of more than 2**30 moves cannot be searched"));
@@ -201,7 +201,7 @@ impl Game for Heap {
         let words = |set: &[BigUint]| set.iter().map_while(BigUint::to_u64).collect();
         let sets = Sets { subtrahends: words(&self.subtrahends), divisors: words(&self.divisors) };
         let (heap, steps): (_, Vec<Step>) = (self.clone(), self.steps().collect());
-        Ok(Box::new(Rooted::new(sets, n).narrated(move |index, _| heap.narrate(steps[index]))))
+        Ok(Box::new(WithStart::new(sets, n).narrated(move |index, _| heap.narrate(steps[index]))))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -228,8 +228,8 @@ impl Game for Heap {
         Some(form.theorem())
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        let mut ways: Vec<Box<dyn Reckoning>> = Vec::new();
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        let mut ways: Vec<Box<dyn Algorithm>> = Vec::new();
         let converging = Converging(self, convention);
         if converging.method().is_some() {
             ways.push(Box::new(converging));

@@ -1,7 +1,7 @@
 //! The set V of `max-welter/far` for each arrangement of the coins under the top one. One set gives the value for
 //! every square of the top coin.
 
-use grundy_core::{Budget, Desk, Error, Lease, REFUSED, Result, show_bytes};
+use grundy_core::{Budget, Error, Lease, REFUSED, Result, SolveContext, show_bytes};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -107,13 +107,13 @@ impl Drops {
     }
 
     /// Works on the table that a family shares. It holds normal values, and serves both conventions.
-    pub fn with<T>(desk: &Desk, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        desk.with_kept("max_welter", |kept| {
+    pub fn with<T>(context: &SolveContext, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        context.with_kept("max_welter", |kept| {
             work(kept.get_or_insert_with(|| Self {
                 sets: HashMap::new(),
                 key: Vec::new(),
-                slots: desk.budget.empty_lease(),
-                contents: desk.budget.empty_lease(),
+                slots: context.budget.empty_lease(),
+                contents: context.budget.empty_lease(),
             }))
         })
     }

@@ -9,8 +9,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Finding, Flow, Game, Goal, Param, Reckoning, Result, Rules, Sink, Spec,
-    Standing, Temper, Theorem, Value,
+    Algorithm, Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Param, ProofStatus, Result,
+    Sink, Spec, TameKind, Theorem, Value,
 };
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
@@ -35,26 +35,26 @@ pub const SPEC: Spec = Spec {
 const VALUE_0: Theorem = Theorem {
     id: "max-welter/value-0",
     statement: "With k >= 2, the value is 0 exactly when a_k = a_(k-1) + 1 and a_(k-1) + k is even.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_1: Theorem = Theorem {
     id: "max-welter/value-1",
     statement: "With k >= 2, the value is 1 exactly when a_k = a_(k-1) + 1 and a_(k-1) + k is odd, or a_k = k.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const MISERE: Theorem = Theorem {
     id: "max-welter/misere",
     statement: "The misère value is the normal value, with 0 and 1 exchanged.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // A coin on 0 never moves, and only shortens the strip.
 const DROP_ZERO: Theorem = Theorem {
     id: "max-welter/drop-zero",
     statement: "If a_1 = 0, the value is that of the other coins, each one square lower. One coin alone is a Nim heap.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // Neither coin of the pair moves before the top two coins are adjacent, and from then on the value is known. Until
@@ -62,7 +62,7 @@ const DROP_ZERO: Theorem = Theorem {
 const PREFIX: Theorem = Theorem {
     id: "max-welter/prefix",
     statement: "If a_(i+1) = a_i + 1, the value depends only on a_i to a_k, the parity of k and min(e_i, k - i - 1).",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // By the two rules above, a shift by 2 changes nothing. A shift by 1 exchanges the values 0 and 1 wherever the top two
@@ -71,14 +71,14 @@ const SHAPE: Theorem = Theorem {
     id: "max-welter/shape",
     statement: "If a_(i+1) = a_i + 1, e_i >= k - i - 1 >= 1 and a_k >= a_(k-1) + 2, the value is that of the coins a_i \
                 to a_k alone, moved down together until the lowest is on k - i - 1.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // Every drop below the pair has one value, 0 or 1, and `FAR` counts past it.
 const GAP: Theorem = Theorem {
     id: "max-welter/gap",
     statement: "If a_(k-1) = a_(k-2) + 1, e_(k-1) >= 1 and a_k >= a_(k-1) + 2, the value is a_k - a_(k-1).",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // The other options are the same position with a smaller gap, so each step up takes the next number outside V.
@@ -86,7 +86,7 @@ const FAR: Theorem = Theorem {
     id: "max-welter/far",
     statement: "Let V hold the values of the options that put the top coin below a_(k-1). The value is the n-th \
                 smallest number outside V, where n = a_k - a_(k-1).",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 struct MaxWelter;
@@ -168,7 +168,7 @@ impl Game for Strip<MaxWelter> {
         self.show()
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         self.bare_rules()
     }
 
@@ -196,16 +196,16 @@ impl Game for Strip<MaxWelter> {
         Some(cited(if self.coins.len() < 2 { &DROP_ZERO } else { low_theorem(value) }, goal.convention))
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         let low = self.formula().is_some_and(|(value, _)| value.bits() <= 1);
-        Some(if low { Temper::Fickle } else { Temper::Firm })
+        Some(if low { TameKind::Fickle } else { TameKind::Firm })
     }
 
     fn is_decreasing(&self) -> bool {
         self.is_nim_heap()
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         Reduction::of(self, convention).into_iter().map(|way| Box::new(way) as _).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use grundy_core::{Convention, Desk, Error, Goal, Reckoning, Result, Sink, Source, Theorem, Value};
+use grundy_core::{Algorithm, Convention, Error, Goal, Result, Sink, SolveContext, Source, Theorem, Value};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
@@ -55,29 +55,29 @@ impl<'a> Reduction<'a> {
     }
 }
 
-impl Reckoning for Reduction<'_> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
-        Drops::cost(&self.window()?, desk.budget)
+impl Algorithm for Reduction<'_> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        Drops::cost(&self.window()?, context.budget)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let (window, steps) = (self.window()?, self.top - self.floor());
-        let value = Drops::with(desk, |drops| Ok(drops.outside(&window, desk.budget)?.nth(steps)))?;
+        let value = Drops::with(context, |drops| Ok(drops.outside(&window, context.budget)?.nth(steps)))?;
         Ok(Some((Value::new(swapped(&value, self.convention)), Source::Theorem(self.by))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         let (window, value) = (self.window()?, swapped(goal.value.integer(), self.convention));
         let mut give = |square: BigUint| to(self.strip.moved(self.top, &square));
-        Drops::with(desk, |drops| {
-            if let Some(steps) = drops.outside(&window, desk.budget)?.rank(&value) {
+        Drops::with(context, |drops| {
+            if let Some(steps) = drops.outside(&window, context.budget)?.rank(&value) {
                 let square = self.floor() + steps;
                 let _ = if square < *self.top { give(square) } else { Continue(()) };
                 return Ok(());
             }
             for square in (0..window[window.len() - 1]).filter(|square| window.binary_search(square).is_err())
             {
-                if value != drops.after(&window, square, desk.budget)?.into() {
+                if value != drops.after(&window, square, context.budget)?.into() {
                     continue;
                 }
                 let flow = match self.pair {

@@ -11,8 +11,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Convention, Desk, Finding, Flow, Game, Goal, Move, Param, Reckoning, Result, Rooted, Rules,
-    Ruleset, Sink, Source, Spec, Standing, Theorem, Value,
+    Algorithm, Budget, Call, Convention, DynRuleset, Finding, Flow, Game, Goal, Move, Param, ProofStatus,
+    Result, Ruleset, Sink, SolveContext, Source, Spec, Theorem, Value, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
@@ -31,44 +31,46 @@ pub const SPEC: Spec = Spec {
     theorems: &[&VALUE_0, &VALUE_1, &MOVE],
     remarks: &[&SHIFT, &PALINDROME, &SPREAD],
     build: |args| Ok(Arc::new(SharingNim([args.natural("a")?, args.natural("b")?, args.natural("c")?]))),
-    sample: |dice| Call::new(SPEC.name, [dice(14) >> dice(2), dice(14) >> dice(1), dice(14) >> dice(1)]),
+    sample: |random| {
+        Call::new(SPEC.name, [random(14) >> random(2), random(14) >> random(1), random(14) >> random(1)])
+    },
 };
 
 const VALUE_0: Theorem = Theorem {
     id: "sharing/value-0",
     statement: "The value is 0 exactly when e = 0, and w is 0 or an odd number times a power of 4.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const VALUE_1: Theorem = Theorem {
     id: "sharing/value-1",
     statement: "The value is 1 exactly when e = 0 and w mod 4 = 2, or (e,w) = (1,2), or e = 2 and w mod 4 = 1.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // The value 0 needs e = 0.
 const MOVE: Theorem = Theorem {
     id: "sharing/move",
     statement: "A winning move leaves two equal piles, so from p to q beside o it shifts p - o, o - q or (p - q) / 2.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const SHIFT: Theorem = Theorem {
     id: "sharing/shift",
     statement: "Adding the same number to all three piles keeps the value.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const PALINDROME: Theorem = Theorem {
     id: "sharing/palindrome",
     statement: "The piles (0,x,w) and (0,w-x,w) have the same value, so a table needs only e and w.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 const SPREAD: Theorem = Theorem {
     id: "sharing/spread",
     statement: "A position of value g >= 2 has e <= 2g - 1.",
-    standing: Standing::Observed("w <= 200"),
+    status: ProofStatus::Observed("w <= 200"),
 };
 
 /// The indices of the pile that gives and the pile that takes.
@@ -174,9 +176,9 @@ impl Game for SharingNim {
         Call::new(SPEC.name, self.0.clone())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
         let [a, b, c] = &self.0;
-        Ok(Box::new(Rooted::new(Piles, [searchable(a)?, searchable(b)?, searchable(c)?])))
+        Ok(Box::new(WithStart::new(Piles, [searchable(a)?, searchable(b)?, searchable(c)?])))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -203,7 +205,7 @@ impl Game for SharingNim {
         Some(if value == 0 { &MOVE } else { &VALUE_1 })
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         let least = self.0.iter().min().expect("three piles");
         let piles = self.0.each_ref().map(|pile| (pile - least).to_u64().unwrap_or(u64::MAX));
         vec![Box::new(Tabulated { game: self, piles, convention })]
@@ -217,18 +219,18 @@ struct Tabulated<'a> {
     convention: Convention,
 }
 
-impl Reckoning for Tabulated<'_> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
-        Table::cost(shape(self.piles).1, desk.budget)
+impl Algorithm for Tabulated<'_> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        Table::cost(shape(self.piles).1, context.budget)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let (e, w) = shape(self.piles);
-        Table::with(desk, self.convention, w, |table| Some((Value::new(table.get((e, w))), Source::Table)))
+        Table::with(context, self.convention, w, |table| Some((Value::new(table.get((e, w))), Source::Table)))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        Table::with(desk, self.convention, shape(self.piles).1, |table| {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        Table::with(context, self.convention, shape(self.piles).1, |table| {
             let _ = shifts(self.piles)
                 .filter(|&(_, _, left)| *goal.value == table.get(shape(left)))
                 .try_for_each(|(way, count, _)| to(self.game.shifted(way, &count.into())));

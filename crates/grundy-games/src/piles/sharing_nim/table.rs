@@ -5,7 +5,7 @@
 //! t = 2w - e, w + e and w - 2e. Along a line w rises strictly. So a sweep by w needs only the set of values seen on
 //! each line, and takes a mex 64 values at a time.
 
-use grundy_core::{Budget, Convention, Desk, Error, Lease, Result, show_bytes};
+use grundy_core::{Budget, Convention, Error, Lease, Result, SolveContext, show_bytes};
 
 /// The values met on a line.
 #[derive(Default)]
@@ -57,15 +57,20 @@ impl Table {
     }
 
     /// Reads the table that a family shares, after extending it to `w`.
-    pub fn with<T>(desk: &Desk, convention: Convention, w: u64, read: impl FnOnce(&Self) -> T) -> Result<T> {
-        Self::cost(w, desk.budget)?;
-        desk.with_kept(&format!("sharing_nim {convention}"), |kept| {
-            let empty = || Self { rows: Vec::new(), lines: Vec::new(), lease: desk.budget.empty_lease() };
+    pub fn with<T>(
+        context: &SolveContext,
+        convention: Convention,
+        w: u64,
+        read: impl FnOnce(&Self) -> T,
+    ) -> Result<T> {
+        Self::cost(w, context.budget)?;
+        context.with_kept(&format!("sharing_nim {convention}"), |kept| {
+            let empty = || Self { rows: Vec::new(), lines: Vec::new(), lease: context.budget.empty_lease() };
             // A row that is left half done spoils the lines, so the table is put back only on success.
             let mut table = kept.take().unwrap_or_else(empty);
             while table.rows.len() as u64 <= w {
-                desk.budget.poll()?;
-                table.add_row(convention, desk.budget)?;
+                context.budget.poll()?;
+                table.add_row(convention, context.budget)?;
             }
             Ok(read(kept.insert(table)))
         })

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::Continue;
 
 use grundy_core::{
-    Convention, Data, Desk, Fact, Finding, Flow, Game, Goal, Move, Reckoning, Result, Sink, Source, Theorem,
-    Value,
+    Algorithm, Convention, Data, Fact, Finding, Flow, Game, Goal, Move, Result, Sink, SolveContext, Source,
+    Theorem, Value,
 };
 
 use super::{Heaps, Place, Strips};
@@ -81,22 +81,24 @@ impl Heads<'_> {
     }
 }
 
-impl Reckoning for Heads<'_> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
-        desk.engine.cost(&*self.game, self.convention)
+impl Algorithm for Heads<'_> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        context.engine.cost(&*self.game, self.convention)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        let heads = desk.engine.value(&*self.game, self.convention)?;
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        let heads = context.engine.value(&*self.game, self.convention)?;
         Ok(Some((self.beside_pairs(&heads), Source::Theorem(self.by))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         if self.pairs.0.is_empty()
-            || self.pair_moves(&desk.engine.value(&*self.game, self.convention)?, goal, to).is_continue()
+            || self.pair_moves(&context.engine.value(&*self.game, self.convention)?, goal, to).is_continue()
         {
             let value = &self.beside_pairs(goal.value);
-            desk.engine.moves_to(&*self.game, Goal { value, ..goal }, &mut |found| to(self.lift(&found)))?;
+            context
+                .engine
+                .moves_to(&*self.game, Goal { value, ..goal }, &mut |found| to(self.lift(&found)))?;
         }
         Ok(Some(Source::Theorem(self.by)))
     }

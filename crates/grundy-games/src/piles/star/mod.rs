@@ -11,8 +11,8 @@ mod two_period;
 use std::fmt::Display;
 
 use grundy_core::{
-    Args, Call, Chart, Convention, Diagonal, Error, Finding, Flow, Goal, Move, PairRules, Pairs, Result,
-    Sink, Standing, Temper, Theorem,
+    Args, Call, Convention, DenseIndex, Diagonal, Error, Finding, Flow, Goal, Move, PairRules, Pairs,
+    ProofStatus, Result, Sink, TameKind, Theorem,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -27,7 +27,7 @@ const BLOCKED: Theorem = Theorem {
     id: "star/blocked",
     statement: "Once square 0 is taken, the strips are independent games on the squares from 1 up. In both conventions \
                 the value is that of Nim with the heaps of all the strips.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 /// A game's name in the notation, and its word for what moves.
@@ -127,11 +127,11 @@ impl Strips {
         Some((a, b))
     }
 
-    fn chart(&self, narrate: fn((u64, u64), (u64, u64)) -> Move) -> Option<Result<Chart>> {
+    fn dense_index(&self, narrate: fn((u64, u64), (u64, u64)) -> Move) -> Option<Result<DenseIndex>> {
         let (a, b) = self.pair()?;
         let start = a.to_u64().zip(b.to_u64());
         let start = start.ok_or_else(|| Error::budget("the table needs more memory than any machine has"));
-        Some(start.map(|start| Chart::Pairs(Pairs { rules: TWO_TOKENS, start, narrate })))
+        Some(start.map(|start| DenseIndex::Pairs(Pairs { rules: TWO_TOKENS, start, narrate })))
     }
 }
 
@@ -151,8 +151,8 @@ impl Heaps<'_> {
         by.gives(self.as_nim().value(convention))
     }
 
-    fn temper(&self) -> Temper {
-        self.as_nim().temper()
+    fn tame_kind(&self) -> TameKind {
+        self.as_nim().tame_kind()
     }
 
     fn moves_to(&self, strips: &Strips, goal: Goal, to: Sink) -> Flow {

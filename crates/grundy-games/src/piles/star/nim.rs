@@ -6,8 +6,9 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Budget, Call, Chart, Convention, Desk, Dice, Finding, Flow, Game, Goal, Move, Param, Period, Reckoning,
-    Result, Rooted, Rules, Ruleset, Sequence, Sink, Spec, Standing, Temper, Theorem, Value,
+    Algorithm, Budget, Call, Convention, DenseIndex, DynRuleset, Finding, Flow, Game, Goal, Move, Param,
+    Period, ProofStatus, Random, Result, Ruleset, Sequence, Sink, SolveContext, Spec, TameKind, Theorem,
+    Value, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -41,7 +42,7 @@ const GREEDY: Theorem = Theorem {
     statement: "For two tokens and g = 0, 1, 2, ... in turn, each square a that is in no pair of value g yet takes the \
                 least b >= max(a,1) that is in none either and gives (a,b) no smaller value. So the P-positions are \
                 (0,1) and (a,a) for a >= 2.",
-    standing: Standing::Proved,
+    status: ProofStatus::Proved,
 };
 
 // With a <= b, any other position has both kinds of swap position as options if a <= 2, and neither if a > 2. So its
@@ -50,39 +51,39 @@ const TWO_MISERE: Theorem = Theorem {
     id: "star/two-misere",
     statement: "For two tokens, the misère value is the normal value, except that 0 and 1 change places at (0,1), (0,2), \
                 (1,1) and (2,2).",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 // Tokens meet only on square 0, whichever strips they are on.
 const GROUPING: Theorem = Theorem {
     id: "star/grouping",
     statement: "The game is the same however the tokens are grouped into strips.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
 const THREE_P: Theorem = Theorem {
     id: "star/three-p",
     statement: "Three tokens are a P-position exactly when the XOR of their squares is 0.",
-    standing: Standing::Observed("squares up to 20"),
+    status: ProofStatus::Observed("squares up to 20"),
 };
 
 const TWO_BOUNDS: Theorem = Theorem {
     id: "star/two-bounds",
     statement: "The value of two tokens on a <= b is at least b - a - 1 and at most a + b - 1.",
-    standing: Standing::Observed("squares below 600"),
+    status: ProofStatus::Observed("squares below 600"),
 };
 
-fn sample(dice: Dice) -> Call {
-    let count = [0, 1, 2, 2, 2, 2, 3, 3, 4][dice(8) as usize];
-    let mut strips: Vec<Vec<u64>> = vec![Vec::new(); dice(5) as usize / 5];
+fn sample(random: Random) -> Call {
+    let count = [0, 1, 2, 2, 2, 2, 3, 3, 4][random(8) as usize];
+    let mut strips: Vec<Vec<u64>> = vec![Vec::new(); random(5) as usize / 5];
     for index in 0..count {
-        let square = u64::from(index > 0 || dice(3) > 0) * (1 + (dice(16 / count) >> dice(1)));
+        let square = u64::from(index > 0 || random(3) > 0) * (1 + (random(16 / count) >> random(1)));
         match strips.last_mut() {
-            Some(strip) if dice(3) == 0 => strip.push(square),
+            Some(strip) if random(3) == 0 => strip.push(square),
             _ => strips.push(vec![square]),
         }
     }
-    if dice(1) == 0 {
+    if random(1) == 0 {
         strips.reverse();
     }
     Call::new(NAMES.game, strips)
@@ -197,8 +198,8 @@ impl Game for StarNim {
         self.0.call()
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Rooted::new(Tokens, self.0.packed()?)))
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        Ok(Box::new(WithStart::new(Tokens, self.0.packed()?)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -248,12 +249,12 @@ impl Game for StarNim {
         Some(two_token_theorem(goal.convention))
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         if let Some((floor, _)) = self.floor(Convention::Normal) {
-            return Some(self.as_nim(floor).temper());
+            return Some(self.as_nim(floor).tame_kind());
         }
         let (a, b) = self.two_tokens()?;
-        Some(if fickle_value(a, b).is_some() { Temper::Fickle } else { Temper::Firm })
+        Some(if fickle_value(a, b).is_some() { TameKind::Fickle } else { TameKind::Firm })
     }
 
     fn is_decreasing(&self) -> bool {
@@ -262,8 +263,8 @@ impl Game for StarNim {
         })
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-        let mut ways: Vec<Box<dyn Reckoning>> = Vec::new();
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+        let mut ways: Vec<Box<dyn Algorithm>> = Vec::new();
         if let (Some((a, b)), None) = (self.two_tokens(), self.0.pair()) {
             ways.push(Box::new(Heads {
                 strips: &self.0,
@@ -284,19 +285,19 @@ impl Game for StarNim {
         &self,
         of: Sequence,
         convention: Convention,
-        desk: &Desk,
+        context: &SolveContext,
     ) -> Result<Option<(Period, &'static Theorem)>> {
         match (of, self.row(convention)) {
             (_, None) => Ok(None),
             // Two integers vary, and there are no others.
             (Sequence::Positions(_, value), _) => {
-                Ok(Some((Cycle::prove(value, convention, desk.budget)?.period(), &TWO_PERIOD)))
+                Ok(Some((Cycle::prove(value, convention, context.budget)?.period(), &TWO_PERIOD)))
             }
-            (Sequence::Values(_), Some(row)) => row.period(of, desk),
+            (Sequence::Values(_), Some(row)) => row.period(of, context),
         }
     }
 
-    fn chart(&self) -> Option<Result<Chart>> {
-        self.0.chart(|from, to| NAMES.narrate(from, to))
+    fn dense_index(&self) -> Option<Result<DenseIndex>> {
+        self.0.dense_index(|from, to| NAMES.narrate(from, to))
     }
 }

@@ -6,8 +6,8 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Chart, Convention, Dice, Error, Finding, Flow, Game, Goal, Param, Reckoning, Result,
-    Rooted, Rules, Ruleset, Sink, Spec, Standing, Temper, Theorem, Value,
+    Algorithm, Args, Budget, Call, Convention, DenseIndex, DynRuleset, Error, Finding, Flow, Game, Goal,
+    Param, ProofStatus, Random, Result, Ruleset, Sink, Spec, TameKind, Theorem, Value, WithStart,
 };
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -41,19 +41,19 @@ const HEADS: Theorem = Theorem {
     statement: "The head of a strip is its lowest coin if it has an odd number, and else its lowest two. Pair the other \
                 coins in order. The value is that of the heads alone, XOR the numbers of empty squares inside the \
                 pairs. Heads of one coin each are Star Nim.",
-    standing: Standing::Derived,
+    status: ProofStatus::Derived,
 };
 
-fn sample(dice: Dice) -> Call {
-    let (coins, squares) = [(1, 5), (1, 5), (2, 4), (3, 4), (3, 5), (4, 5)][dice(5) as usize];
-    let floor = u64::from(dice(3) > 0);
-    let mut strips = vec![draw(dice, coins, floor..squares)];
-    for _ in 0..[0, 1, 1, 1, 1, 2][dice(5) as usize] {
-        let (coins, squares) = [(0, 1), (1, 2), (1, 3), (1, 4), (2, 3), (3, 4)][dice(5) as usize];
-        strips.push(draw(dice, coins, 1..squares));
+fn sample(random: Random) -> Call {
+    let (coins, squares) = [(1, 5), (1, 5), (2, 4), (3, 4), (3, 5), (4, 5)][random(5) as usize];
+    let floor = u64::from(random(3) > 0);
+    let mut strips = vec![draw(random, coins, floor..squares)];
+    for _ in 0..[0, 1, 1, 1, 1, 2][random(5) as usize] {
+        let (coins, squares) = [(0, 1), (1, 2), (1, 3), (1, 4), (2, 3), (3, 4)][random(5) as usize];
+        strips.push(draw(random, coins, 1..squares));
     }
     weigh(&mut strips);
-    if dice(1) == 0 {
+    if random(1) == 0 {
         strips.reverse();
     }
     Call::new(NAMES.game, strips)
@@ -187,8 +187,8 @@ impl Game for StarSilverDollar {
         self.strips.call()
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Rooted::new(Coins, self.strips.packed()?)))
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        Ok(Box::new(WithStart::new(Coins, self.strips.packed()?)))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -210,18 +210,18 @@ impl Game for StarSilverDollar {
         Some(by)
     }
 
-    fn temper(&self) -> Option<Temper> {
+    fn tame_kind(&self) -> Option<TameKind> {
         match self.independent(Convention::Normal) {
-            Some((heaps, _)) => Some(heaps.temper()),
-            None => self.heads(Convention::Misere)?.game.temper(),
+            Some((heaps, _)) => Some(heaps.tame_kind()),
+            None => self.heads(Convention::Misere)?.game.tame_kind(),
         }
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         self.heads(convention).into_iter().map(|way| Box::new(way) as _).collect()
     }
 
-    fn chart(&self) -> Option<Result<Chart>> {
-        self.strips.chart(|from, to| NAMES.narrate(from, to))
+    fn dense_index(&self) -> Option<Result<DenseIndex>> {
+        self.strips.dense_index(|from, to| NAMES.narrate(from, to))
     }
 }

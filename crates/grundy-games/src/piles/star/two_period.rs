@@ -6,7 +6,7 @@
 
 use std::sync::OnceLock;
 
-use grundy_core::{Budget, Convention, Error, Lease, Limits, Period, Result, Standing, Theorem, Value};
+use grundy_core::{Budget, Convention, Error, Lease, Limits, Period, ProofStatus, Result, Theorem, Value};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
 
@@ -14,7 +14,7 @@ pub const TWO_PERIOD: Theorem = Theorem {
     id: "star/two-period",
     statement: "For two tokens and each g there are s and p such that, for s <= a <= b, (a,b) has the value g exactly \
                 when (a + p,b + p) has. They are proved when they are used, which answers for each g below 20.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 /// For this many values the test takes a few milliseconds in all, and needs no budget.

@@ -13,7 +13,7 @@ use num_traits::Zero;
 pub use self::greedy::Greedy;
 pub use self::levels::{Level, Tail};
 pub use self::rows::{ROW_PERIOD, Row, is_in_a_row};
-pub use self::variant::{TwoPiles, Variant};
+pub use self::variant::{TwoPiles, WythoffVariant};
 
 /// Two piles, in the order written.
 pub type Pair = [BigUint; 2];

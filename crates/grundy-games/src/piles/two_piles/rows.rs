@@ -1,8 +1,8 @@
 //! One small pile beside one of any size, by the period of its row.
 
 use grundy_core::{
-    Budget, Convention, Desk, Diagonal, Error, Goal, Move, PairRules, Period, Reckoning, Result, Sequence,
-    Sink, Source, Standing, Theorem, Value,
+    Algorithm, Budget, Convention, Diagonal, Error, Goal, Move, PairRules, Period, ProofStatus, Result,
+    Sequence, Sink, SolveContext, Source, Theorem, Value,
 };
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
@@ -14,7 +14,7 @@ pub const ROW_PERIOD: Theorem = Theorem {
     id: "rows/period",
     statement: "For each a there are s and p such that, for b >= s, the value of (a,b + p) is that of (a,b) plus p. \
                 The rows up to a have finitely many states, and a repeated state proves such a period.",
-    standing: Standing::Period,
+    status: ProofStatus::Period,
 };
 
 /// Whether the pair lies in the part of a short row where a period can begin.
@@ -48,27 +48,35 @@ fn effort(rules: PairRules, row: &BigUint, budget: &Budget) -> Option<u64> {
 
 impl<N> Row<N> {
     /// Works on a table that holds the row, unless the test gives up.
-    fn with_columns<R>(&self, row: u64, desk: &Desk, work: impl FnOnce(&Columns) -> R) -> Result<Option<R>> {
-        desk.with_kept(&format!("rows {:?} {}", self.rules, self.convention), |kept: &mut Option<Columns>| {
-            if kept.as_ref().is_none_or(|columns| columns.rows as u64 <= row) {
-                *kept = None;
-                *kept = Columns::prove(row, self.rules, self.convention, desk.budget)?;
-            }
-            Ok(kept.as_ref().map(work))
-        })
+    fn with_columns<R>(
+        &self,
+        row: u64,
+        context: &SolveContext,
+        work: impl FnOnce(&Columns) -> R,
+    ) -> Result<Option<R>> {
+        context.with_kept(
+            &format!("rows {:?} {}", self.rules, self.convention),
+            |kept: &mut Option<Columns>| {
+                if kept.as_ref().is_none_or(|columns| columns.rows as u64 <= row) {
+                    *kept = None;
+                    *kept = Columns::prove(row, self.rules, self.convention, context.budget)?;
+                }
+                Ok(kept.as_ref().map(work))
+            },
+        )
     }
 
     /// The least period of the row in which one of the piles varies.
-    pub fn period(&self, of: Sequence, desk: &Desk) -> Result<Option<(Period, &'static Theorem)>> {
+    pub fn period(&self, of: Sequence, context: &SolveContext) -> Result<Option<(Period, &'static Theorem)>> {
         let Sequence::Values(free) = of else { return Ok(None) };
         let fixed = self.piles.iter().position(|pile| pile == free).map(|free| &self.piles[1 - free]);
         let Some(row) =
-            fixed.filter(|row| effort(self.rules, row, desk.budget).is_some()).and_then(BigUint::to_u64)
+            fixed.filter(|row| effort(self.rules, row, context.budget).is_some()).and_then(BigUint::to_u64)
         else {
             return Ok(None);
         };
         let first = u64::from(row == 0 && !self.rules.origin);
-        self.with_columns(row, desk, |columns| {
+        self.with_columns(row, context, |columns| {
             (
                 Period::least(|pile| columns.offset(row, pile), first, columns.start, columns.period, 1),
                 &ROW_PERIOD,
@@ -82,20 +90,20 @@ impl<N> Row<N> {
     }
 }
 
-impl<N: Fn(&Pair) -> Move> Reckoning for Row<N> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
-        effort(self.rules, sorted(&self.piles)[0], desk.budget)
+impl<N: Fn(&Pair) -> Move> Algorithm for Row<N> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        effort(self.rules, sorted(&self.piles)[0], context.budget)
             .ok_or_else(|| Error::budget("the period of its row is too long"))
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let (row, pile) = self.row_and_pile();
-        self.with_columns(row, desk, |columns| {
+        self.with_columns(row, context, |columns| {
             (Value::new(columns.value(row, pile)), Source::Theorem(&ROW_PERIOD))
         })
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
         let ((row, pile), value) = (self.row_and_pile(), goal.value.integer());
         // The value lies in the window of its column: the pile that is left, or the row if that is larger.
         let window = (0..=2 * SPREAD).filter_map(|step| (value + step).checked_sub(&SPREAD.into()));
@@ -107,7 +115,7 @@ impl<N: Fn(&Pair) -> Move> Reckoning for Row<N> {
             true => [row.into(), pile],
             false => [pile, row.into()],
         };
-        self.with_columns(row, desk, |columns| {
+        self.with_columns(row, context, |columns| {
             let _ = pairs
                 .filter(|pair| is_move(self.rules, &self.piles, &in_order(pair.clone())))
                 .filter(|(row, pile)| columns.value(*row, pile) == *value)

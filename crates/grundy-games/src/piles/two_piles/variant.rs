@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use grundy_core::{
-    Args, Budget, Call, Chart, Convention, Coordinates, Desk, Error, Finding, Flow, Game, Goal, Move,
-    PairRules, Pairs, Period, Reckoning, Result, Rooted, Rules, Ruleset, Sequence, Sink, Source, Temper,
-    Theorem, Value,
+    Algorithm, Args, Budget, Call, Convention, Coordinates, DenseIndex, DynRuleset, Error, Finding, Flow,
+    Game, Goal, Move, PairRules, Pairs, Period, Result, Ruleset, Sequence, Sink, SolveContext, Source,
+    TameKind, Theorem, Value, WithStart,
 };
 use num_traits::{ToPrimitive, Zero};
 
@@ -15,7 +15,7 @@ use super::levels::{Level, Place, Tail};
 use super::{Pair, Row, is_in_a_row, is_move, sorted};
 use crate::searchable;
 
-pub trait Variant: Send + Sync + 'static {
+pub trait WythoffVariant: Send + Sync + 'static {
     const NAME: &'static str;
     const RULES: PairRules;
     /// The positions of normal value 0, 1 and so on, as far as they are known.
@@ -30,7 +30,7 @@ const FICKLE: [((u8, u8), usize); 4] = [((0, 0), 0), ((0, 1), 1), ((1, 2), 0), (
 
 struct Piles<V>(PhantomData<V>);
 
-impl<V: Variant> Ruleset for Piles<V> {
+impl<V: WythoffVariant> Ruleset for Piles<V> {
     type Pos = (u64, u64);
 
     fn moves(&self, &(a, b): &(u64, u64), to: &mut impl FnMut(&[(u64, u64)]) -> Flow) -> Flow {
@@ -61,7 +61,7 @@ impl<V: Variant> Ruleset for Piles<V> {
     }
 }
 
-fn narrate<V: Variant>(from: &Pair, to: &Pair) -> Move {
+fn narrate<V: WythoffVariant>(from: &Pair, to: &Pair) -> Move {
     let (first, second) = (&from[0] - &to[0], &from[1] - &to[1]);
     let text = match (first.is_zero(), second.is_zero()) {
         (false, false) => format!("take {first} from both piles"),
@@ -71,14 +71,14 @@ fn narrate<V: Variant>(from: &Pair, to: &Pair) -> Move {
     Move { text, to: Call::new(V::NAME, to.clone()).into() }
 }
 
-fn narrate_words<V: Variant>(from: (u64, u64), to: (u64, u64)) -> Move {
+fn narrate_words<V: WythoffVariant>(from: (u64, u64), to: (u64, u64)) -> Move {
     narrate::<V>(&[from.0.into(), from.1.into()], &[to.0.into(), to.1.into()])
 }
 
 pub struct TwoPiles<V>(Pair, PhantomData<V>);
 
 /// Where these take no budget, they fail rather than take long.
-impl<V: Variant> TwoPiles<V> {
+impl<V: WythoffVariant> TwoPiles<V> {
     pub fn build(args: &Args) -> Result<Arc<dyn Game>> {
         Ok(Arc::new(Self([args.natural("a")?, args.natural("b")?], PhantomData)))
     }
@@ -145,13 +145,16 @@ impl<V: Variant> TwoPiles<V> {
     }
 }
 
-impl<V: Variant> Game for TwoPiles<V> {
+impl<V: WythoffVariant> Game for TwoPiles<V> {
     fn call(&self) -> Call {
         Call::new(V::NAME, self.0.clone())
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Rooted::new(Piles::<V>(PhantomData), (searchable(&self.0[0])?, searchable(&self.0[1])?))))
+    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+        Ok(Box::new(WithStart::new(
+            Piles::<V>(PhantomData),
+            (searchable(&self.0[0])?, searchable(&self.0[1])?),
+        )))
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {
@@ -177,11 +180,15 @@ impl<V: Variant> Game for TwoPiles<V> {
         sorted(&self.0)[0].bits() == 0
     }
 
-    fn temper(&self) -> Option<Temper> {
-        Some(if Self::fickle_value(&Place::of(&self.0)).is_some() { Temper::Fickle } else { Temper::Firm })
+    fn tame_kind(&self) -> Option<TameKind> {
+        Some(if Self::fickle_value(&Place::of(&self.0)).is_some() {
+            TameKind::Fickle
+        } else {
+            TameKind::Firm
+        })
     }
 
-    fn reckonings(&self, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
+    fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
         let [small, large] = sorted(&self.0);
         if is_in_a_row(small, large) {
             return vec![Box::new(self.row(convention))];
@@ -197,36 +204,40 @@ impl<V: Variant> Game for TwoPiles<V> {
         &self,
         of: Sequence,
         convention: Convention,
-        desk: &Desk,
+        context: &SolveContext,
     ) -> Result<Option<(Period, &'static Theorem)>> {
-        self.row(convention).period(of, desk)
+        self.row(convention).period(of, context)
     }
 
     fn coordinates(&self) -> Option<Coordinates> {
         Some(Coordinates::Arguments(2))
     }
 
-    fn chart(&self) -> Option<Result<Chart>> {
+    fn dense_index(&self) -> Option<Result<DenseIndex>> {
         let start = self.0[0].to_u64().zip(self.0[1].to_u64());
         let start = start.ok_or_else(|| Error::budget("the table needs more memory than any machine has"));
-        Some(start.map(|start| Chart::Pairs(Pairs { rules: V::RULES, start, narrate: narrate_words::<V> })))
+        Some(
+            start.map(|start| {
+                DenseIndex::Pairs(Pairs { rules: V::RULES, start, narrate: narrate_words::<V> })
+            }),
+        )
     }
 }
 
 /// The theorems on low values, for piles so long that applying them needs a budget.
 struct LongPiles<'a, V>(&'a TwoPiles<V>, Convention);
 
-impl<V: Variant> Reckoning for LongPiles<'_, V> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl<V: WythoffVariant> Algorithm for LongPiles<'_, V> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(self.0.0[0].bits().saturating_pow(2) / 64)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let found = |value| (Value::new(value), Source::Theorem(TwoPiles::<V>::theorem_for(value, self.1)));
-        Ok(self.0.low_value(self.1, Some(desk.budget))?.map(found))
+        Ok(self.0.low_value(self.1, Some(context.budget))?.map(found))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        Ok(self.0.low_moves(goal, Some(desk.budget), to)?.map(Source::Theorem))
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        Ok(self.0.low_moves(goal, Some(context.budget), to)?.map(Source::Theorem))
     }
 }

@@ -1,7 +1,7 @@
 //! What passes between the driver and a worker. Both ends are the same release, so the form has no other version.
 
 use grundy_core::{Error, Identity, Result};
-use grundy_engine::farm::Job;
+use grundy_engine::cluster::Job;
 use grundy_engine::wire::ErrorForm;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

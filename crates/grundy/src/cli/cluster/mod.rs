@@ -1,8 +1,8 @@
 //! `--cluster`: work for other processes. How messages reach them is up to a [`Transport`].
 
-mod crew;
 mod link;
 mod message;
+mod pool;
 mod shards;
 mod worker;
 

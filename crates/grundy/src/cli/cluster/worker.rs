@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use clap::Parser;
 use grundy_core::{Error, Identity, Interrupt, Limits, Meter, Result, Summand};
-use grundy_engine::farm::{Hand, Job};
+use grundy_engine::cluster::{Job, WorkerState};
 use grundy_engine::wire::Wire;
 
 use super::message::{Order, RELEASE, Reply, Setup, Start, Work, decode, encode, mismatch};
-use crate::cli::args::{Command, Program, Spend};
+use crate::cli::args::{BudgetArgs, Command, Program};
 use crate::cli::host::{STACK, is_unchanged};
 use crate::cli::{family, solve};
 use crate::{Budget, Position, RuleFile, Solver};
@@ -103,14 +103,14 @@ struct State {
     limits: Limits,
     program: Option<Program>,
     files: Vec<(String, String, bool, bool)>,
-    search: Option<(Start, Position, Hand)>,
+    search: Option<(Start, Position, WorkerState)>,
 }
 
 impl State {
     fn work(&mut self, setup: Option<Setup>, work: Work) -> Result<Vec<u8>, crate::Error> {
         setup.map_or(Ok(()), |setup| self.prepare(setup))?;
         let command = &self.program.as_ref().ok_or_else(mismatch)?.command;
-        let Spend { memory, timeout, .. } = *match command {
+        let BudgetArgs { memory, timeout, .. } = *match command {
             Command::Solve(args) => &args.spend,
             Command::Table(args) => &args.spend,
             Command::Check(args) => &args.spend,
@@ -172,7 +172,7 @@ impl State {
                 }
                 .into());
             }
-            self.search = Some((start, position, Hand::default()));
+            self.search = Some((start, position, WorkerState::default()));
         }
         let (_, position, hand) = self.search.as_mut().expect("a search");
         Ok(encode(&hand.work(job, &position.summands, &self.solver.engine)?))

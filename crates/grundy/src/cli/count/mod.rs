@@ -12,7 +12,7 @@ use num_traits::{ToPrimitive, Zero};
 use serde_json::Value as Json;
 
 use self::tuples::Tuples;
-use super::args::{Own, Selection, Spend};
+use super::args::{BudgetArgs, RuleArgs, Selection};
 use super::checkpoint::Save;
 use super::cluster::{Cluster, Link};
 use super::console::Console;
@@ -67,13 +67,13 @@ pub struct Count {
     pub cluster: Cluster,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 #[derive(Default)]

@@ -22,19 +22,19 @@ const TOP: i64 = 1 << 22;
 const MAX_CONSTANTS: usize = 16;
 
 /// A point of the box.
-fn inside(terms: &Terms, dice: &mut Rng) -> Vec<i64> {
-    terms.known[dice.usize(..terms.boxed)].point.clone()
+fn inside(terms: &Terms, random: &mut Rng) -> Vec<i64> {
+    terms.known[random.usize(..terms.boxed)].point.clone()
 }
 
 /// Finds the names that run off a board whose size is one of the constants: well past it, no position has a move.
-fn find_edges(terms: &mut Terms, constants: &[i64], dice: &mut Rng) -> Result<(), Error> {
+fn find_edges(terms: &mut Terms, constants: &[i64], random: &mut Rng) -> Result<(), Error> {
     let mut edges = vec![None; terms.axes.len()];
     for (axis, edge) in edges.iter_mut().enumerate() {
         let last = terms.axes[axis].low + terms.sides[axis] as i64;
         for &constant in constants.iter().filter(|&&constant| constant > last) {
             let mut has_moves = |_| {
-                let mut point = inside(terms, dice);
-                point[axis] = dice.i64(constant + constant / 8..=WELL_PAST as i64 * constant);
+                let mut point = inside(terms, random);
+                point[axis] = random.i64(constant + constant / 8..=WELL_PAST as i64 * constant);
                 let Ok(Some(position)) = terms.position(&point) else { return true };
                 let budget = terms.solver.engine.budget();
                 position
@@ -57,7 +57,7 @@ fn find_edges(terms: &mut Terms, constants: &[i64], dice: &mut Rng) -> Result<()
 
 /// Solves points around each multiple of each constant, and scattered between them. Gives whether they were within reach.
 pub fn reach_past(terms: &mut Terms, constants: &BTreeSet<u64>) -> Result<bool, Error> {
-    let (mut dice, names) = (Rng::with_seed(1), terms.axes.len());
+    let (mut random, names) = (Rng::with_seed(1), terms.axes.len());
     let largest = constants.last().copied().unwrap_or(0);
     let Some(reach) =
         largest.checked_mul(WELL_PAST).filter(|&reach| reach < 1 << 60).map(|reach| reach as i64)
@@ -68,24 +68,24 @@ pub fn reach_past(terms: &mut Terms, constants: &BTreeSet<u64>) -> Result<bool, 
         Vec::from_iter(constants.iter().rev().take(MAX_CONSTANTS).map(|&constant| constant as i64));
     terms.solver.engine.budget().allow_steps(PAST_STEPS);
     if names > 1 {
-        find_edges(terms, &constants, &mut dice)?;
+        find_edges(terms, &constants, &mut random)?;
     }
     let mut points = Vec::from_iter((0..=reach.min(DENSE)).filter(|_| names == 1).map(|n| vec![n]));
     let multiples =
         constants.iter().flat_map(|constant| (1..=WELL_PAST as i64).map(move |times| times * constant));
     let mut centres = Vec::from_iter(multiples.flat_map(|centre| [centre; 8]));
-    centres.extend((0..128).map(|_| dice.i64(0..=reach)));
+    centres.extend((0..128).map(|_| random.i64(0..=reach)));
     for centre in centres {
         // One name goes all the way out. All go together only half as far, since that costs the product.
-        let near = |dice: &mut Rng| centre + dice.i64(-2..=2);
+        let near = |random: &mut Rng| centre + random.i64(-2..=2);
         for axis in 0..names {
-            let mut point = inside(terms, &mut dice);
-            point[axis] = near(&mut dice);
+            let mut point = inside(terms, &mut random);
+            point[axis] = near(&mut random);
             points.push(point);
         }
         if centre <= reach / 2 {
-            points.push((0..names).map(|_| near(&mut dice)).collect());
-            points.push((0..names).map(|_| dice.i64(centre / 2..=centre)).collect());
+            points.push((0..names).map(|_| near(&mut random)).collect());
+            points.push((0..names).map(|_| random.i64(centre / 2..=centre)).collect());
         }
     }
     points.sort_by_key(|point| point.iter().map(|&n| i128::from(n)).sum::<i128>());

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 
 use self::search::Verdict;
 use self::terms::Known;
-use super::args::{Own, Selection, Spend};
+use super::args::{BudgetArgs, RuleArgs, Selection};
 use super::checkpoint::Save;
 use super::console::{Console, grouped};
 use super::family::Condition;
@@ -41,13 +41,13 @@ pub struct Guess {
     selection: Selection,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 /// What the terms show.

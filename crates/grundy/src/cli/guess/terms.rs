@@ -190,11 +190,11 @@ impl Terms {
 
     /// Points from boxes that grow from this size to `far`.
     fn scattered(&self, size: u64, far: u64) -> Vec<Vec<i64>> {
-        let (mut dice, count) =
+        let (mut random, count) =
             (fastrand::Rng::with_seed(size), if far > size { FAR_POINTS as u64 } else { 0 });
         let point = |step| {
             self.point(
-                self.sides(size + (far - size) * step / count).into_iter().map(|side| dice.u64(..side)),
+                self.sides(size + (far - size) * step / count).into_iter().map(|side| random.u64(..side)),
             )
         };
         (1..=count).map(point).collect()

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use grundy_core::{Call, Identity, Result, Summand};
-use grundy_engine::farm::{Findings, Journal, Subject};
+use grundy_engine::cluster::{FactStore, Findings, Subject};
 
 use crate::{Budget, Position, Solver};
 
@@ -63,7 +63,7 @@ impl<'a> Page<'a> {
     }
 }
 
-impl Journal for Page<'_> {
+impl FactStore for Page<'_> {
     fn recall(&self, subject: &Subject) -> Result<Vec<Arc<Findings>>> {
         Ok(self.heading(subject).and_then(|heading| kept().facts.get(&heading).cloned()).unwrap_or_default())
     }

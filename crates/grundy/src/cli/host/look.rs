@@ -1,7 +1,7 @@
 //! What a host shows of the registry and of a position.
 
 use grundy_core::{Budget, Contents, Data, Param, Scope, Summand};
-use grundy_games::{GAMES, NOUNS};
+use grundy_games::{CONSTRUCTORS, GAMES};
 use grundy_graphs::{Kind, Shape};
 use serde_json::{Value as Json, json};
 
@@ -25,10 +25,10 @@ pub fn registry() -> String {
         game["parameters"] = spec.params.iter().map(parameter).collect();
         game
     });
-    let nouns = NOUNS.iter().flat_map(|nouns| {
-        (nouns.all)().into_iter().map(|noun| json!({"name": noun.name, "signatures": noun.forms, "summary": noun.summary, "kind": nouns.kind}))
+    let constructors = CONSTRUCTORS.iter().flat_map(|constructors| {
+        (constructors.all)().into_iter().map(|constructor| json!({"name": constructor.name, "signatures": constructor.forms, "summary": constructor.summary, "kind": constructors.kind}))
     });
-    games.chain(nouns).collect::<Json>().to_string()
+    games.chain(constructors).collect::<Json>().to_string()
 }
 
 /// Every option of a position, in the notation.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::{Budget, Summand};
-use grundy_engine::farm::Aid;
+use grundy_engine::cluster::Aid;
 
 pub(super) use self::inbox::Inbox;
 pub use self::kept::forget;
@@ -79,7 +79,7 @@ pub fn solve_at_once(
     let found = solver.parse(text).ok().and_then(|position| {
         let page = Page::of(&position, text);
         let answer = solver
-            .solve_with(&position, query, Aid { crew: None, journal: page.as_ref().map(|page| page as _) })
+            .solve_with(&position, query, Aid { pool: None, store: page.as_ref().map(|page| page as _) })
             .ok()?;
         // An answer that was cut short may lack what a patient one has.
         solver.engine.budget().poll().ok()?;

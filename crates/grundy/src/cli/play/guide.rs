@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use grundy_check::{Certificate, Claim, Claims};
-use grundy_core::{AnyTree, Budget, Error, Height, Hooks, Key, Options, Result, Rules, Summand, Tree};
+use grundy_core::{
+    AnyGameGraph, Budget, DynRuleset, Error, GameGraph, Height, Key, Normalisation, Options, Result, Summand,
+};
 use num_traits::ToPrimitive;
 
 use super::{MAX_LISTED, Step};
@@ -32,7 +34,7 @@ trait Keyed {
     fn value(&self, key: u128, claims: &Claims) -> Option<u32>;
 }
 
-impl<K: Key> Keyed for Box<dyn Tree<K>> {
+impl<K: Key> Keyed for Box<dyn GameGraph<K>> {
     fn list(&self, key: Option<u128>, budget: &Budget) -> Result<Vec<(u32, Vec<u128>)>> {
         let mut options = Options::new(budget);
         match key {
@@ -64,10 +66,10 @@ impl<K: Key> Keyed for Box<dyn Tree<K>> {
     }
 }
 
-fn keyed(rules: &dyn Rules, hooks: Hooks, budget: &Budget) -> Result<Box<dyn Keyed>> {
+fn keyed(rules: &dyn DynRuleset, hooks: Normalisation, budget: &Budget) -> Result<Box<dyn Keyed>> {
     Ok(match rules.tree(hooks, crate::solver::simd(), budget)? {
-        AnyTree::Narrow(tree) => Box::new(tree),
-        AnyTree::Wide(tree) => Box::new(tree),
+        AnyGameGraph::Narrow(tree) => Box::new(tree),
+        AnyGameGraph::Wide(tree) => Box::new(tree),
     })
 }
 
@@ -161,9 +163,9 @@ impl Guide {
     fn shape(&self, text: &str, as_written: bool, solver: &Solver) -> Option<(u32, Vec<String>)> {
         let (statement, budget) = (&self.certificate.statement, solver.engine.budget());
         let hooks = statement.hooks().min(if statement.convention == Convention::Normal {
-            Hooks::All
+            Normalisation::All
         } else {
-            Hooks::KeepTree
+            Normalisation::KeepTree
         });
         let (mut heap, mut texts) = (0, Vec::new());
         for Summand { copies, game } in solver.parse(text).ok()?.summands {

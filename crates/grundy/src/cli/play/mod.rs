@@ -10,7 +10,7 @@ use grundy_check::{Certificate, Claim, Failure};
 use grundy_core::{Goal, Move, Nimber, brief, in_whole};
 
 use self::guide::Guide;
-use super::args::{Own, Spend};
+use super::args::{BudgetArgs, RuleArgs};
 use super::console::Console;
 use super::input::Input;
 use super::misuse;
@@ -43,10 +43,10 @@ pub struct Play {
     certificate: Option<PathBuf>,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 struct Table<'a> {
@@ -97,10 +97,10 @@ impl Table<'_> {
             summands.iter().enumerate().filter(|(_, summand)| adds && summand.copies.bits() > 0)
         {
             // A part that is out of reach gives no move.
-            let _ = self.solver.engine.with_desk(|desk| {
-                let own = Nimber(desk.engine.value(&*summand.game, convention)?);
+            let _ = self.solver.engine.with_context(|context| {
+                let own = Nimber(context.engine.value(&*summand.game, convention)?);
                 let goal = Goal { value: &(own ^ &total ^ &Nimber(value.clone())).0, convention, all };
-                desk.engine.moves_to(&*summand.game, goal, &mut |found| {
+                context.engine.moves_to(&*summand.game, goal, &mut |found| {
                     let Move { text, to } = in_whole(summands, index, found);
                     steps.push((text, to.to_string()));
                     if all && steps.len() < MAX_LISTED { Continue(()) } else { Break(()) }

@@ -14,7 +14,7 @@ use num_traits::ToPrimitive;
 use serde_json::json;
 
 use self::chart::{Dot, Map};
-use super::args::{Own, Selection, Spend};
+use super::args::{BudgetArgs, RuleArgs, Selection};
 use super::checkpoint::Save;
 use super::cluster::{Cluster, Link};
 use super::console::{Console, grouped};
@@ -54,13 +54,13 @@ pub struct Plot {
     pub cluster: Cluster,
 
     #[command(flatten)]
-    pub own: Own,
+    pub own: RuleArgs,
 
     #[command(flatten)]
     pub save: Save,
 
     #[command(flatten)]
-    pub spend: Spend,
+    pub spend: BudgetArgs,
 }
 
 /// What has been found so far. Two names go straight into a map. The scale of one depends on all its values.

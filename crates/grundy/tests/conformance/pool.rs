@@ -1,14 +1,14 @@
-//! A crew of any size within one thread. Each job is done when it is sent, and is reported when a virtual clock says so.
+//! A pool of any size within one thread. Each job is done when it is sent, and is reported when a virtual clock says so.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use grundy_core::{Limits, Result, Summand};
-use grundy_engine::farm::{Crew, Hand, Job, Report};
+use grundy_engine::cluster::{Job, Report, WorkerPool, WorkerState};
 use grundy_engine::{Engine, Tuning};
 
-type Member = (Hand, Vec<Summand>, Engine);
+type Member = (WorkerState, Vec<Summand>, Engine);
 
 /// It sees each report and the real time of its job. It gives the time until the report arrives, or nothing to lose the worker.
 pub type Fate<'a> = &'a dyn Fn(&mut Report, Duration) -> Option<Duration>;
@@ -23,8 +23,9 @@ pub struct Simulated<'a> {
 impl<'a> Simulated<'a> {
     /// Each worker reads the sum for itself, so that they share nothing.
     pub fn new(workers: usize, sum: impl Fn() -> Vec<Summand>, tuning: Tuning, fate: Fate<'a>) -> Self {
-        let hand =
-            |worker| (worker, (Hand::default(), sum(), Engine::new(Limits::with_memory(1 << 30), tuning)));
+        let hand = |worker| {
+            (worker, (WorkerState::default(), sum(), Engine::new(Limits::with_memory(1 << 30), tuning)))
+        };
         Self {
             hands: RefCell::new((0..workers).map(hand).collect()),
             due: RefCell::default(),
@@ -34,7 +35,7 @@ impl<'a> Simulated<'a> {
     }
 }
 
-impl Crew for Simulated<'_> {
+impl WorkerPool for Simulated<'_> {
     fn workers(&self) -> Result<Vec<usize>> {
         Ok(self.hands.borrow().keys().copied().collect())
     }

@@ -20,26 +20,26 @@ pub enum Source {
 }
 
 /// One way to compute the value of one position, in the convention that it was made for.
-pub trait Reckoning {
+pub trait Algorithm {
     /// About how many cells of a table it is worth, or a budget error if it plainly cannot fit. It does no work.
     /// The cheapest way is taken, and the next is tried if that one gives up.
-    fn cost(&self, desk: &Desk) -> Result<u64>;
+    fn cost(&self, context: &SolveContext) -> Result<u64>;
 
     /// The value. `None` gives up: the method does not reach this position after all.
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>>;
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>>;
 
     /// Whether the value is 0, if there is a cheaper way to tell that than to find it.
-    fn is_zero(&mut self, _desk: &Desk) -> Result<Option<(bool, Source)>> {
+    fn is_zero(&mut self, _context: &SolveContext) -> Result<Option<(bool, Source)>> {
         Ok(None)
     }
 
     /// Gives the wanted options, as [`Game::moves_to`] does. `None` gives up, and no move
     /// may have been given then.
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>>;
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>>;
 }
 
 /// The engine, for a theorem that reduces a position to other games. Each question takes the best route.
-pub trait Consult {
+pub trait Subsolver {
     /// Fails at once if the value is plainly out of reach. Otherwise says about how many cells of a table it is worth.
     fn cost(&self, game: &dyn Game, convention: Convention) -> Result<u64>;
 
@@ -55,9 +55,9 @@ pub trait Consult {
 
 /// Tables that are kept from one query to the next, so that a family shares its work.
 #[derive(Default)]
-pub struct Shelf(RefCell<Vec<(String, Box<dyn Any + Send>)>>);
+pub struct TableCache(RefCell<Vec<(String, Box<dyn Any + Send>)>>);
 
-impl Shelf {
+impl TableCache {
     /// No more than these are kept. The one used longest ago goes first.
     const ITEMS: usize = 16;
 
@@ -69,30 +69,30 @@ impl Shelf {
 
 /// What a computation works with.
 #[derive(Clone, Copy)]
-pub struct Desk<'a> {
+pub struct SolveContext<'a> {
     /// To poll in every long loop, and to lease every large allocation from.
     pub budget: &'a Budget,
     /// The vector code to use.
     pub simd: Simd,
     /// The kept tables.
-    pub shelf: &'a Shelf,
+    pub tables: &'a TableCache,
     /// Answers questions about other games.
-    pub engine: &'a dyn Consult,
+    pub engine: &'a dyn Subsolver,
 }
 
-impl Desk<'_> {
+impl SolveContext<'_> {
     /// Works on the item of this type that is kept under `name`, which is `None` at first. The name must hold
     /// all that the item depends on, such as rule parameters and the convention. Whatever `work` leaves is kept,
     /// even after an error, so it must leave the item true or leave `None`.
     pub fn with_kept<T: Any + Send, R>(&self, name: &str, work: impl FnOnce(&mut Option<T>) -> R) -> R {
-        let mut items = self.shelf.0.borrow_mut();
+        let mut items = self.tables.0.borrow_mut();
         let place = items.iter().rposition(|(kept, item)| kept == name && item.is::<Option<T>>());
         let (name, mut item) =
             place.map_or_else(|| (name.to_owned(), Box::new(None::<T>) as _), |place| items.remove(place));
         drop(items);
         let result = work(item.downcast_mut().expect("the type that was looked for"));
-        let mut items = self.shelf.0.borrow_mut();
-        if items.len() >= Shelf::ITEMS {
+        let mut items = self.tables.0.borrow_mut();
+        if items.len() >= TableCache::ITEMS {
             items.remove(0);
         }
         items.push((name, item));

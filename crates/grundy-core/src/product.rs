@@ -14,15 +14,16 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::{
-    AnyTree, Budget, Convention, Error, Height, Hooks, Identity, Interner, Key, Move, Options, Result, Rules,
-    Simd, Sink, Summand, Theorem, Tree, counted, in_whole, no_position, take_counted,
+    AnyGameGraph, Budget, Convention, DynRuleset, Error, GameGraph, Height, Identity, Interner, Key, Move,
+    Normalisation, Options, Result, Simd, Sink, Summand, Theorem, counted, in_whole, no_position,
+    take_counted,
 };
 
 /// Every position holds all the parts, so a search of more than this could never be finished.
 const MAX_PARTS: usize = 4096;
 
 struct Member {
-    rules: Box<dyn Rules>,
+    rules: Box<dyn DynRuleset>,
     share: Share,
 }
 
@@ -36,16 +37,16 @@ struct Share {
 }
 
 /// The rules whose normal values are those of a sum in the given convention. Their tree has one-word keys.
-pub struct Whole {
+pub struct ProductGame {
     members: Vec<Member>,
     convention: Convention,
     /// Rewords a move in the member of this index as a move in the whole.
     reword: Arc<dyn Fn(usize, Move) -> Move + Send + Sync>,
 }
 
-impl Whole {
+impl ProductGame {
     /// One game on its own.
-    pub fn alone(rules: Box<dyn Rules>, convention: Convention) -> Self {
+    pub fn alone(rules: Box<dyn DynRuleset>, convention: Convention) -> Self {
         Self {
             members: vec![Member { rules, share: Share { copies: 1, ..Share::default() } }],
             convention,
@@ -82,15 +83,15 @@ impl Whole {
     /// The tree. With no hooks, parts with no move are dropped only if `tidy` is set.
     pub fn narrow_tree(
         &self,
-        hooks: Hooks,
+        hooks: Normalisation,
         tidy: bool,
         simd: Simd,
         budget: &Budget,
-    ) -> Result<Box<dyn Tree<u64>>> {
+    ) -> Result<Box<dyn GameGraph<u64>>> {
         let member = |member: &Member| -> Result<(Box<dyn Factor>, Share)> {
-            Ok(match member.rules.tree(hooks.min(Hooks::KeepTree), simd, budget)? {
-                AnyTree::Narrow(tree) => (Box::new(Buffered::new(tree)), member.share),
-                AnyTree::Wide(tree) => (Box::new(Buffered::new(tree)), member.share),
+            Ok(match member.rules.tree(hooks.min(Normalisation::KeepTree), simd, budget)? {
+                AnyGameGraph::Narrow(tree) => (Box::new(Buffered::new(tree)), member.share),
+                AnyGameGraph::Wide(tree) => (Box::new(Buffered::new(tree)), member.share),
             })
         };
         let (factors, sums) =
@@ -98,15 +99,15 @@ impl Whole {
         Ok(Box::new(Product {
             factors,
             sums,
-            shortcuts: tidy || hooks != Hooks::None,
+            shortcuts: tidy || hooks != Normalisation::None,
             misere: self.convention == Convention::Misere,
         }))
     }
 }
 
-impl Rules for Whole {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
-        self.narrow_tree(hooks, false, simd, budget).map(AnyTree::Narrow)
+impl DynRuleset for ProductGame {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
+        self.narrow_tree(hooks, false, simd, budget).map(AnyGameGraph::Narrow)
     }
 
     fn theorem(&self) -> Option<&'static Theorem> {
@@ -174,12 +175,12 @@ type Lists<K> = (Options<K>, Vec<(usize, K)>);
 
 /// A tree with spare lists, so that a node allocates none.
 struct Buffered<K> {
-    tree: Box<dyn Tree<K>>,
+    tree: Box<dyn GameGraph<K>>,
     spares: Mutex<Vec<Lists<K>>>,
 }
 
 impl<K> Buffered<K> {
-    fn new(tree: Box<dyn Tree<K>>) -> Self {
+    fn new(tree: Box<dyn GameGraph<K>>) -> Self {
         Self { tree, spares: Mutex::default() }
     }
 }
@@ -294,7 +295,7 @@ impl Product {
     }
 }
 
-impl Tree<u64> for Product {
+impl GameGraph<u64> for Product {
     fn start(&self, _reduce: bool, out: &mut Options<u64>) -> Result<()> {
         self.add([&[]; 2], &self.opening(None, out.budget())?, &mut Vec::new(), out)
     }

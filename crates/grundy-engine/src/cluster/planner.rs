@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Result};
 
-use super::{Crew, Findings, Job, Question, Report, Stage, State, Subject};
+use super::{Findings, Job, Question, Report, Stage, State, Subject, WorkerPool};
 use crate::facts::{Facts, Want};
 
 /// The seconds of a slice, for each worker and at least. Only a short one keeps an idle worker waiting.
@@ -60,7 +60,7 @@ impl Task {
 }
 
 pub struct Planner<'a> {
-    crew: &'a dyn Crew,
+    pool: &'a dyn WorkerPool,
     subject: Subject,
     candidates: bool,
     /// Each comes after the one that offered it.
@@ -82,9 +82,9 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(crew: &'a dyn Crew, subject: Subject, candidates: bool) -> Self {
+    pub fn new(pool: &'a dyn WorkerPool, subject: Subject, candidates: bool) -> Self {
         Self {
-            crew,
+            pool,
             subject,
             candidates,
             tasks: Vec::new(),
@@ -120,7 +120,7 @@ impl<'a> Planner<'a> {
         self.tasks = vec![Task::new(question, None, 1.0)];
         let answer = self.run(budget, learn);
         self.running.clear();
-        self.crew.recall();
+        self.pool.recall();
         answer
     }
 
@@ -130,7 +130,7 @@ impl<'a> Planner<'a> {
             self.employ()?;
             let (worker, report) = loop {
                 budget.poll()?;
-                if let Some(ended) = self.crew.receive()? {
+                if let Some(ended) = self.pool.receive()? {
                     break ended;
                 }
             };
@@ -207,7 +207,7 @@ impl<'a> Planner<'a> {
 
     /// Finds work for every free worker that it can.
     fn employ(&mut self) -> Result<()> {
-        let workers = self.crew.workers()?;
+        let workers = self.pool.workers()?;
         let free =
             Vec::from_iter(workers.iter().copied().filter(|worker| !self.running.contains_key(worker)));
         let slice = self.nodes_in((SLICE.0 * workers.len() as f64).max(SLICE.1));
@@ -234,7 +234,7 @@ impl<'a> Planner<'a> {
             if self.running.len() < workers.len() && !self.alone { SHORT_SLICE * slice } else { slice };
         for &worker in free.iter().filter(|worker| self.running.contains_key(worker)).collect::<Vec<_>>() {
             let job = self.job(worker, workers.len(), slice as u64);
-            self.crew.send(worker, job)?;
+            self.pool.send(worker, job)?;
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! The engine as a game sees it, when one of its theorems rests on other games.
 
-use grundy_core::{Consult, Convention, Game, Goal, Result, Sink, Value};
+use grundy_core::{Convention, Game, Goal, Result, Sink, Subsolver, Value};
 
-use crate::engine::Context;
+use crate::context::QueryContext;
 use crate::piece::Piece;
 
-impl Consult for Context<'_> {
+impl Subsolver for QueryContext<'_> {
     fn cost(&self, game: &dyn Game, convention: Convention) -> Result<u64> {
         let mut piece = Piece::new(game, convention, self);
         if piece.value.is_some() { Ok(0) } else { piece.estimate(false) }

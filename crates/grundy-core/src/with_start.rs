@@ -5,26 +5,26 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use crate::{
-    AnyTree, Budget, Flow, Height, Hooks, Interner, Kernel, Key, Move, Options, Pack, Result, Rules, Ruleset,
-    Simd, Sink, Theorem, Tree,
+    AnyGameGraph, Budget, DynRuleset, Flow, GameGraph, Height, Interner, Key, Move, Normalisation, Options,
+    Pack, Result, Ruleset, Simd, SimdExpander, Sink, Theorem,
 };
 
 type Narrator<R> = dyn Fn(usize, &[<R as Ruleset>::Pos]) -> Move + Send + Sync;
 
 /// A ruleset with a start.
-pub struct Rooted<R: Ruleset> {
+pub struct WithStart<R: Ruleset> {
     ruleset: Arc<R>,
     start: R::Pos,
-    kernel: Option<Arc<dyn Kernel>>,
+    expander: Option<Arc<dyn SimdExpander>>,
     narrator: Option<Box<Narrator<R>>>,
     theorem: Option<&'static Theorem>,
     family: Option<String>,
 }
 
-impl<R: Ruleset> Rooted<R> {
+impl<R: Ruleset> WithStart<R> {
     /// The game that starts at `start`.
     pub fn new(ruleset: impl Into<Arc<R>>, start: R::Pos) -> Self {
-        Self { ruleset: ruleset.into(), start, kernel: None, narrator: None, theorem: None, family: None }
+        Self { ruleset: ruleset.into(), start, expander: None, narrator: None, theorem: None, family: None }
     }
 
     /// Names the theorem that the ruleset's hooks rest on.
@@ -38,8 +38,8 @@ impl<R: Ruleset> Rooted<R> {
     }
 
     /// Expands positions with the game's own vector code.
-    pub fn with_kernel(self, kernel: Option<Arc<dyn Kernel>>) -> Self {
-        Self { kernel, ..self }
+    pub fn with_expander(self, expander: Option<Arc<dyn SimdExpander>>) -> Self {
+        Self { expander, ..self }
     }
 
     /// Words each first move from its index and its option, for a start that is part of a larger position.
@@ -58,20 +58,20 @@ impl<R: Ruleset> Rooted<R> {
     }
 }
 
-impl<R: Ruleset> Rules for Rooted<R> {
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree> {
+impl<R: Ruleset> DynRuleset for WithStart<R> {
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
         let packed = Box::new(Packed {
             ruleset: self.ruleset.clone(),
             start: self.start.clone(),
-            kernel: self.kernel.clone().filter(|_| hooks != Hooks::None),
+            expander: self.expander.clone().filter(|_| hooks != Normalisation::None),
             interner: Interner::new(budget),
             hooks,
             simd,
         });
         Ok(if const { matches!(R::Pos::WORDS, Some(2)) } {
-            AnyTree::Wide(packed)
+            AnyGameGraph::Wide(packed)
         } else {
-            AnyTree::Narrow(packed)
+            AnyGameGraph::Narrow(packed)
         })
     }
 
@@ -110,9 +110,9 @@ impl<R: Ruleset> Rules for Rooted<R> {
 struct Packed<R: Ruleset> {
     ruleset: Arc<R>,
     start: R::Pos,
-    kernel: Option<Arc<dyn Kernel>>,
+    expander: Option<Arc<dyn SimdExpander>>,
     interner: Interner,
-    hooks: Hooks,
+    hooks: Normalisation,
     simd: Simd,
 }
 
@@ -153,7 +153,7 @@ impl<R: Ruleset> Packed<R> {
     fn add<K: Key>(
         &self,
         option: &[R::Pos],
-        hooks: Hooks,
+        hooks: Normalisation,
         words: &mut Vec<u64>,
         out: &mut Options<K>,
     ) -> Result<()> {
@@ -165,9 +165,9 @@ impl<R: Ruleset> Packed<R> {
         };
         for p in option.iter().cloned() {
             match hooks {
-                Hooks::None => keep(p),
-                Hooks::KeepTree => ruleset.split(p, &mut |part| keep(ruleset.canonical(part))),
-                Hooks::All => ruleset.split(p, &mut |part| {
+                Normalisation::None => keep(p),
+                Normalisation::KeepTree => ruleset.split(p, &mut |part| keep(ruleset.canonical(part))),
+                Normalisation::All => ruleset.split(p, &mut |part| {
                     nimber ^= ruleset.reduce(part, &mut |simpler| keep(ruleset.canonical(simpler)));
                 }),
             }
@@ -208,7 +208,7 @@ impl<R: Ruleset> Packed<R> {
 macro_rules! shared_methods {
     ($K:ty) => {
         fn start(&self, reduce: bool, out: &mut Options<$K>) -> Result<()> {
-            let hooks = if reduce { self.hooks } else { self.hooks.min(Hooks::KeepTree) };
+            let hooks = if reduce { self.hooks } else { self.hooks.min(Normalisation::KeepTree) };
             self.add(std::slice::from_ref(&self.start), hooks, &mut Vec::new(), out)
         }
 
@@ -243,25 +243,25 @@ macro_rules! shared_methods {
     };
 }
 
-impl<R: Ruleset> Tree<u64> for Packed<R> {
+impl<R: Ruleset> GameGraph<u64> for Packed<R> {
     shared_methods!(u64);
 
     fn expand(&self, key: u64, out: &mut Options<u64>) -> Result<()> {
-        match &self.kernel {
-            Some(kernel) => kernel.expand(key, self.hooks, self.simd, out),
+        match &self.expander {
+            Some(expander) => expander.expand(key, self.hooks, self.simd, out),
             None => self.list(&self.position(key), out),
         }
     }
 
     fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
-        match &self.kernel {
-            Some(kernel) => kernel.efforts(keys, self.simd, efforts),
+        match &self.expander {
+            Some(expander) => expander.efforts(keys, self.simd, efforts),
             None => self.efforts(keys, efforts),
         }
     }
 }
 
-impl<R: Ruleset> Tree<u128> for Packed<R> {
+impl<R: Ruleset> GameGraph<u128> for Packed<R> {
     shared_methods!(u128);
 
     fn expand(&self, key: u128, out: &mut Options<u128>) -> Result<()> {

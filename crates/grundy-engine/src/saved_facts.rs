@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Key, Result, Saver, Tree};
+use grundy_core::{Budget, GameGraph, Key, Result, Saver};
 
+use crate::cluster::Findings;
 use crate::facts::Facts;
-use crate::farm::Findings;
 
-pub struct Ledger<K: Key> {
-    tree: Arc<dyn Tree<K>>,
+pub struct SavedFacts<K: Key> {
+    tree: Arc<dyn GameGraph<K>>,
     saver: Saver,
     budget: Budget,
     unsaved: Findings,
@@ -21,8 +21,8 @@ pub struct Ledger<K: Key> {
     bytes: usize,
 }
 
-impl<K: Key> Ledger<K> {
-    pub fn new(saver: Saver, tree: Arc<dyn Tree<K>>, budget: &Budget) -> Self {
+impl<K: Key> SavedFacts<K> {
+    pub fn new(saver: Saver, tree: Arc<dyn GameGraph<K>>, budget: &Budget) -> Self {
         // The first save comes early, to find the speed of the search.
         let (last, wait) = ((Instant::now(), budget.meter().nodes()), saver.pace() / 64);
         let least = if wait.is_zero() { 1 } else { 4 };
@@ -83,7 +83,7 @@ impl<K: Key> Ledger<K> {
     }
 }
 
-impl<K: Key> Drop for Ledger<K> {
+impl<K: Key> Drop for SavedFacts<K> {
     fn drop(&mut self) {
         if self.saver.has_lasted() && !std::thread::panicking() {
             // The log's owner hears of a failure.

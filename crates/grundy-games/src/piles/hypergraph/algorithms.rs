@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Convention, Desk, Game, Goal, Reckoning, Result, Sink, Source, Temper, Value};
+use grundy_core::{Algorithm, Convention, Game, Goal, Result, Sink, SolveContext, Source, TameKind, Value};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -15,13 +15,13 @@ use super::table::{Plan, Table};
 use super::theorems::{DECREASING_MISERE, GROUPS};
 use super::transversal::{Pace, decreasing};
 
-pub fn all(position: &Position, convention: Convention) -> Vec<Box<dyn Reckoning + '_>> {
-    let mut ways: Vec<Box<dyn Reckoning>> = Vec::new();
+pub fn all(position: &Position, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {
+    let mut ways: Vec<Box<dyn Algorithm>> = Vec::new();
     if let Some(theorem) = position.source(convention).filter(|_| !matches!(position.law, Law::Moore(_))) {
         ways.push(Box::new(Formula(position, convention, Source::Theorem(theorem))));
     }
     if let Some(parts) = position.parts() {
-        let adds = convention == Convention::Normal || parts.iter().all(|part| part.temper().is_some());
+        let adds = convention == Convention::Normal || parts.iter().all(|part| part.tame_kind().is_some());
         ways.extend(adds.then(|| Box::new(Groups(parts, convention)) as _));
     } else if let Some(edges) = position.listed().filter(|_| position.verdict() != Some(None)) {
         ways.push(Box::new(Height(position, convention, edges)));
@@ -50,27 +50,27 @@ fn suits_a_search(position: &Position) -> bool {
 fn hunt(
     position: &Position,
     goal: Goal,
-    desk: &Desk,
+    context: &SolveContext,
     to: Sink,
     search: impl FnOnce(&mut Hunt) -> Step,
 ) -> Result<()> {
-    Hunt { board: &position.board, all: goal.all, budget: desk.budget, to }.run(search)
+    Hunt { board: &position.board, all: goal.all, budget: context.budget, to }.run(search)
 }
 
 /// A formula, whose moves may have to be looked for in very many edges.
 struct Formula<'a>(&'a Position, Convention, Source);
 
-impl Reckoning for Formula<'_> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl Algorithm for Formula<'_> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(1)
     }
 
-    fn value(&mut self, _: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, _: &SolveContext) -> Result<Option<(Value, Source)>> {
         Ok(self.0.formula(self.1).map(|value| (Value::new(value.into_parts().1), self.2)))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        hunt(self.0, goal, desk, to, |hunt| self.0.formula_moves(goal, hunt)).map(|()| Some(self.2))
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        hunt(self.0, goal, context, to, |hunt| self.0.formula_moves(goal, hunt)).map(|()| Some(self.2))
     }
 }
 
@@ -78,31 +78,31 @@ impl Reckoning for Formula<'_> {
 struct Height<'a>(&'a Position, Convention, &'a [Vec<usize>]);
 
 impl Height<'_> {
-    fn source(&self, desk: &Desk) -> Result<Option<Source>> {
+    fn source(&self, context: &SolveContext) -> Result<Option<Source>> {
         let theorem =
-            self.0.verdict().map_or_else(|| decreasing(self.2, &mut Pace::within(desk.budget)), Ok)?;
+            self.0.verdict().map_or_else(|| decreasing(self.2, &mut Pace::within(context.budget)), Ok)?;
         Ok(theorem
             .map(|theorem| if self.1 == Convention::Normal { theorem } else { &DECREASING_MISERE })
             .map(Source::Theorem))
     }
 }
 
-impl Reckoning for Height<'_> {
-    fn cost(&self, _: &Desk) -> Result<u64> {
+impl Algorithm for Height<'_> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(self.2.len() as u64)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        let Some(source) = self.source(desk)? else { return Ok(None) };
-        let height = Packing::new(self.2, desk.budget)?.height(&self.0.piles)?;
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        let Some(source) = self.source(context)? else { return Ok(None) };
+        let height = Packing::new(self.2, context.budget)?.height(&self.0.piles)?;
         Ok(Some((Value::new(swapped(height, self.1).into_parts().1), source)))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        let Some(source) = self.source(desk)? else { return Ok(None) };
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        let Some(source) = self.source(context)? else { return Ok(None) };
         let (packing, height) =
-            (Packing::new(self.2, desk.budget)?, swapped(goal.value.integer().clone().into(), self.1));
-        hunt(self.0, goal, desk, to, |hunt| {
+            (Packing::new(self.2, context.budget)?, swapped(goal.value.integer().clone().into(), self.1));
+        hunt(self.0, goal, context, to, |hunt| {
             self.2.iter().try_for_each(|edge| packing.moves(&self.0.piles, edge, &height, hunt))
         })?;
         Ok(Some(source))
@@ -115,11 +115,11 @@ struct Groups(Vec<Position>, Convention);
 
 impl Groups {
     /// The normal value of each group, and their XOR.
-    fn values(&self, desk: &Desk) -> Result<(Vec<BigUint>, BigUint)> {
+    fn values(&self, context: &SolveContext) -> Result<(Vec<BigUint>, BigUint)> {
         let mut values = Vec::new();
         for part in &self.0 {
-            desk.budget.poll()?;
-            values.push(desk.engine.value(part, Convention::Normal)?.integer().clone());
+            context.budget.poll()?;
+            values.push(context.engine.value(part, Convention::Normal)?.integer().clone());
         }
         let total = values.iter().fold(BigUint::ZERO, |sum, value| sum ^ value);
         Ok((values, total))
@@ -127,37 +127,37 @@ impl Groups {
 
     /// In misère play, the groups that are firm.
     fn firm(&self) -> Option<Vec<usize>> {
-        let is_firm = |&index: &usize| self.0[index].temper() == Some(Temper::Firm);
+        let is_firm = |&index: &usize| self.0[index].tame_kind() == Some(TameKind::Firm);
         (self.1 == Convention::Misere).then(|| (0..self.0.len()).filter(is_firm).collect())
     }
 }
 
-impl Reckoning for Groups {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
+impl Algorithm for Groups {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
         self.0
             .iter()
-            .try_fold(0, |sum, part| Ok(desk.engine.cost(part, Convention::Normal)?.saturating_add(sum)))
+            .try_fold(0, |sum, part| Ok(context.engine.cost(part, Convention::Normal)?.saturating_add(sum)))
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         let flip = BigUint::from(self.firm().is_some_and(|firm| firm.is_empty()));
-        Ok(Some((Value::new(self.values(desk)?.1 ^ flip), Source::Theorem(&GROUPS))))
+        Ok(Some((Value::new(self.values(context)?.1 ^ flip), Source::Theorem(&GROUPS))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        let (values, total) = self.values(desk)?;
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        let (values, total) = self.values(context)?;
         let change = total ^ goal.value.integer();
         let (mut order, firm): (Vec<usize>, _) = ((0..values.len()).collect(), self.firm());
         // A part is sure to have an option of each smaller value.
         order.sort_by_cached_key(|&index| &values[index] ^ &change > values[index]);
         let mut enough = false;
         for index in order {
-            desk.budget.poll()?;
+            context.budget.poll()?;
             // Beside fickle groups alone, it is the misère value of the option that adds to their normal values.
             let alone = firm.as_ref().is_some_and(|firm| firm.iter().all(|&other| other == index));
             let convention = if alone { Convention::Misere } else { Convention::Normal };
             let goal = Goal { value: &Value::new(&values[index] ^ &change), convention, ..goal };
-            desk.engine.moves_to(&self.0[index], goal, &mut |found| {
+            context.engine.moves_to(&self.0[index], goal, &mut |found| {
                 let flow = if to(found).is_break() || !goal.all { Break(()) } else { Continue(()) };
                 enough = flow.is_break();
                 flow
@@ -180,9 +180,13 @@ impl Tabulation<'_> {
             .map_or_else(|| Edges::Sizes(self.0.sizes.clone()), |edges| Edges::Listed(edges.to_vec()))
     }
 
-    fn with_table<T>(&self, desk: &Desk, work: impl FnOnce(&Table, &[u32]) -> Result<T>) -> Result<T> {
-        let (edges, piles, budget) = (self.edges(), self.0.packed()?, desk.budget);
-        desk.with_kept(
+    fn with_table<T>(
+        &self,
+        context: &SolveContext,
+        work: impl FnOnce(&Table, &[u32]) -> Result<T>,
+    ) -> Result<T> {
+        let (edges, piles, budget) = (self.edges(), self.0.packed()?, context.budget);
+        context.with_kept(
             &format!("hypergraph {} {edges:?} {}", piles.len(), self.1),
             |kept: &mut Option<Table>| {
                 if !kept.as_ref().is_some_and(|table| table.covers(&piles)) {
@@ -196,7 +200,7 @@ impl Tabulation<'_> {
                     });
                     let plan = wider.unwrap_or(needed);
                     if plan.bytes() > budget.room() {
-                        desk.shelf.clear();
+                        context.tables.clear();
                     }
                     *kept = Some(plan.fill(self.1, budget)?);
                 }
@@ -206,24 +210,24 @@ impl Tabulation<'_> {
     }
 }
 
-impl Reckoning for Tabulation<'_> {
-    fn cost(&self, desk: &Desk) -> Result<u64> {
-        let cells = Plan::new(&self.edges(), self.0.packed()?, desk.budget)?.cells();
+impl Algorithm for Tabulation<'_> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        let cells = Plan::new(&self.edges(), self.0.packed()?, context.budget)?.cells();
         Ok((cells as u64).saturating_mul(8))
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        self.with_table(desk, |table, piles| Ok(Some((Value::new(table.value(piles)), Source::Table))))
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        self.with_table(context, |table, piles| Ok(Some((Value::new(table.value(piles)), Source::Table))))
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        self.with_table(desk, |table, piles| {
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        self.with_table(context, |table, piles| {
             let mut tried = 0u64;
-            hunt(self.0, goal, desk, to, |hunt| {
+            hunt(self.0, goal, context, to, |hunt| {
                 self.0.board.options(piles, |option| {
                     tried += 1;
                     if tried.is_multiple_of(1 << 14) {
-                        desk.budget.poll()?;
+                        context.budget.poll()?;
                     }
                     match *goal.value == u64::from(table.value(option)) {
                         true => {

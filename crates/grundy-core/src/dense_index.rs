@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use crate::{Call, Data, Move};
 
 /// How the positions below a start are laid out.
-pub enum Chart {
+pub enum DenseIndex {
     /// Two piles.
     Pairs(Pairs),
     /// Any numbering in which options come first.

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use grundy_core::{Bits, Hooks, Kernel, Options, Result, Simd};
+use grundy_core::{Bits, Normalisation, Options, Result, Simd, SimdExpander};
 
 use super::dominoes::Dominoes;
 use super::effort::{EachLane, effort, log_effort};
@@ -123,21 +123,21 @@ impl Vectorised {
     }
 }
 
-impl Kernel for Vectorised {
-    fn expand(&self, key: u64, hooks: Hooks, simd: Simd, out: &mut Options<u64>) -> Result<()> {
-        let reduce = hooks == Hooks::All;
+impl SimdExpander for Vectorised {
+    fn expand(&self, key: u64, hooks: Normalisation, simd: Simd, out: &mut Options<u64>) -> Result<()> {
+        let reduce = hooks == Normalisation::All;
         BUFFERS.with_borrow_mut(|buffers| {
-            with_lanes(simd, Expand { kernel: self, cells: key, reduce, buffers, out })
+            with_lanes(simd, Expand { expander: self, cells: key, reduce, buffers, out })
         })
     }
 
     fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [f32]) {
-        with_lanes(simd, Efforts { kernel: self, keys, efforts });
+        with_lanes(simd, Efforts { expander: self, keys, efforts });
     }
 }
 
 struct Expand<'a> {
-    kernel: &'a Vectorised,
+    expander: &'a Vectorised,
     cells: u64,
     reduce: bool,
     buffers: &'a mut Buffers,
@@ -187,8 +187,8 @@ impl WithLanes for Expand<'_> {
 
     #[inline(always)]
     fn with<L: Lanes>(self) -> Result<()> {
-        let Expand { kernel, cells, reduce, buffers: (rests, regions, room), out } = self;
-        let frame = &kernel.rules.0;
+        let Expand { expander, cells, reduce, buffers: (rests, regions, room), out } = self;
+        let frame = &expander.rules.0;
         let ([across, down], mut options) = (frame.dominoes(cells), 0);
         for (mut firsts, step) in [(across, 1), (down, frame.columns)] {
             while firsts != 0 {
@@ -211,8 +211,8 @@ impl WithLanes for Expand<'_> {
         }
         out.extend(narrowed(nimbers, options, room), &[], &[])?;
         while rests.len > 0 {
-            kernel.take_regions::<L>(rests, regions);
-            kernel.normalise::<L>(regions, reduce);
+            expander.take_regions::<L>(rests, regions);
+            expander.normalise::<L>(regions, reduce);
             out.extend(&[], &regions.cells[..regions.len], narrowed(&regions.owners, regions.len, room))?;
         }
         Ok(())
@@ -220,7 +220,7 @@ impl WithLanes for Expand<'_> {
 }
 
 struct Efforts<'a> {
-    kernel: &'a Vectorised,
+    expander: &'a Vectorised,
     keys: &'a [u64],
     efforts: &'a mut [f32],
 }
@@ -233,7 +233,7 @@ impl WithLanes for Efforts<'_> {
         for (keys, efforts) in self.keys.chunks(L::LANES).zip(self.efforts.chunks_mut(L::LANES)) {
             let mut lanes: [u64; MAX_LANES] =
                 std::array::from_fn(|lane| keys.get(lane).copied().unwrap_or(0));
-            log_effort(&self.kernel.rules.0, L::load(&lanes), EachLane).store(&mut lanes);
+            log_effort(&self.expander.rules.0, L::load(&lanes), EachLane).store(&mut lanes);
             efforts.iter_mut().zip(lanes).for_each(|(slot, log)| *slot = effort(log));
         }
     }
@@ -241,7 +241,7 @@ impl WithLanes for Efforts<'_> {
 
 #[cfg(test)]
 mod tests {
-    use grundy_core::{AnyTree, Budget, Limits, Rooted, Rules};
+    use grundy_core::{AnyGameGraph, Budget, DynRuleset, Limits, WithStart};
 
     use super::*;
 
@@ -255,25 +255,27 @@ mod tests {
         };
         for (rows, columns) in (1..=8).flat_map(|rows| (rows..=64 / rows).map(move |columns| (rows, columns)))
         {
-            let kernel = Vectorised::new(rows, columns);
-            for (round, hooks) in (0..60).zip([Hooks::All, Hooks::KeepTree].into_iter().cycle()) {
+            let expander = Vectorised::new(rows, columns);
+            for (round, hooks) in
+                (0..60).zip([Normalisation::All, Normalisation::KeepTree].into_iter().cycle())
+            {
                 let holes = (0..1 + round % 5)
                     .fold(u64::from(round > 1).wrapping_neg(), |holes, _| holes & rng.u64(..));
                 let holes =
                     holes | if round % 3 == 0 { holes.reverse_bits() >> (64 - rows * columns) } else { 0 };
                 let cells = u64::below(rows * columns) & !holes;
-                let rules = Rooted::new(Dominoes(Frame::new(rows, columns)), cells);
-                let Ok(AnyTree::Narrow(plain)) = rules.tree(hooks, Simd::PORTABLE, &budget) else {
+                let rules = WithStart::new(Dominoes(Frame::new(rows, columns)), cells);
+                let Ok(AnyGameGraph::Narrow(plain)) = rules.tree(hooks, Simd::PORTABLE, &budget) else {
                     panic!("wide keys")
                 };
                 let mut expected = Options::new(&budget);
                 plain.expand(cells, &mut expected).unwrap();
                 for simd in Simd::all() {
                     let mut found = Options::new(&budget);
-                    kernel.expand(cells, hooks, simd, &mut found).unwrap();
+                    expander.expand(cells, hooks, simd, &mut found).unwrap();
                     assert_eq!(sorted(&found), sorted(&expected), "{rows} x {columns}, {cells:#x}, {simd:?}");
                     let [mut ours, mut theirs] = [0; 2].map(|_| vec![0.0; found.keys().len()]);
-                    kernel.efforts(found.keys(), simd, &mut ours);
+                    expander.efforts(found.keys(), simd, &mut ours);
                     plain.efforts(found.keys(), &mut theirs);
                     assert_eq!(ours, theirs);
                 }

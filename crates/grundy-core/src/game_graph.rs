@@ -33,7 +33,7 @@ impl Key for u128 {
 
 /// How much of a ruleset is trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hooks {
+pub enum Normalisation {
     /// The moves alone.
     None,
     /// Splits and symmetries too. They keep the game tree, so they hold in misère play.
@@ -54,11 +54,11 @@ pub enum Height {
 }
 
 /// The positions that can be reached from one start. Every method that takes a list appends to it.
-pub trait Tree<K: Key>: Send + Sync {
+pub trait GameGraph<K: Key>: Send + Sync {
     /// The start, as one option. Reductions are applied to it only if `reduce` is set.
     fn start(&self, reduce: bool, out: &mut Options<K>) -> Result<()>;
 
-    /// One option for each move from the start, in the order of [`Rules::describe`].
+    /// One option for each move from the start, in the order of [`DynRuleset::describe`].
     fn first_moves(&self, out: &mut Options<K>) -> Result<()>;
 
     /// The options of `key`, into an empty list.
@@ -107,17 +107,17 @@ pub fn no_position() -> Error {
 }
 
 /// A tree of either width.
-pub enum AnyTree {
+pub enum AnyGameGraph {
     /// Keys of one word. Numbered positions have these too.
-    Narrow(Box<dyn Tree<u64>>),
+    Narrow(Box<dyn GameGraph<u64>>),
     /// Keys of two words.
-    Wide(Box<dyn Tree<u128>>),
+    Wide(Box<dyn GameGraph<u128>>),
 }
 
 /// A ruleset with a start, and its types erased.
-pub trait Rules: Send + Sync {
+pub trait DynRuleset: Send + Sync {
     /// The game tree, as seen through the given hooks.
-    fn tree(&self, hooks: Hooks, simd: Simd, budget: &Budget) -> Result<AnyTree>;
+    fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph>;
 
     /// Gives the first moves with these indices, which increase.
     fn describe(&self, indices: &[usize], to: Sink);
@@ -137,10 +137,10 @@ pub trait Rules: Send + Sync {
 }
 
 /// A game's own vector code for one-word keys. The conformance suite holds it to the ruleset's moves.
-pub trait Kernel: Send + Sync {
-    /// As [`Tree::expand`]. `hooks` is never [`Hooks::None`].
-    fn expand(&self, key: u64, hooks: Hooks, simd: Simd, out: &mut Options<u64>) -> Result<()>;
+pub trait SimdExpander: Send + Sync {
+    /// As [`GameGraph::expand`]. `hooks` is never [`Normalisation::None`].
+    fn expand(&self, key: u64, hooks: Normalisation, simd: Simd, out: &mut Options<u64>) -> Result<()>;
 
-    /// As [`Tree::efforts`].
+    /// As [`GameGraph::efforts`].
     fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [f32]);
 }

@@ -1,7 +1,7 @@
 //! Two estimates of what many workers would give on one position. Neither runs on more than one core.
 
-#[path = "../../tests/conformance/crew.rs"]
-mod crew;
+#[path = "../../tests/conformance/pool.rs"]
+mod pool;
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -9,10 +9,10 @@ use std::collections::BinaryHeap;
 use std::time::Duration;
 
 use grundy_core::Limits;
-use grundy_engine::farm::{Aid, Question, Report};
+use grundy_engine::cluster::{Aid, Question, Report};
 use grundy_engine::{Engine, Moves, Query, Tuning};
 
-use self::crew::{Fate, Simulated};
+use self::pool::{Fate, Simulated};
 use crate::run::heading;
 
 /// The round trip of a job, which is about that of Ray on one machine.
@@ -26,13 +26,13 @@ fn position() -> String {
 fn solve(workers: usize, fate: Fate) -> Duration {
     let sum =
         || grundy::host::parse(&position(), &[], &grundy::host::budget(Duration::MAX)).expect("a position");
-    let crew = Simulated::new(workers, sum, Tuning::default(), fate);
+    let pool = Simulated::new(workers, sum, Tuning::default(), fate);
     let (engine, aid) = (
         Engine::new(Limits::with_memory(1 << 30), Tuning::default()),
-        Aid { crew: Some(&crew), journal: None },
+        Aid { pool: Some(&pool), store: None },
     );
     engine.solve_with(&sum(), &Query::new().moves(Moves::None), Some(aid)).expect("an answer");
-    crew.now.get()
+    pool.now.get()
 }
 
 /// A question of a recorded search: its own work, and the questions that it asked, in their order.

@@ -1,7 +1,7 @@
 //! The workers of a cluster, as the search of one position sees them.
 
 use grundy_core::{Identity, Result, Summand};
-use grundy_engine::farm::{Crew, Job, Report};
+use grundy_engine::cluster::{Job, Report, WorkerPool};
 
 use super::Link;
 use super::message::{Start, Work, decode};
@@ -14,7 +14,7 @@ pub struct Searchers<'a> {
 
 impl Link {
     /// `text` is how the position was written.
-    pub fn crew(&self, text: &str, position: &Position) -> Searchers<'_> {
+    pub fn pool(&self, text: &str, position: &Position) -> Searchers<'_> {
         let folder = || std::env::current_dir().unwrap_or_default().to_string_lossy().into();
         let start = Start {
             text: text.into(),
@@ -25,7 +25,7 @@ impl Link {
     }
 }
 
-impl Crew for Searchers<'_> {
+impl WorkerPool for Searchers<'_> {
     fn workers(&self) -> Result<Vec<usize>> {
         self.link.workers()
     }

@@ -1,34 +1,34 @@
-//! The worker's side of a farm: one table that is kept between jobs, and the walks that were cut short.
+//! The worker's side of a cluster: one table that is kept between jobs, and the walks that were cut short.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use grundy_core::{AnyTree, Hooks, Key, Result, Summand, Tree};
+use grundy_core::{AnyGameGraph, GameGraph, Key, Normalisation, Result, Summand};
 
 use super::busy::Busy;
 use super::worker::{Costly, Sight, Worker};
 use super::{Candidates, Couples, Search, Strategy};
 use crate::Engine;
+use crate::cluster::{Job, Question, Report, Stage, State, Subject};
 use crate::facts::Want;
-use crate::farm::{Job, Question, Report, Stage, State, Subject};
 
 /// No more walks than these are kept to be taken up again. One that is dropped starts afresh, from the table.
 const WALKS: usize = 32;
 
 /// Does the jobs of one sum, on one thread.
 #[derive(Default)]
-pub struct Hand(Option<((Subject, bool), Box<dyn Bench + Send>)>);
+pub struct WorkerState(Option<((Subject, bool), Box<dyn Bench + Send>)>);
 
-impl Hand {
+impl WorkerState {
     /// Does a job about this sum, which must be the same at each call.
     pub fn work(&mut self, job: &Job, sum: &[Summand], engine: &Engine) -> Result<Report> {
         self.0
             .take_if(|((subject, candidates), _)| (&*subject, *candidates) != (&job.subject, job.candidates));
         if self.0.is_none() {
             let (budget, simd) = (engine.budget(), engine.tuning.simd);
-            let bench = match job.subject.rules(sum, budget)?.tree(Hooks::All, simd, budget)? {
-                AnyTree::Narrow(tree) => bench(tree.into(), job.candidates, engine)?,
-                AnyTree::Wide(tree) => bench(tree.into(), job.candidates, engine)?,
+            let bench = match job.subject.rules(sum, budget)?.tree(Normalisation::All, simd, budget)? {
+                AnyGameGraph::Narrow(tree) => bench(tree.into(), job.candidates, engine)?,
+                AnyGameGraph::Wide(tree) => bench(tree.into(), job.candidates, engine)?,
             };
             self.0 = Some(((job.subject.clone(), job.candidates), bench));
         }
@@ -40,7 +40,11 @@ trait Bench {
     fn work(&mut self, job: &Job) -> Result<Report>;
 }
 
-fn bench<K: Key>(tree: Arc<dyn Tree<K>>, candidates: bool, engine: &Engine) -> Result<Box<dyn Bench + Send>> {
+fn bench<K: Key>(
+    tree: Arc<dyn GameGraph<K>>,
+    candidates: bool,
+    engine: &Engine,
+) -> Result<Box<dyn Bench + Send>> {
     Ok(match candidates {
         true => Box::new(Walks::new(Search::<K, Candidates>::new(tree, engine.tuning, engine.budget())?)),
         false => Box::new(Walks::new(Search::<K, Couples>::new(tree, engine.tuning, engine.budget())?)),

@@ -1,7 +1,7 @@
 //! One search on many workers that share no memory.
 //!
 //! A [`Job`] holds a position, a question, a budget and known facts. Its [`Report`] holds a result and new facts.
-//! Neither says how it travels: that is up to a [`Crew`]. A worker does its jobs with a [`Hand`].
+//! Neither says how it travels: that is up to a [`WorkerPool`]. A worker does its jobs with a [`WorkerState`].
 
 mod findings;
 mod planner;
@@ -17,19 +17,19 @@ pub use self::findings::Findings;
 pub(crate) use self::planner::Planner;
 pub use self::subject::Subject;
 use crate::facts::{Facts, Want};
-pub use crate::search::Hand;
+pub use crate::search::WorkerState;
 
 /// Help for the searches of one query.
 #[derive(Clone, Copy, Default)]
 pub struct Aid<'a> {
     /// It takes their hard questions.
-    pub crew: Option<&'a dyn Crew>,
+    pub pool: Option<&'a dyn WorkerPool>,
     /// It keeps their costly facts.
-    pub journal: Option<&'a dyn Journal>,
+    pub store: Option<&'a dyn FactStore>,
 }
 
 /// Workers that all know the sum in question. Each has one job at a time.
-pub trait Crew {
+pub trait WorkerPool {
     /// The workers that are there now. The number of one that is lost is never used again.
     fn workers(&self) -> Result<Vec<usize>>;
 
@@ -44,7 +44,7 @@ pub trait Crew {
 }
 
 /// A place for facts that outlast a search.
-pub trait Journal {
+pub trait FactStore {
     /// Facts that were recorded of this subject.
     fn recall(&self, subject: &Subject) -> Result<Vec<Arc<Findings>>>;
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Error, Game, Result, Rules, Summand};
+use grundy_core::{Budget, Convention, DynRuleset, Error, Game, Result, Summand};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::MisereSum;
 use crate::explore::rules_in;
+use crate::misere::whole::MisereSum;
 
 /// One piece of a sum, in one convention.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ impl Subject {
         })
     }
 
-    pub(crate) fn rules(&self, sum: &[Summand], budget: &Budget) -> Result<Box<dyn Rules>> {
+    pub(crate) fn rules(&self, sum: &[Summand], budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         let summand = match self.summand {
             Some(index) => sum.get(index).map(|summand| summand.game.clone()),
             None => Some(Arc::new(MisereSum(sum.to_vec())) as _),

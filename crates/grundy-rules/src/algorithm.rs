@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Convention, Desk, ErrorKind, Game, Goal, Identity, Reckoning, Result, Sink, Source, Value, fingerprint,
+    Algorithm, Convention, ErrorKind, Game, Goal, Identity, Result, Sink, SolveContext, Source, Value,
+    fingerprint,
 };
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -46,11 +47,11 @@ impl ByMemo<'_> {
     fn with_memo<T>(
         &self,
         outcomes: bool,
-        desk: &Desk,
+        context: &SolveContext,
         work: impl FnOnce(&mut Memo, &Machine) -> Result<T, Stop>,
     ) -> Result<Option<T>> {
-        let (Own { file, instance, key, .. }, budget) = (self.game, desk.budget);
-        desk.with_kept(&format!("rules {:p} {}", file.pool, file.compiles), |kept: &mut Option<Memos>| {
+        let (Own { file, instance, key, .. }, budget) = (self.game, context.budget);
+        context.with_kept(&format!("rules {:p} {}", file.pool, file.compiles), |kept: &mut Option<Memos>| {
             let memos = &mut kept.get_or_insert_with(|| Memos(HashMap::new(), file.pool.clone())).0;
             let name = (instance.clone(), self.convention, outcomes);
             if budget.room() < budget.memory() / 2 {
@@ -67,13 +68,13 @@ impl ByMemo<'_> {
             let slot = memos.get_mut(&name).expect("a table");
             let Some(memo) = slot else { return Ok(None) };
             memo.may_yield = !outcomes;
-            let mut result = memo.value(key, &machine, desk).map(drop);
+            let mut result = memo.value(key, &machine, context).map(drop);
             if let Err(Stop::Search) = result {
                 let mut listing = Listing::new(budget);
                 listing.fill(&machine, key, BROAD)?;
                 if listing.len() < BROAD {
                     memo.may_yield = false;
-                    result = memo.value(key, &machine, desk).map(drop);
+                    result = memo.value(key, &machine, context).map(drop);
                 }
             }
             memo.may_yield = false;
@@ -94,9 +95,9 @@ impl ByMemo<'_> {
     }
 
     /// Whether the values have been asked for, so that they are the quickest way to an outcome too.
-    fn has_values(&self, desk: &Desk) -> bool {
+    fn has_values(&self, context: &SolveContext) -> bool {
         let Own { file, instance, .. } = self.game;
-        desk.with_kept(&format!("rules {:p} {}", file.pool, file.compiles), |kept: &mut Option<Memos>| {
+        context.with_kept(&format!("rules {:p} {}", file.pool, file.compiles), |kept: &mut Option<Memos>| {
             kept.as_ref().is_some_and(|memos| {
                 memos.0.get(&(instance.clone(), self.convention, false)).is_some_and(Option::is_some)
             })
@@ -107,49 +108,51 @@ impl ByMemo<'_> {
     fn by_either<T>(
         &self,
         zero_only: bool,
-        desk: &Desk,
+        context: &SolveContext,
         mut work: impl FnMut(&mut Memo, &Machine) -> Result<T, Stop>,
     ) -> Result<Option<(T, Source)>> {
         if zero_only
-            && !self.has_values(desk)
-            && let Some(found) = self.with_memo(true, desk, &mut work)?
+            && !self.has_values(context)
+            && let Some(found) = self.with_memo(true, context, &mut work)?
         {
             return Ok(Some((found, Source::Memo { outcomes: true })));
         }
-        let found = if self.game.has_value() { self.with_memo(false, desk, work)? } else { None };
+        let found = if self.game.has_value() { self.with_memo(false, context, work)? } else { None };
         Ok(found.map(|found| (found, Source::Memo { outcomes: false })))
     }
 }
 
-impl Reckoning for ByMemo<'_> {
+impl Algorithm for ByMemo<'_> {
     /// Nothing is known of it, so it counts as dearer than any table and cheaper than a search.
-    fn cost(&self, _: &Desk) -> Result<u64> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
         Ok(1 << 61)
     }
 
-    fn value(&mut self, desk: &Desk) -> Result<Option<(Value, Source)>> {
-        self.by_either(false, desk, |memo, machine| memo.value(&self.game.key, machine, desk).map(Value::new))
-    }
-
-    fn is_zero(&mut self, desk: &Desk) -> Result<Option<(bool, Source)>> {
-        self.by_either(true, desk, |memo, machine| {
-            memo.value(&self.game.key, machine, desk).map(|value| value.is_zero())
+    fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
+        self.by_either(false, context, |memo, machine| {
+            memo.value(&self.game.key, machine, context).map(Value::new)
         })
     }
 
-    fn moves_to(&mut self, goal: Goal, desk: &Desk, to: Sink) -> Result<Option<Source>> {
-        let found = self.by_either(*goal.value == 0, desk, |memo, machine| {
-            let (mut listing, mut wanted) = (Listing::new(desk.budget), Vec::new());
+    fn is_zero(&mut self, context: &SolveContext) -> Result<Option<(bool, Source)>> {
+        self.by_either(true, context, |memo, machine| {
+            memo.value(&self.game.key, machine, context).map(|value| value.is_zero())
+        })
+    }
+
+    fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        let found = self.by_either(*goal.value == 0, context, |memo, machine| {
+            let (mut listing, mut wanted) = (Listing::new(context.budget), Vec::new());
             listing.fill(machine, &self.game.key, usize::MAX)?;
             for index in 0..listing.len() {
-                desk.budget.poll()?;
+                context.budget.poll()?;
                 let mut value =
                     BigUint::from(listing.option(index).len() == 0 && self.convention == Convention::Misere);
                 for (part, copies) in listing.option(index) {
                     if !memo.adds() && (copies > 1 || listing.option(index).len() > 1) {
                         return Err(Stop::Sums);
                     }
-                    value ^= memo.value(part, machine, desk)? * (copies % 2);
+                    value ^= memo.value(part, machine, context)? * (copies % 2);
                 }
                 wanted.extend((value == *goal.value.integer()).then_some(index));
                 if !goal.all && !wanted.is_empty() {

@@ -1,4 +1,4 @@
-//! Puts queries to crews whose workers are slow, forgetful and mortal. The answer must not move.
+//! Puts queries to pools whose workers are slow, forgetful and mortal. The answer must not move.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use grundy_core::{Limits, Result};
-use grundy_engine::farm::{Aid, Findings, Journal, Report, Subject};
+use grundy_engine::cluster::{Aid, FactStore, Findings, Report, Subject};
 use grundy_engine::{Engine, Method, Moves, Pruning, Query, Tuning};
 
-use crate::crew::Simulated;
+use crate::pool::Simulated;
 use crate::truth::{self, Truth};
 
 #[derive(Default)]
 struct Notes(RefCell<Vec<(Subject, Arc<Findings>)>>);
 
-impl Journal for Notes {
+impl FactStore for Notes {
     fn recall(&self, subject: &Subject) -> Result<Vec<Arc<Findings>>> {
         Ok(self.0.borrow().iter().filter(|note| note.0 == *subject).map(|note| note.1.clone()).collect())
     }
@@ -29,14 +29,14 @@ impl Journal for Notes {
 /// Gives the number of jobs.
 pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) -> usize {
     let (options, notes, jobs) = (truth::options(&truth::parse(text)), Notes::default(), Cell::new(0));
-    let (tiny, dice) = (8 * truth::entries(text), RefCell::new(rng.fork()));
+    let (tiny, random) = (8 * truth::entries(text), RefCell::new(rng.fork()));
     let fate = |report: &mut Report, _| {
-        let dice = &mut *dice.borrow_mut();
+        let random = &mut *random.borrow_mut();
         jobs.set(jobs.get() + 1);
         assert!(jobs.get() < 200_000, "{text} does not end");
         // So a slice is a few nodes.
         report.time = Duration::from_millis(15 * report.nodes);
-        (dice.u8(..50) > 0).then(|| report.time * dice.u32(1..4))
+        (random.u8(..50) > 0).then(|| report.time * random.u32(1..4))
     };
     for convention in truth::CONVENTIONS {
         let value = truth.value(text, convention);
@@ -47,10 +47,10 @@ pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) -> usize {
         for pruning in [Pruning::Couples, Pruning::Candidates] {
             let table_bytes = *rng.choice(&[tiny, usize::MAX]).unwrap();
             let tuning = Tuning { table_bytes, slice: 1, solo: 0, ..Tuning::default() };
-            let crew = Simulated::new(rng.usize(1..=5), || truth::parse(text), tuning, &fate);
+            let pool = Simulated::new(rng.usize(1..=5), || truth::parse(text), tuning, &fate);
             let method = if rng.u8(..4) == 0 { Method::Auto } else { Method::Search };
             let query = Query::new().convention(convention).method(method).pruning(pruning).moves(Moves::All);
-            let aid = Aid { crew: Some(&crew), journal: Some(&notes) };
+            let aid = Aid { pool: Some(&pool), store: Some(&notes) };
             let answer = Engine::new(Limits::with_memory(1 << 30), tuning).solve_with(
                 &truth::parse(text),
                 &query,
@@ -83,10 +83,10 @@ fn a_deep_search_is_shared_and_its_answer_stays() {
             Some(report.time + Duration::from_millis(1))
         };
         for workers in [1, 8] {
-            let crew = Simulated::new(workers, || truth::parse(text), Tuning::default(), &fate);
-            let aid = Aid { crew: Some(&crew), journal: None };
+            let pool = Simulated::new(workers, || truth::parse(text), Tuning::default(), &fate);
+            let aid = Aid { pool: Some(&pool), store: None };
             assert_eq!(engine().solve_with(&truth::parse(text), &query, Some(aid)).unwrap(), alone, "{text}");
-            times.push(crew.now.get());
+            times.push(pool.now.get());
         }
         // The clock counts nodes, so this is no timed test.
         assert!(!text.starts_with("cram") || 2 * times[1] < times[0], "{times:?}");
