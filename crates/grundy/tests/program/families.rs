@@ -108,10 +108,11 @@ fn an_array_and_a_picture_are_the_same_from_a_block() {
 }
 
 #[test]
-fn threads_that_share_the_points_of_theorems_give_way_to_a_search() {
-    let words = ["table", "nim(n) if n % 5000 != 4999 else cram(3,n//2500+3)", "n=0..12000", "--format=csv"];
-    let [one, four] = ["--threads=1", "--threads=4"].map(|threads| run(&[&words[..], &[threads]].concat()));
-    assert!(one.code == 0 && four.code == 0 && one.out == four.out && one.out.lines().count() == 12_002);
+fn a_counterexample_does_not_wait_for_a_hard_point_after_it() {
+    let (family, formula) = ("nim(n) if n <= 9000 else cram(9,9)", "n + (n == 9000)");
+    let (code, found) =
+        json(&["check", family, "n=0..20000", "--equals", formula, "--threads=2", "--timeout=60s"]);
+    assert_eq!((code, &found["counterexample"]["at"]["n"]), (1, &9000.into()));
 }
 
 #[test]

@@ -127,9 +127,9 @@ impl<'a> Question<'a> {
 
     /// An error is one of the condition, and ends the work.
     pub fn solve(&self, point: &Point, solver: &Solver) -> Result<Found, Error> {
-        let (early, late): (Vec<_>, Vec<_>) =
-            self.condition.iter().partition(|condition| !condition.uses_answer);
-        if let Some(condition) = early.first()
+        let [early, late] = [false, true]
+            .map(|is_late| self.condition.as_ref().filter(|condition| condition.uses_answer == is_late));
+        if let Some(condition) = early
             && !condition.holds(point, None, &self.query, solver)?
         {
             return Ok(Found::LeftOut);
@@ -143,7 +143,7 @@ impl<'a> Question<'a> {
                 .and_then(|position| claim.refute(point, position, &self.query, solver));
             refuted.transpose().map_or(Found::Passed, Found::Failed)
         };
-        let (result, is_selected) = match (late.first(), &self.claim) {
+        let (result, is_selected) = match (late, &self.claim) {
             (None, Some(claim)) => return Ok(refute(claim)),
             (None, None) => (solve(&self.query), true),
             (Some(Condition { tested: Some(tested), .. }), _) => {

@@ -1,7 +1,8 @@
 //! Works through a family, and reports on its points in their order.
 //!
-//! Positions that lie in one table are read from it a line at a time. Graphs have nothing in common, so they are solved
-//! side by side. Any others are solved in turn, so that each has all the threads and the tables of those before it.
+//! Positions that lie in one table are read from it a line at a time. Graphs have nothing in common, and a claim
+//! takes work at each point, so those are solved side by side. Any others are solved in turn, so that each has all the
+//! threads and the tables of those before it. Sharing out points that a theorem answers costs more than it saves.
 
 use std::iter::Peekable;
 use std::ops::ControlFlow::Continue;
@@ -15,9 +16,6 @@ use crate::cli::console::Console;
 use crate::position::bind;
 use crate::rules::defining;
 use crate::{Error, Position, Solver};
-
-/// If theorems have answered so many points with no search and no table, the rest are shared among the threads.
-const TRIAL: usize = 4096;
 
 /// Takes what is found.
 pub trait Report {
@@ -84,22 +82,17 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(self, link: Option<&Link>, report: &mut dyn Report, console: &Console) -> Result<(), Error> {
-        let Self { question, mut steps, solver } = self;
+        let Self { question, steps, solver } = self;
         let (budget, report) = (solver.engine.budget(), &mut Counting { report, console });
         if blocks::run(&question, solver, report)? {
             return Ok(());
         } else if let Some(link) = link {
             return shards::run(&question, steps, link, solver, report);
         } else if question.family.has_source() || question.claim.is_some() && budget.threads() > 1 {
-            return threads::run(&question, steps, false, solver, report, console.interrupt());
+            return threads::run(&question, steps, solver, report, console.interrupt());
         }
-        let nodes = budget.meter().nodes();
-        for count in 0.. {
-            if count == TRIAL && budget.threads() > 1 && budget.meter().nodes() == nodes {
-                return threads::run(&question, steps, true, solver, report, console.interrupt());
-            }
-            let Some(point) = steps.next().transpose()?.transpose()? else { break };
-            if report.point(&point, question.solve(&point, solver)?)?.is_break() {
+        for step in steps {
+            if report.step(step.map(|step| step.map(|point| (point, None))), &question, solver)?.is_break() {
                 break;
             }
         }

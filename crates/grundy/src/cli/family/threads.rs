@@ -1,14 +1,13 @@
 //! Solves points side by side, with an engine for each thread. The calling thread reports them in their order.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{channel, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
 use grundy_core::Interrupt;
 
 use super::runner::{Counting, OwnedPoint, Step};
-use super::{Found, Question, Solved};
+use super::{Found, Question};
 use crate::cli::host::STACK;
 use crate::{Error, Solver};
 
@@ -17,9 +16,6 @@ const MAX_BATCH: usize = 256;
 
 /// For each thread, no more solved points than about this wait for a slow one.
 const WAITING: usize = 1024;
-
-/// The steps of counted work in which a theorem is expected to answer.
-const QUICK_STEPS: u64 = 100_000;
 
 /// Does something if its thread panics, so that the others do not wait for it.
 struct OnPanic<F: Fn()>(F);
@@ -32,33 +28,32 @@ impl<F: Fn()> Drop for OnPanic<F> {
     }
 }
 
-/// With `only_quick`, the threads give up at the first point that needs a search or a table, and the rest are solved in turn.
 pub fn run<'a>(
     question: &Question,
     steps: impl Iterator<Item = Step<OwnedPoint<'a>>> + Send,
-    only_quick: bool,
     solver: &Solver,
     report: &mut Counting,
     stop: Interrupt,
 ) -> Result<(), Error> {
-    let (threads, has_given_up) = (solver.engine.budget().threads(), AtomicBool::new(false));
+    let threads = solver.engine.budget().threads();
     // A point from a pipe must not wait for the next.
     let most = if question.family.has_source() { 1 } else { MAX_BATCH };
     // A thread sends a ticket before it takes a batch, and one is taken back for each batch that is reported.
     let (ticket, tickets) = sync_channel(threads * WAITING / most);
     let (steps, (sender, batches)) = (Mutex::new((0usize, steps.fuse())), channel());
-    let solve = |point: &OwnedPoint, solver: &Solver| {
-        let (budget, nodes) = (solver.engine.budget(), solver.engine.budget().meter().nodes());
-        if !only_quick {
-            return question.solve(point, solver).map(Some);
-        } else if has_given_up.load(Relaxed) {
-            return Ok(None);
+    let solve = |batch: Vec<Step<OwnedPoint<'a>>>, solver: &Solver| {
+        let mut solved = Vec::with_capacity(batch.len());
+        for step in batch {
+            solved.push(step.and_then(|step| match step {
+                Ok(point) => question.solve(&point, solver).map(|found| Ok((point, Some(found)))),
+                Err(error) => Ok(Err(error)),
+            }));
+            // Nothing after these is reported, and it could take long.
+            if let Some(Err(_) | Ok(Ok((_, Some(Found::Failed(_)))))) = solved.last() {
+                break;
+            }
         }
-        budget.allow_steps(QUICK_STEPS);
-        let found = question.solve(point, solver).ok();
-        has_given_up.fetch_or(budget.is_out_of_steps() || budget.meter().nodes() > nodes, Relaxed);
-        let is_whole = |found: &Found| !matches!(found, Found::Solved(Solved { result, .. }) if !result.as_ref().is_ok_and(|answer| answer.note.is_none()));
-        Ok(found.filter(|found| is_whole(found) && !has_given_up.load(Relaxed)))
+        solved
     };
     let take = || {
         let (number, steps) = &mut *steps.lock().unwrap_or_else(PoisonError::into_inner);
@@ -69,21 +64,11 @@ pub fn run<'a>(
         let start = |share: Solver| {
             let (ticket, sender, solve, take) = (ticket.clone(), sender.clone(), &solve, &take);
             let work = move || {
-                let (_guard, share) = (
-                    OnPanic(|| _ = sender.send(None)),
-                    if only_quick { share.for_steps(QUICK_STEPS) } else { share },
-                );
+                let _guard = OnPanic(|| _ = sender.send(None));
                 while ticket.send(()).is_ok()
                     && let Some((number, batch)) = take()
-                {
-                    let solved = batch.into_iter().map(|step| match step? {
-                        Ok(point) => solve(&point, &share).map(|found| Ok((point, found))),
-                        Err(error) => Ok(Err(error)),
-                    });
-                    if sender.send(Some((number, Vec::from_iter(solved)))).is_err() {
-                        break;
-                    }
-                }
+                    && sender.send(Some((number, solve(batch, &share)))).is_ok()
+                {}
             };
             std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).ok()
         };
