@@ -1,5 +1,5 @@
 # Take one or two stones from a heap, or split an even heap into two halves.
-# It is the game of the tutorial in docs/your-own-game.md.
+# It is the game of the tutorial in docs/guide/your-own-game.md.
 def halve_or_take(n):
     for take in (1, 2):
         if take <= n:

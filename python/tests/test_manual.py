@@ -10,7 +10,7 @@ import grundy
 
 
 @pytest.mark.filterwarnings("ignore::grundy.SlowWarning")
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/cluster.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/python.md", "docs/reference/cluster.md", "docs/guide/tour.md"])
 def test_the_examples_print_what_is_shown(page):
     text = "\n".join(re.findall(r"```pycon\n(.*?)```", Path(page).read_text(), re.DOTALL))
     failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {"__name__": "page"}, page, page, 0))

@@ -29,7 +29,7 @@ fn known_answers() {
 
 #[test]
 fn the_manual_shows_each_example_with_its_output() {
-    let manual = include_str!("../../../docs/contest.md").replace("\r\n", "\n");
+    let manual = include_str!("../../../docs/reference/contest.md").replace("\r\n", "\n");
     for problem in PROBLEMS {
         let Verdict { winner, explanation } = problem.solve(problem.example).unwrap();
         let (name, input, lines) = (problem.name, problem.example.escape_debug(), explanation.join("\n"));

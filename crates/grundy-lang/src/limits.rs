@@ -1,4 +1,4 @@
-//! What one text may ask for, and the meter that holds an evaluation to it. `docs/notation.md` lists these.
+//! What one text may ask for, and the meter that holds an evaluation to it. `docs/reference/notation.md` lists these.
 
 use grundy_core::{Budget, Error, Result};
 

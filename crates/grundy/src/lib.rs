@@ -38,5 +38,5 @@ pub use rules::RuleFile;
 pub use solver::{Budget, Solver, solve};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/reference/library.md")]
 struct Manual;

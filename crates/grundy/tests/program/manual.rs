@@ -9,9 +9,11 @@ fn root() -> PathBuf {
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.is_file())
-        .chain([root().join("README.md")])
+    let entries =
+        |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+    let docs = entries(root().join("docs")).flat_map(|path| entries(path.clone()).chain([path]));
+    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain(["README.md", "CHANGELOG.md"].map(|name| root().join(name)))
         .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
         .collect()
 }
@@ -85,7 +87,7 @@ fn the_catalogue_is_that_of_the_registry() {
             );
         }
     }
-    let path = root().join("docs/catalogue.md");
+    let path = root().join("docs/games/catalogue.md");
     if std::env::var_os("GRUNDY_WRITE_CATALOGUE").is_some() {
         std::fs::write(&path, &page).unwrap();
     }
