@@ -95,7 +95,7 @@ def check_in_python(family: Family, claim: Callable[..., object], is_condition: 
         raise InputError(f"the formula has a parameter `{name}`, but the names here are {', '.join(family.axes)}, value and outcome")
     if outcome and "value" in wanted:
         raise InputError("the formula uses `value`, which outcome=True does not find")
-    table = tabulated(family, where=where, misere=misere, outcome=outcome or is_condition and "value" not in wanted)
+    table = tabulated(family, where=where, misere=misere, outcome=outcome or is_condition and "value" not in wanted and "value" not in str(where))
     if not table.size:
         raise InputError(f"{'the ranges are empty' if where is None else 'no position meets the condition'}, so nothing was checked")
     points = table.points or itertools.product(*table.ranges or ())

@@ -144,6 +144,8 @@ class Family:
         return list(found) if isinstance(found, list | tuple) else [found]
 
     def command(self, name: str, **options: object) -> Command:
+        if not isinstance(options.get("where"), str | None):
+            raise InputError("where= takes a condition as text, such as 'a < b and value == 0'")
         texts = [text for text in [self.text, *self.ranges, *options.values()] if isinstance(text, str)]
         typed = scope_of(texts, self.options.get("rules"))
         # What was given as an object keeps its meaning, whatever has been defined since.

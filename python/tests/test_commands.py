@@ -235,6 +235,9 @@ def test_every_command_on_families_takes_a_condition():
     for claim in ["abs(a - b)", lambda a, b: abs(a - b)]:
         assert grundy.check(nim, range(9), range(9), equals=claim, outcome=True).holds
         assert grundy.check(nim, range(9), range(9), equals=claim, where="a == 0 or value == 0").checked == 17
+    assert grundy.check(nim, range(9), range(9), holds=lambda a, b: a == b, where="value == 0").holds
+    with pytest.raises(InputError, match="as text"):
+        grundy.count(nim, range(9), where=lambda a: a > 2)
     assert grundy.period(lambda n: nim(n % 3), outcome=True).period == 3
 
 

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use grundy_core::{Budget, Convention, Data, Result, Sum};
-use grundy_lang::script::{Comparison, Constant, Expr, Kind, Place, Stmt};
+use grundy_core::{Budget, Convention, Data, Error, Result, Sum};
+use grundy_lang::script::{Comparison, Expr, Kind, Place, Stmt};
 use num_bigint::BigInt;
 
 use crate::interpret::{Pause, Value, number};
@@ -46,16 +46,21 @@ impl Formula {
         script.statements(script.functions[script.tops[1]].body).first()?.expressions().pop()
     }
 
-    /// The number, if the formula is `name == number` or `number == name`.
-    pub fn equates(&self, name: &str) -> Option<BigInt> {
-        let Kind::Compare(left, links) = &self.root()?.kind else { return None };
+    /// The integer, if the formula is `name == constant` or `constant == name`. Ask before any name has been given a value.
+    pub fn equates(&self, name: &str, budget: &Budget) -> Option<BigInt> {
+        let (program, Kind::Compare(left, links)) = (&self.pool.program, &self.root()?.kind) else {
+            return None;
+        };
         let [(Comparison::Eq, right)] = &links[..] else { return None };
-        let is_name = |expr: &Expr| self.pool.program.global_name(expr) == Some(name);
-        match [(&**left, right), (right, &**left)].into_iter().find(|sides| is_name(sides.0))?.1.kind {
-            Kind::Constant(Constant::Int(number)) => Some(number.into()),
-            Kind::Constant(Constant::Big(ref number)) => Some(number.clone()),
-            _ => None,
-        }
+        let (_, other) = [(&**left, right), (right, &**left)]
+            .into_iter()
+            .find(|sides| program.global_name(sides.0) == Some(name))?;
+        let machine = self.pool.lend(&Arc::default(), false, budget).ok()?;
+        let constant = machine.with_host(Some(&|_, _, _| Err(Error::input("it is no constant"))), |vm| {
+            let frame = vm.frame(program.script.tops[1], Vec::new(), None);
+            vm.eval(other, &frame.scope).and_then(|value| vm.export(&value))
+        });
+        if let Ok(Data::Int(number)) = constant { Some(number) } else { None }
     }
 
     /// Whether its text shows that it gives strings, as a formula of outcomes does.

@@ -72,12 +72,16 @@ impl Type<'_> {
             (Value, Text(Some(text))) => !is_infinite_value(text),
             (Outcome, Value | Number | NumberHere | Truth) | (Number | Truth, Text(_)) => true,
             (NumberHere, Text(Some(text))) => text.parse::<i128>().is_ok(),
-            (Outcome | Value, None | Position | Display(_) | Many(_) | Generator(_)) => true,
+            (Outcome | Value, None | Position | Display(_) | Many(_)) => true,
             _ => false,
         };
         match (self, other) {
             (OneOf(branches), other) | (other, OneOf(branches)) => {
                 branches.iter().try_for_each(|one| one.compare(other))
+            }
+            (Generator(_), _) | (_, Generator(_)) => {
+                Err(Error::input("this compares a generator, which is never equal to a list")
+                    .with_hint("write `list(...)` around it"))
             }
             (Display(a), Display(b)) => a.iter().zip(b).try_for_each(|(a, b)| a.compare(b)),
             _ if clashes(self, other) || clashes(other, self) => Err(Error::input(format!(
@@ -291,6 +295,7 @@ impl<'a> Checker<'a> {
             ("value_of", _) => Type::Value,
             ("len" | "int" | "abs" | "sum" | "gcd" | "lcm" | "isqrt" | "floor" | "ceil", _) => Type::Number,
             ("min" | "max", Some(Type::Number | Type::NumberHere | Type::Value)) => Type::NumberHere,
+            ("reversed" | "zip" | "enumerate" | "map" | "filter", _) => Type::Generator(Type::Unknown.into()),
             ("range", _) => Type::Many(Type::Number.into()),
             ("list" | "set", Some(display @ Type::Display(_))) => display,
             ("list" | "set", Some(Type::Generator(member))) => Type::Many(member),

@@ -1,4 +1,4 @@
-//! Each game on integers in the language of rule files. The conformance suite holds each to the game's own moves.
+//! The games on piles, heaps and coins, and Chomp, in the language of rule files. The conformance suite holds each to the game's own moves.
 
 macro_rules! definitions {
     ($($name:ident)*) => { &[$((stringify!($name), include_str!(concat!(stringify!($name), ".py")))),*] };

@@ -101,6 +101,7 @@ pub fn run(
     let request = Request {
         claim: Some(ClaimText { formula, is_condition: args.holds.is_some(), outcome_only: args.outcome }),
         wants_answers: false,
+        wants_early_results: true,
         ..Request::new(&args.family, &args.ranges, condition, args.misere, args.outcome)
     };
     let (family, mut progress) = (request.family()?, Progress::default());

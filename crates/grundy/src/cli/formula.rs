@@ -36,8 +36,8 @@ impl Formula {
     }
 
     /// The number, if it is `value == NUMBER`.
-    pub fn tested_value(&self) -> Option<Value> {
-        self.0.equates("value")?.to_biguint().map(Value::new)
+    pub fn tested_value(&self, solver: &Solver) -> Option<Value> {
+        self.0.equates("value", solver.engine.budget())?.to_biguint().map(Value::new)
     }
 
     /// Whether its text shows that it gives strings.

@@ -11,6 +11,8 @@ use super::{exit_code, json, text};
 use crate::options::MAX_OPTIONS;
 use crate::{Answer, Convention, Error, Moves, Outcome, Query, Solver};
 
+const WINS: &str = "the rules give WIN at once";
+
 #[derive(Args)]
 pub struct ListMoves {
     /// A position in quotes, such as 'nim(3,4,5)'
@@ -56,9 +58,15 @@ pub fn run(args: &ListMoves, as_json: bool, solver: &Solver, console: &Console) 
         listed.push((words, to, answer));
         console.count_done(1);
     }
+    let wins_at_once = listed.is_empty()
+        && !position.has_value()
+        && solver.solve_on(&position, &query)?.outcome == Outcome::N;
     if as_json {
         let mut object = json!({"position": position.to_string(), "convention": convention.to_string()});
         object["moves"] = listed.iter().map(as_object).collect();
+        if wins_at_once {
+            object["note"] = WINS.into();
+        }
         failure.iter().for_each(|error| object["error"] = json::error(error));
         console.line(object);
     } else {
@@ -67,6 +75,9 @@ pub fn run(args: &ListMoves, as_json: bool, solver: &Solver, console: &Console) 
             console.line("play      misère: whoever moves last loses");
         }
         print(&listed, outcome_only, console);
+        if wins_at_once {
+            console.line(format_args!("note      {WINS}"));
+        }
         failure.iter().for_each(|error| console.fail(error, None));
     }
     Ok(failure.as_ref().map_or(0, exit_code))

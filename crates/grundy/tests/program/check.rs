@@ -113,6 +113,7 @@ fn a_condition_that_cannot_mean_what_was_typed_is_an_error() {
         ("a >= 0 and (value == 1 or -1)", "not a condition"),
         ("outcome != min(a, 1)", "never equal"),
         ("outcome != None", "never equal"),
+        ("[a] != reversed([a])", "never equal"),
         ("value != nim(a)", "never equal"),
         (r#"a == "3" and value >= 0"#, "never equal"),
         ("value > 9, a > 9", "not a condition"),

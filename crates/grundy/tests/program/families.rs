@@ -116,6 +116,46 @@ fn a_counterexample_does_not_wait_for_a_hard_point_after_it() {
 }
 
 #[test]
+fn no_table_is_filled_for_points_that_are_not_needed() {
+    let chomp = ["chomp([a,b,c])", "a=1..450", "b=0..a", "c=0..b"];
+    let (refuted, nodes) = printed(&[&["check", "--holds", "value < 5"], &chomp[..]].concat());
+    assert!(refuted.starts_with("1 fails at") && nodes < 10_000, "{refuted} {nodes}");
+    let (listed, nodes) = printed(&["table", "octal(n,code='0.007')", "n=1..10**6", "--where", "n < 20"]);
+    assert!(listed.lines().count() == 19 && nodes < 10_000, "{listed} {nodes}");
+    let stopped = run(&[&["table", "--format=csv", "--timeout=2s"], &chomp[..]].concat());
+    assert!(
+        stopped.code == 3 && stopped.out.starts_with("a,b,c,value\n1,0,0,0\n1,1,0,1\n"),
+        "{}",
+        stopped.err
+    );
+}
+
+#[test]
+fn tables_that_grow_with_a_family_agree_with_one_for_all() {
+    for family in [
+        &["wythoff(a,b)", "a=0..299", "b=0..299"][..],
+        &["wythoff(a,b)", "a=700..800", "b=700..800"],
+        &["chomp([a,b,c])", "a=1..32", "b=0..a", "c=0..b"],
+    ] {
+        let (table, mut counts) = (run(&[&["table", "--format=csv"], family].concat()).out, json!({}));
+        for value in table.lines().skip(1).map(|line| line.rsplit_once(',').unwrap().1) {
+            counts[value] = (counts[value].as_u64().unwrap_or(0) + 1).into();
+        }
+        assert_eq!(counts, json(&[&["count"], family].concat()).1["by_value"], "{family:?}");
+    }
+}
+
+#[test]
+fn a_game_with_verdicts_has_moves_and_no_values() {
+    let rules = format!("--rules={}/../../examples/add_or_divide.py", env!("CARGO_MANIFEST_DIR"));
+    assert_eq!(json(&["moves", "add_or_divide(5)", &rules]).1["note"], "the rules give WIN at once");
+    assert_eq!(
+        run(&["check", "add_or_divide(n)", "n=1..9", "--where=value > 0", "--holds=n < 0", &rules]).code,
+        2
+    );
+}
+
+#[test]
 fn every_command_takes_a_condition() {
     let family = ["nim(a,b)", "a=0..9", "b=0..9"];
     for (condition, total) in [
@@ -148,7 +188,7 @@ fn every_command_takes_a_condition() {
 
 #[test]
 fn a_value_is_tested_whichever_side_it_stands_on() {
-    for condition in ["value == 0", "0 == value", "(value) == 0x0"] {
+    for condition in ["value == 0", "0 == value", "(value) == 2**3 - pow(2, 3)"] {
         let ran = run(&["table", "chomp(n,n+1)", "n=40..41", "--where", condition]);
         assert_eq!((ran.code, &*ran.out), (0, ""), "{}", ran.err);
     }

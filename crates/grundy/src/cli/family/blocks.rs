@@ -28,8 +28,10 @@ const CELLS_FOR_A_POINT: u64 = 32;
 /// A longer run of points is cut into lines of this length.
 const MAX_LINE: u64 = 1 << 16;
 
-/// The first table serves at most so many lines and points, so that output soon begins. Each later one serves twice as many.
-const FIRST_TABLE: [u64; 2] = [1 << 18, 1 << 24];
+/// The most lines and points that a table serves: the first one if the first results are wanted soon, and otherwise.
+/// Each table serves 16 times as many as the last until it is large, and then twice as many.
+const SMALL_TABLE: [u64; 2] = [1 << 10, 1 << 12];
+const LARGE_TABLE: [u64; 2] = [1 << 18, 1 << 24];
 
 /// Points that differ only in the last name, which rises by 1, and their values.
 pub struct Line<'a> {
@@ -131,35 +133,41 @@ struct Survey {
     corner: Option<(Call, Vec<u64>)>,
 }
 
-fn survey(
-    ahead: &mut Peekable<Spans>,
-    [lines, points]: [u64; 2],
-    ends: impl Fn(&Span) -> Option<(Call, [Vec<u64>; 2])>,
-) -> Survey {
-    let mut survey = Survey::default();
-    while survey.lines < lines
-        && survey.points < points
-        && let Some(Ok(span)) = ahead.peek()
-    {
-        if let Some((call, [_, last])) = ends(span) {
-            let (shared, corner) = survey.corner.get_or_insert_with(|| (call.clone(), last.clone()));
-            if *shared != call {
-                break;
-            }
-            corner.iter_mut().zip(last).for_each(|(most, own)| *most = own.max(*most));
-            survey.points += span.len;
-        }
-        survey.lines += 1;
-        ahead.next();
+impl Survey {
+    fn is_full(&self, [lines, points]: [u64; 2]) -> bool {
+        self.lines >= lines || self.points >= points
     }
-    survey
+
+    fn extend(
+        &mut self,
+        ahead: &mut Peekable<Spans>,
+        limits: [u64; 2],
+        ends: impl Fn(&Span) -> Option<(Call, [Vec<u64>; 2])>,
+    ) {
+        while !self.is_full(limits)
+            && let Some(Ok(span)) = ahead.peek()
+        {
+            if let Some((call, [_, last])) = ends(span) {
+                let (shared, corner) = self.corner.get_or_insert_with(|| (call.clone(), last.clone()));
+                if *shared != call {
+                    break;
+                }
+                corner.iter_mut().zip(last).for_each(|(most, own)| *most = own.max(*most));
+                self.points += span.len;
+            }
+            self.lines += 1;
+            ahead.next();
+        }
+    }
 }
 
 /// Works through the whole family, unless no table serves its first lines. Gives whether it has.
 pub fn run(question: &Question, solver: &Solver, report: &mut Counting) -> Result<bool, Error> {
     let (Question { request, family, condition, claim, .. }, budget) = (question, solver.engine.budget());
-    let kind =
-        (request.method == Method::Auto && request.moves == Moves::None).then(|| coordinates(family, solver));
+    // A condition on the names alone may leave out nearly all that a table would hold.
+    let needs_all = condition.as_ref().is_none_or(|condition| condition.uses_answer);
+    let kind = (needs_all && request.method == Method::Auto && request.moves == Moves::None)
+        .then(|| coordinates(family, solver));
     let (Some(Some(kind)), Some(ahead), Some(mut spans)) =
         (kind, Spans::of(family, budget), Spans::of(family, budget))
     else {
@@ -172,33 +180,40 @@ pub fn run(question: &Question, solver: &Solver, report: &mut Counting) -> Resul
     let query = question.query.clone().outcome_only(!needs_values);
     let mut reader =
         Reader { question, query: &query, solver, report, values: Vec::new(), selected: HashMap::new() };
-    let (mut ahead, mut limits, ends) =
-        (ahead.peekable(), FIRST_TABLE, |span: &Span| span.ends(kind, family, budget));
-    for table in 0.. {
-        let Survey { lines, points, corner } = survey(&mut ahead, limits, ends);
-        let corner = corner.filter(|_| points >= MIN_POINTS).and_then(|(mut call, coordinates)| {
-            kind.put(&coordinates, &mut call);
-            Position::resolve(call.into(), "", &[], budget).ok()
-        });
-        // Whatever stops a table is met again, and reported, at the first of its points.
-        let fill = |corner| solver.engine.block(corner, &query, CELLS_FOR_A_POINT * points).ok().flatten();
-        let block = corner.as_ref().and_then(|corner| fill(&*corner.summands[0].game));
-        if table == 0 && block.is_none() {
+    let (mut ahead, ends) = (ahead.peekable(), |span: &Span| span.ends(kind, family, budget));
+    let (mut survey, mut has_begun) = (Survey::default(), false);
+    let mut limits = if request.wants_early_results { SMALL_TABLE } else { LARGE_TABLE };
+    loop {
+        survey.extend(&mut ahead, limits, ends);
+        let (is_full, is_small) = (survey.is_full(limits), limits < LARGE_TABLE);
+        if is_full {
+            limits = limits.map(|limit| limit.saturating_mul(if is_small { 16 } else { 2 }));
+        }
+        let corner = survey.corner.clone().filter(|_| survey.points >= MIN_POINTS).and_then(
+            |(mut call, coordinates)| {
+                kind.put(&coordinates, &mut call);
+                Position::resolve(call.into(), "", &[], budget).ok()
+            },
+        );
+        let fill = |corner| solver.engine.block(corner, &query, CELLS_FOR_A_POINT * survey.points);
+        let mut block = match corner.as_ref().map_or(Ok(None), |corner| fill(&*corner.summands[0].game)) {
+            // More points may make the table worth its cost.
+            Ok(None) if is_full && is_small => continue,
+            // Whatever stops a table is met again, and reported, at the first of its points.
+            filled => filled.ok().flatten(),
+        };
+        if !std::mem::replace(&mut has_begun, true) && block.is_none() {
             return Ok(false);
         }
         // After the last line there may be an error of a range.
-        for _ in 0..lines.max(1) {
+        for _ in 0..std::mem::take(&mut survey).lines.max(1) {
             let Some(span) = spans.advance()? else { return Ok(true) };
-            let place = block.as_ref().and_then(|block| Some((block, ends(&span)?.1)));
-            if reader.span(&span, place)?.is_break() {
+            let coordinates = block.as_ref().and_then(|_| Some(ends(&span)?.1));
+            if reader.span(&span, coordinates, &mut block)?.is_break() {
                 return Ok(true);
             }
         }
-        if lines >= limits[0] || points >= limits[1] {
-            limits = limits.map(|limit| limit.saturating_mul(2));
-        }
     }
-    Ok(true)
 }
 
 struct Reader<'a, 'r> {
@@ -213,18 +228,25 @@ struct Reader<'a, 'r> {
 }
 
 impl Reader<'_, '_> {
-    /// Reports the points of a span: from a block where that holds them, and otherwise one by one.
-    fn span(&mut self, span: &Span, place: Option<(&Block, [Vec<u64>; 2])>) -> Result<Flow, Error> {
+    /// Reports the points of a span: from a block where that holds them, and otherwise one by one. A block that fails
+    /// is dropped.
+    fn span(
+        &mut self,
+        span: &Span,
+        coordinates: Option<[Vec<u64>; 2]>,
+        block: &mut Option<Block>,
+    ) -> Result<Flow, Error> {
         let (mut done, mut values) = (0, std::mem::take(&mut self.values));
         values.resize(span.len as usize, 0);
         while done < span.len {
-            let written = place.as_ref().and_then(|(block, [first, last])| {
+            let written = coordinates.as_ref().and_then(|[first, last]| {
                 let (axis, mut at) = (
                     first.iter().zip(last).position(|(first, last)| first != last).unwrap_or(0),
                     first.clone(),
                 );
                 at[axis] += done;
-                block.line(&at, axis, &mut values[done as usize..]).ok().flatten()
+                let written = block.as_ref()?.line(&at, axis, &mut values[done as usize..]);
+                written.inspect_err(|_| *block = None).ok().flatten()
             });
             let (count, flow) = match written.zip((&span.first + done).to_u64()) {
                 Some(((count, how), first)) => {

@@ -24,12 +24,12 @@ impl Condition {
         let [uses_value, uses_outcome] = ANSWER.map(|name| formula.uses(name));
         if uses_value && outcome_only {
             return Err(misuse(
-                "the condition uses `value`, which --outcome does not find",
+                "the condition uses `value`, but there are only outcomes with --outcome, or in a game that ends with WIN or LOSS",
                 "write outcome == \"P\"",
             ));
         }
         Ok(Self {
-            tested: formula.tested_value(),
+            tested: formula.tested_value(solver),
             uses_value,
             uses_answer: uses_value || uses_outcome,
             uses_names: names.iter().any(|name| formula.uses(name)),

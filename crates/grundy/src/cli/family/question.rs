@@ -22,6 +22,8 @@ pub struct Request {
     pub moves: Moves,
     pub method: Method,
     pub pruning: Pruning,
+    /// They are printed as they come, or may end the work.
+    pub wants_early_results: bool,
     pub wants_positions: bool,
     /// If not, a position is solved only as far as the condition needs.
     pub wants_answers: bool,
@@ -46,6 +48,7 @@ impl Request {
             moves: Moves::None,
             method: Method::Auto,
             pruning: Pruning::Auto,
+            wants_early_results: false,
             wants_positions: false,
             wants_answers: true,
         }
@@ -106,6 +109,9 @@ impl Solved {
         let answer = self.result.as_ref().map_err(Error::clone)?;
         match self.is_selected && (answer.value.is_some() || !value_too) {
             true => Ok(answer),
+            false if !self.has_value => {
+                Err(grundy_core::Error::input("a game that can end with WIN or LOSS has no value").into())
+            }
             false => Err(grundy_core::Error::budget(answer.note.clone().unwrap_or_default()).into()),
         }
     }

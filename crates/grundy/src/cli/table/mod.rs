@@ -98,6 +98,7 @@ fn tabulate(
         pruning: ask.pruning,
         wants_positions: is_list || format == Format::Json,
         wants_answers: !is_list,
+        wants_early_results: true,
         ..Request::new(&args.family, &args.ranges, condition, ask.misere, ask.outcome)
     };
     let family = &request.family()?;
