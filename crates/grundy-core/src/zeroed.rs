@@ -1,5 +1,7 @@
 //! Large zeroed arrays, whose pages the system hands over only when they are touched.
 
+#![allow(unsafe_code, reason = "tables take pages that the system has zeroed")]
+
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};

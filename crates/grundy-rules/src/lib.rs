@@ -4,9 +4,15 @@
 //! where they can, and with an interpreter where they cannot. They are solved by a memo of every position that can be
 //! reached, or by the engine's searches.
 
+#![cfg_attr(
+    not(feature = "compile"),
+    allow(dead_code, unused_imports, reason = "only compiled code calls the runtime")
+)]
+
 mod algorithm;
 mod analysis;
 mod binding;
+#[cfg(feature = "compile")]
 mod compile;
 mod constants;
 mod formula;
@@ -24,6 +30,7 @@ mod runtime;
 mod sense;
 mod sink;
 mod tree;
+mod ty;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;

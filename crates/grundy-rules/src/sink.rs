@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_core::Flow;
 
-use crate::compile::{SMALL, Ty};
 use crate::key::{self, Reader, Token};
+use crate::ty::{SMALL, Ty};
 
 /// The arguments of a position in a dense table, and the number of such tables.
 pub const MAX_AXES: usize = 6;

@@ -16,8 +16,11 @@
 //! and read that as a [`RuleFile`].
 //! To set budgets, or to ask many questions, use a [`Solver`].
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some helpers serve only the program"))]
+
 mod certificate;
 mod checkpoint_1;
+#[cfg(feature = "cli")]
 mod cli;
 mod disk;
 mod error;
@@ -28,6 +31,7 @@ mod rules;
 mod solver;
 mod spelling;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{host, run_program};
 pub use error::Error;

@@ -4,6 +4,8 @@
 //! difference b - a. So its value is the first bit that is clear in all three sets. A rule that lacks a kind of
 //! move leaves its set unread, and one that cuts the diagonals empties their sets at each cut.
 
+#![allow(unsafe_code, reason = "vector code runs only once the processor is known to have it")]
+
 use grundy_core::{Budget, Convention, Diagonal, PairRules, Result, Simd, Zeroed};
 
 use super::saved::SavedPairs;

@@ -1,5 +1,7 @@
 //! Every reader pays for what it holds, and stops when the budget ends.
 
+#![allow(unsafe_code, reason = "an allocator counts the bytes")]
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
 

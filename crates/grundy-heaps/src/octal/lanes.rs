@@ -1,5 +1,7 @@
 //! Vectors of 64 bytes, and the choice at run time of the instructions that work on them.
 
+#![allow(unsafe_code, reason = "vector code runs only once the processor is known to have it")]
+
 use grundy_core::Simd;
 
 pub const LANES: usize = 64;

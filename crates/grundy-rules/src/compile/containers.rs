@@ -10,7 +10,6 @@ use grundy_lang::script::Expr;
 
 use super::emit::RAISES;
 use super::numbers::Bounded;
-use super::ty::LETTER;
 use super::val::Val;
 use super::{Body, Compiler, Live, Ty};
 use crate::interpret::picked;
@@ -18,6 +17,7 @@ use crate::key::Tag;
 use crate::runtime::SLACK;
 use crate::runtime::helpers::{self, OPEN};
 use crate::runtime::seq::{CAPACITY, HEADER, ITEMS, LEN, MASK};
+use crate::ty::LETTER;
 
 /// No arena holds more members than this.
 pub const LENGTH: Ty = Ty::Int(0, 1 << 30);

@@ -12,8 +12,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Ty;
 use super::flow::Carried;
-use super::ty::MAX_LEVELS;
 use super::val::Closure;
+use crate::ty::MAX_LEVELS;
 
 /// A place in the code, with the calls that lead to it.
 pub type Site = usize;

@@ -1,5 +1,7 @@
 //! Runs passes until the types settle, and hands the last one to Cranelift.
 
+#![allow(unsafe_code, reason = "it makes and frees machine code")]
+
 use std::any::Any;
 use std::rc::Rc;
 

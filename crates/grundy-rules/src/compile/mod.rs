@@ -19,7 +19,6 @@ mod operators;
 mod options;
 mod routines;
 mod statements;
-mod ty;
 mod val;
 
 use std::any::Any;
@@ -37,10 +36,10 @@ use hashbrown::{HashMap, HashSet};
 use self::facts::{Facts, Site, Slot};
 use self::flow::{Arrival, Env};
 pub use self::jit::{Code, Constants, Jit, Request};
-pub use self::ty::{MAX_LEVELS, SMALL, Ty};
 use self::val::{Frame, Val};
 use crate::runtime::Runtime;
 use crate::sink::Tables;
+use crate::ty::{MAX_LEVELS, SMALL, Ty};
 
 /// Beyond so many instructions, or levels of code within code, the rest is left to the interpreter.
 const MAX_INSTRUCTIONS: usize = 100_000;

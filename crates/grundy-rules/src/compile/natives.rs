@@ -8,13 +8,13 @@ use grundy_lang::script::Comparison;
 
 use super::emit::RAISES;
 use super::numbers::Bounded;
-use super::ty::LETTER;
 use super::val::{Closure, Source, Val};
 use super::{Compiler, Live, Ty};
 use crate::interpret::Native::{self, *};
 use crate::interpret::{Value, View};
 use crate::key::Tag;
 use crate::runtime::{Outside, helpers};
+use crate::ty::LETTER;
 
 impl Compiler<'_> {
     /// `min`, `max` and `abs` of plain integers, with no branch and with close bounds.

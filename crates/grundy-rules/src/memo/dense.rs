@@ -2,8 +2,8 @@
 
 use grundy_core::{Budget, Result, Zeroed};
 
-use crate::compile::SMALL;
 use crate::sink::{Layout, MAX_AXES};
+use crate::ty::SMALL;
 
 /// A box may have this many cells whatever it holds, since pages that are not touched cost nothing.
 const FREE_CELLS: u128 = 1 << 22;

@@ -8,8 +8,8 @@
 use grundy_core::{Budget, Result, Saver};
 
 use super::Memo;
-use crate::compile::SMALL;
 use crate::sink::{At, MAX_AXES, Tables};
+use crate::ty::SMALL;
 
 #[inline(never)]
 pub fn save(at: At, value: u32, tables: &Tables, saver: &mut Saver) {

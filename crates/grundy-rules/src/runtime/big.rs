@@ -7,9 +7,9 @@ use grundy_lang::script::Operator::{self, And, Or, Shl, Shr, Xor};
 use num_bigint::BigInt;
 
 use super::arena::{Arena, words};
-use crate::compile::SMALL;
 use crate::interpret::number;
 use crate::key;
+use crate::ty::SMALL;
 
 #[inline]
 fn len(word: i64) -> usize {

@@ -7,9 +7,9 @@ use grundy_lang::script::Operator;
 use super::arena::{Mark, words};
 use super::seq::{self, ITEMS, LEN, MASK, bit, field, items};
 use super::{Outside, Runtime, Site, big};
-use crate::compile::Ty;
 use crate::interpret::{number, picked};
 use crate::key::Reader;
+use crate::ty::Ty;
 
 /// What a helper gives when it cannot go on. If that is its true result, the interpreter finds it again.
 pub const FAILED: i64 = i64::MIN;

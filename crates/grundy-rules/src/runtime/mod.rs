@@ -3,6 +3,8 @@
 //! Compiled code handles the usual case and no other. At an exception, or at anything that it has no code for, it
 //! gives up, and the interpreter does that position afresh.
 
+#![allow(unsafe_code, reason = "compiled code hands over its values by address")]
+
 mod arena;
 mod big;
 pub mod helpers;
@@ -17,11 +19,11 @@ use hashbrown::HashMap;
 
 use self::arena::words;
 pub use self::arena::{Arena, SLACK};
-use crate::compile::{SMALL, Ty};
 use crate::interpret::{Native, SetOrder, State, Vm};
 use crate::key;
 use crate::program::Program;
 use crate::sink::{At, Layouts, Sink};
+use crate::ty::{SMALL, Ty};
 
 /// Steps of about a nanosecond.
 const FUEL: i64 = 1 << 18;

@@ -9,8 +9,8 @@ use std::cmp::Ordering;
 
 use super::arena::{Arena, words};
 use super::{Runtime, big};
-use crate::compile::{SMALL, Ty};
 use crate::key::{self, Reader, Tag, Token};
+use crate::ty::{SMALL, Ty};
 
 pub const LEN: usize = 0;
 pub const ITEMS: usize = 1;

@@ -1,5 +1,7 @@
 //! Runs whole processes side by side, and prints their rows.
 
+#![allow(unsafe_code, reason = "it asks the system what a child process used")]
+
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};

@@ -1,4 +1,6 @@
 //! Every game at sizes from hard to absurd, in 2 GB of address space. A run that ignores its budget never ends, or is killed.
+
+#![allow(unsafe_code, reason = "it sets a limit of the system on the program")]
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader, Write};

@@ -1,3 +1,4 @@
+#![allow(unsafe_code, reason = "it sets a limit of the system on the program")]
 #![cfg(unix)]
 
 use std::os::unix::process::CommandExt;

@@ -1,4 +1,6 @@
 //! Ctrl-C, closed pipes and terminals.
+
+#![allow(unsafe_code, reason = "it sends signals to the program, and gives it a terminal")]
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader, Read, Write};

@@ -1,6 +1,8 @@
 //! Several 64-bit boards side by side. Vector code is written once against this trait, and `u64` is its
 //! portable twin with one lane.
 
+#![allow(unsafe_code, reason = "vector code runs only once the processor is known to have it")]
+
 use grundy_core::Plane;
 
 /// Methods of a vector that are made of intrinsics.
