@@ -518,8 +518,8 @@ def _in_text(part: str, text: str) -> bool:
 
 
 def _window(size: int, start: Any, end: Any) -> Any:
-    """The bounds of a search. A start beyond the end stays there."""
-    start = 0 if start is None else max(start + size, 0) if start < 0 else start
+    """The bounds of a search. A start beyond the end stays just beyond it."""
+    start = 0 if start is None else max(start + size, 0) if start < 0 else min(start, size + 1)
     return start, size if end is None else max(end + size, 0) if end < 0 else min(end, size)
 
 
