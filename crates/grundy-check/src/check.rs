@@ -28,25 +28,29 @@ pub struct Term<'a> {
     pub summands: &'a [Summand],
     /// Whether its value is a term of the XOR. That of an even number of copies is not.
     pub counts: bool,
+    /// The normal form of each summand.
+    forms: &'a [u32],
     convention: Convention,
 }
 
 impl Term<'_> {
     /// Its rules.
     pub fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
-        let budget = &budget.for_proof();
+        let rules = |index: usize| self.summands[index].game.rules(&budget.for_proof(self.forms[index]));
         match self.convention {
-            Convention::Normal => self.summands[0].game.rules(budget),
-            Convention::Misere => Ok(Box::new(ProductGame::of(self.summands, self.convention, budget)?)),
+            Convention::Normal => rules(0),
+            Convention::Misere => {
+                Ok(Box::new(ProductGame::with_rules(self.summands, self.convention, budget, rules)?))
+            }
         }
     }
 }
 
 /// The terms of a sum. In normal play they are its summands, but for those built-in ones that cancel in pairs. In misère
 /// play there is one: the whole sum, with a last move added to each end.
-pub fn terms(sum: &[Summand], convention: Convention) -> Result<Vec<Term<'_>>> {
-    let present = || sum.chunks(1).filter(|alone| alone[0].copies.bits() > 0);
-    if let Some(alone) = present().find(|alone| !alone[0].game.is_short()) {
+pub fn terms<'a>(sum: &'a [Summand], forms: &'a [u32], convention: Convention) -> Result<Vec<Term<'a>>> {
+    let present = || sum.chunks(1).zip(forms.chunks(1)).filter(|(alone, _)| alone[0].copies.bits() > 0);
+    if let Some((alone, _)) = present().find(|(alone, _)| !alone[0].game.is_short()) {
         let name = brief(&alone[0].game.call());
         return Err(Error::input(format!(
             "a certificate needs a game with finitely many positions and no cycle, and {name} may not be one"
@@ -54,11 +58,16 @@ pub fn terms(sum: &[Summand], convention: Convention) -> Result<Vec<Term<'_>>> {
     }
     if convention == Convention::Misere {
         Summand::need_values(sum, "played misère")?;
-        return Ok(vec![Term { summands: sum, counts: true, convention }]);
+        return Ok(vec![Term { summands: sum, counts: true, forms, convention }]);
     } else if !matches!(sum, [only] if only.copies.bits() == 1) {
         Summand::need_values(sum, "in a sum")?;
     }
-    let terms = present().map(|summands| Term { summands, counts: summands[0].copies.bit(0), convention });
+    let terms = present().map(|(summands, forms)| Term {
+        summands,
+        counts: summands[0].copies.bit(0),
+        forms,
+        convention,
+    });
     Ok(terms.filter(|term| term.counts || !term.summands[0].game.is_built_in()).collect())
 }
 
@@ -107,7 +116,8 @@ pub fn check(
     listener: Listener,
 ) -> Result<(), Failure> {
     let Certificate { statement, terms: proofs } = certificate;
-    let terms = terms(sum, statement.convention)?;
+    let forms = statement.trust.forms(sum)?;
+    let terms = terms(sum, &forms, statement.convention)?;
     if terms.len() != proofs.len() {
         return Err(Failure::Flaw(format!(
             "the position has {} terms to prove, and the file has {}",

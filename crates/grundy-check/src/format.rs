@@ -2,12 +2,61 @@
 
 use std::io::{self, Write};
 
-use grundy_core::{Budget, Convention, Error, Normalisation, Result};
+use grundy_core::{Budget, Convention, Error, Normalisation, Result, Summand, brief};
 
 use crate::{Claim, Claims, Failure};
 
 const MAGIC: &str = "grundy certificate";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+
+/// What a certificate trusts of its games.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trust {
+    /// The bare move rules alone.
+    Moves,
+    /// Also the first normal form of each game. Version 1 calls that `hooks`.
+    FirstForms,
+    /// Also a normal form for each summand, such as `cram/1`.
+    Forms(Vec<String>),
+}
+
+impl Trust {
+    /// The newest normal form of each summand.
+    pub fn newest(sum: &[Summand]) -> Self {
+        let name = |Summand { game, .. }: &Summand| format!("{}/{}", game.call().name, game.normal_forms());
+        Trust::Forms(sum.iter().map(name).collect())
+    }
+
+    /// The number of the normal form of each summand. It fails if this release does not know one.
+    pub fn forms(&self, sum: &[Summand]) -> Result<Vec<u32>> {
+        let Trust::Forms(names) = self else { return Ok(vec![1; sum.len()]) };
+        if names.len() != sum.len() {
+            let (named, needed) = (names.len(), sum.len());
+            return Err(Error::input(format!(
+                "the certificate names {named} normal forms for {needed} summands"
+            )));
+        }
+        let number = |(name, Summand { game, .. }): (&String, &Summand)| {
+            let own = game.call().name;
+            (1..=game.normal_forms()).find(|number| *name == format!("{own}/{number}")).ok_or_else(|| {
+                let name = brief(&name.escape_debug());
+                let message = format!("the certificate trusts `{name}`, which is no normal form of {own} that this release knows");
+                Error::input(message).with_hint("a later release may have written it")
+            })
+        };
+        names.iter().zip(sum).map(number).collect()
+    }
+
+    fn read(text: &str, version: &str) -> Option<Self> {
+        let mut words = text.split_whitespace();
+        match (version, words.next()?) {
+            (_, "moves") => words.next().is_none().then_some(Trust::Moves),
+            ("1", "hooks") => words.next().is_none().then_some(Trust::FirstForms),
+            (VERSION, "forms") => Some(Trust::Forms(words.map(Into::into).collect())),
+            _ => None,
+        }
+    }
+}
 
 /// What a certificate sets out to prove.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,8 +67,8 @@ pub struct Statement {
     pub position: String,
     /// Who wins at the end.
     pub convention: Convention,
-    /// Whether it rests on the bare move rules alone.
-    pub strict: bool,
+    /// What it rests on.
+    pub trust: Trust,
     /// What is said of the position.
     pub claim: Claim,
 }
@@ -37,19 +86,29 @@ fn quoted(text: &str) -> serde_json::Value {
 }
 
 impl Statement {
-    /// What it trusts of the games.
+    /// Whether it rests on the bare move rules alone.
+    pub fn is_strict(&self) -> bool {
+        self.trust == Trust::Moves
+    }
+
+    /// The hooks that it trusts.
     pub fn hooks(&self) -> Normalisation {
-        if self.strict { Normalisation::None } else { Normalisation::All }
+        if self.is_strict() { Normalisation::None } else { Normalisation::All }
     }
 
     /// Writes the head of a certificate.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{MAGIC} {VERSION}")?;
+        let (version, trust) = match &self.trust {
+            Trust::Moves => (VERSION, "moves".into()),
+            Trust::FirstForms => ("1", "hooks".into()),
+            Trust::Forms(names) => (VERSION, format!("forms {}", names.join(" "))),
+        };
+        writeln!(out, "{MAGIC} {version}")?;
         self.rules
             .iter()
             .try_for_each(|(name, text)| writeln!(out, "rules [{},{}]", quoted(name), quoted(text)))?;
         writeln!(out, "position {}\nconvention {}", quoted(&self.position), self.convention)?;
-        writeln!(out, "trusts {}\nvalue {}", if self.strict { "moves" } else { "hooks" }, self.claim)
+        writeln!(out, "trusts {trust}\nvalue {}", self.claim)
     }
 }
 
@@ -132,20 +191,23 @@ impl Certificate {
     pub fn read(source: &mut dyn Iterator<Item = Result<String>>, budget: &Budget) -> Result<Self, Failure> {
         let mut lines = Lines { source, budget, number: 0, text: String::new() };
         lines.advance()?;
-        match lines.text.trim().strip_prefix(MAGIC).map(str::trim_start) {
-            Some(VERSION) => lines.advance()?,
+        let (version, trusts) = match lines.text.trim().strip_prefix(MAGIC).map(str::trim_start) {
+            Some("1") => ("1", "moves|hooks"),
+            Some(VERSION) => (VERSION, "moves|forms NAME/NUMBER ..."),
             Some(later) if later.parse::<u32>().is_ok() => {
-                let message =
-                    format!("the certificate has format version {later}, and this release reads {VERSION}");
+                let message = format!(
+                    "the certificate has format version {later}, and this release reads 1 and {VERSION}"
+                );
                 return Err(Error::input(message).into());
             }
             _ => {
                 return Err(Error::input(format!(
-                    "the file is no certificate: it does not start with `{MAGIC} {VERSION}`"
+                    "the file is no certificate: it does not start with `{MAGIC}` and a version"
                 ))
                 .into());
             }
-        }
+        };
+        lines.advance()?;
         let (mut rules, mut lease) = (Vec::new(), budget.empty_lease());
         while lines.split().0 == "rules" {
             lease.grow(lines.text.len() + 128)?;
@@ -158,9 +220,7 @@ impl Certificate {
             convention: lines.field("convention", "normal|misere", |rest| {
                 conventions.into_iter().find(|known| known.to_string() == rest)
             })?,
-            strict: lines.field("trusts", "moves|hooks", |rest| {
-                ["moves", "hooks"].contains(&rest).then_some(rest == "moves")
-            })?,
+            trust: lines.field("trusts", trusts, |rest| Trust::read(rest, version))?,
             claim: lines.field("value", "= VALUE|!= 0", |rest| {
                 claim(rest).filter(|claim| !matches!(claim, Claim::IsNot(1..)))
             })?,

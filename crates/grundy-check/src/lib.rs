@@ -16,4 +16,4 @@ mod format;
 
 pub use check::{Failure, Listener, Term, check, terms};
 pub use claims::{Claim, Claims};
-pub use format::{Certificate, Statement, write_claim, write_term};
+pub use format::{Certificate, Statement, Trust, write_claim, write_term};

@@ -109,7 +109,7 @@ pub struct Budget {
     meter: Arc<Meter>,
     /// The steps of work that are left, if those are limited.
     steps: Option<Arc<AtomicI64>>,
-    is_for_proof: bool,
+    normal_form: Option<u32>,
 }
 
 /// The steps that stand for the work between two polls, and for a node, where a loop does not say.
@@ -120,7 +120,7 @@ impl Budget {
     /// Starts the clock.
     pub fn new(limits: Limits) -> Self {
         let mut budget =
-            Self { limits, deadline: None, meter: Arc::default(), steps: None, is_for_proof: false };
+            Self { limits, deadline: None, meter: Arc::default(), steps: None, normal_form: None };
         budget.restart();
         budget
     }
@@ -196,15 +196,15 @@ impl Budget {
         Self { limits: Limits { log: Some(log), ..self.limits.clone() }, ..self.clone() }
     }
 
-    /// The same budget, for the rules of a proof. Its checker must come to the same positions, so their hooks may
-    /// depend neither on what they have met nor on the memory that is left.
-    pub fn for_proof(&self) -> Self {
-        Self { is_for_proof: true, ..self.clone() }
+    /// The same budget, for the rules of a proof. Each game then gives the hooks of this
+    /// [normal form](crate::Game::normal_forms), and not those of its search.
+    pub fn for_proof(&self, normal_form: u32) -> Self {
+        Self { normal_form: Some(normal_form), ..self.clone() }
     }
 
-    /// Whether it came from [`for_proof`](Self::for_proof).
-    pub fn is_for_proof(&self) -> bool {
-        self.is_for_proof
+    /// The normal form, if it came from [`for_proof`](Self::for_proof).
+    pub fn normal_form(&self) -> Option<u32> {
+        self.normal_form
     }
 
     /// Fails once the time or the steps are up, or the user has asked to stop.

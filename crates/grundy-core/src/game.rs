@@ -174,6 +174,14 @@ pub trait Game: Send + Sync {
     /// The bare rules, or a budget error if the position is too large to pack.
     fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>>;
 
+    /// How many normal forms it has, numbered from 1. A normal form is the hooks that [`rules`](Self::rules) gives for a
+    /// [proof](Budget::for_proof), and a certificate names the one that it trusts. Its checker must come to the same
+    /// positions in every later release. So a form never changes, and depends neither on what it has met nor on the
+    /// memory that is left. A game inside another is always in its first form. The hooks of a search are free to change.
+    fn normal_forms(&self) -> u32 {
+        1
+    }
+
     /// Whether it has been solved already, so that its theorems hold whatever method is asked for.
     fn is_settled(&self) -> bool {
         false

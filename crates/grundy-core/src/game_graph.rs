@@ -73,8 +73,8 @@ pub trait GameGraph<K: Key>: Send + Sync {
     /// `key` in the notation.
     fn show(&self, key: K) -> String;
 
-    /// Words that stand for `key` in every tree that is made from the same call with the same hooks, in any process.
-    /// Says whether it has such words. If not, what was appended means nothing. Certificates and checkpoints hold them.
+    /// The position of `key` in the game's *encoding*: words that stand for it in any process and any release, whatever
+    /// the hooks and the keys. Says whether it has such words. If not, what was appended means nothing.
     fn export(&self, _key: K, _words: &mut Vec<u64>) -> bool {
         false
     }
@@ -83,6 +83,13 @@ pub trait GameGraph<K: Key>: Send + Sync {
     /// stored and must not be expanded.
     fn import(&self, _words: &[u64]) -> Result<K> {
         Err(Error::input("the positions of this game cannot be read from elsewhere"))
+    }
+
+    /// The position with these words as one option, seen through this tree's hooks. The words may come from a tree with
+    /// other hooks. As for [`import`](Self::import), its parts may be stored and must not be expanded.
+    fn restore(&self, words: &[u64], out: &mut Options<K>) -> Result<()> {
+        out.open(0)?;
+        out.add_part(self.import(words)?)
     }
 }
 

@@ -56,6 +56,16 @@ impl ProductGame {
 
     /// A sum.
     pub fn of(summands: &[Summand], convention: Convention, budget: &Budget) -> Result<Self> {
+        Self::with_rules(summands, convention, budget, |index| summands[index].game.rules(budget))
+    }
+
+    /// A sum, where `rules` gives those of the summand at an index.
+    pub fn with_rules(
+        summands: &[Summand],
+        convention: Convention,
+        budget: &Budget,
+        rules: impl Fn(usize) -> Result<Box<dyn DynRuleset>>,
+    ) -> Result<Self> {
         let present: Vec<usize> =
             (0..summands.len()).filter(|&index| !summands[index].copies.is_zero()).collect();
         if summands.iter().map(|summand| &summand.copies).sum::<BigUint>() > MAX_PARTS.into() {
@@ -65,7 +75,7 @@ impl ProductGame {
         let member = |(place, &index): (usize, &usize)| {
             let Summand { copies, game } = &summands[index];
             budget.poll()?;
-            let rules = game.rules(budget)?;
+            let rules = rules(index)?;
             let identity = game.is_built_in().then(|| Identity::of(game.call())).flatten();
             let twin = identity.map_or(place, |identity| *calls.entry(identity).or_insert(place));
             let label = rules.family().map_or(twin, |family| *families.entry(family).or_insert(place));
@@ -151,6 +161,7 @@ enum Source<'a> {
     Start,
     FirstMoves,
     Part(&'a Piece),
+    Stored(&'a [u64]),
 }
 
 /// The tree of one term, whatever the width of its keys.
@@ -200,6 +211,7 @@ impl<K: Key> Factor for Buffered<K> {
             Source::Start => self.tree.start(false, &mut options)?,
             Source::FirstMoves => self.tree.first_moves(&mut options)?,
             Source::Part(piece) => self.tree.expand(key_of(piece), &mut options)?,
+            Source::Stored(words) => self.tree.restore(words, &mut options)?,
         }
         parts.clear();
         let _lease = budget.lease(options.keys().len() * size_of::<(usize, K)>())?;
@@ -380,5 +392,19 @@ impl GameGraph<u64> for Product {
         }
         sum.sort_unstable();
         self.sums.intern(sum.as_flattened())
+    }
+
+    fn restore(&self, mut words: &[u64], out: &mut Options<u64>) -> Result<()> {
+        let mut sum = Vec::new();
+        while let Some(&index) = words.split_off_first() {
+            let (factor, _) = self.factors.get(index as usize).ok_or_else(no_position)?;
+            factor.list(Source::Stored(take_counted(&mut words)?), index, out.budget(), &mut |pieces| {
+                sum.extend_from_slice(pieces);
+                Ok(())
+            })?;
+        }
+        sum.sort_unstable();
+        out.open(0)?;
+        out.add_part(self.sums.intern(sum.as_flattened())?)
     }
 }

@@ -22,6 +22,9 @@ pub trait Log: Debug + Send + Sync {
 
     /// Whether it holds the work of an earlier run.
     fn is_resumed(&self) -> bool;
+
+    /// Is told of saved facts that the present search has no use for.
+    fn count_unused(&self, _facts: u64) {}
 }
 
 /// A record is ended at this size, even before it is due.

@@ -6,10 +6,13 @@ use std::sync::Arc;
 
 use crate::{
     AnyGameGraph, Budget, DynRuleset, Flow, GameGraph, Height, Interner, Key, Move, Normalisation, Options,
-    Pack, Result, Ruleset, Simd, SimdExpander, Sink, Theorem,
+    Pack, Result, Ruleset, Simd, SimdExpander, Sink, Theorem, no_position,
 };
 
 type Narrator<R> = dyn Fn(usize, &[<R as Ruleset>::Pos]) -> Move + Send + Sync;
+
+/// Gives the position with these words, if the game has one.
+type Decoder<R> = fn(&R, &[u64]) -> Option<<R as Ruleset>::Pos>;
 
 /// A ruleset with a start.
 pub struct WithStart<R: Ruleset> {
@@ -19,12 +22,21 @@ pub struct WithStart<R: Ruleset> {
     narrator: Option<Box<Narrator<R>>>,
     theorem: Option<&'static Theorem>,
     family: Option<String>,
+    decoder: Option<Decoder<R>>,
 }
 
 impl<R: Ruleset> WithStart<R> {
     /// The game that starts at `start`.
     pub fn new(ruleset: impl Into<Arc<R>>, start: R::Pos) -> Self {
-        Self { ruleset: ruleset.into(), start, expander: None, narrator: None, theorem: None, family: None }
+        Self {
+            ruleset: ruleset.into(),
+            start,
+            expander: None,
+            narrator: None,
+            theorem: None,
+            family: None,
+            decoder: None,
+        }
     }
 
     /// Names the theorem that the ruleset's hooks rest on.
@@ -35,6 +47,12 @@ impl<R: Ruleset> WithStart<R> {
     /// Names the ruleset's parameters, so that a sum of games with the same ones can share their positions.
     pub fn of_family(self, name: String) -> Self {
         Self { family: Some(name), ..self }
+    }
+
+    /// For hooks that differ from those of an earlier release. The positions that its checkpoints name are read with
+    /// `decoder`, and put through the present hooks. Without that their facts are still true, but few would be met.
+    pub fn rekeyed(self, decoder: Decoder<R>) -> Self {
+        Self { decoder: Some(decoder), ..self }
     }
 
     /// Expands positions with the game's own vector code.
@@ -65,6 +83,7 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
             start: self.start.clone(),
             expander: self.expander.clone().filter(|_| hooks != Normalisation::None),
             interner: Interner::new(budget),
+            decoder: self.decoder,
             hooks,
             simd,
         });
@@ -112,6 +131,7 @@ struct Packed<R: Ruleset> {
     start: R::Pos,
     expander: Option<Arc<dyn SimdExpander>>,
     interner: Interner,
+    decoder: Option<Decoder<R>>,
     hooks: Normalisation,
     simd: Simd,
 }
@@ -239,6 +259,13 @@ macro_rules! shared_methods {
                 true => words.iter().rev().fold(0, |bits, &word| bits << 64 | u128::from(word)),
                 false => self.interner.intern(words)?.into(),
             }))
+        }
+
+        fn restore(&self, words: &[u64], out: &mut Options<$K>) -> Result<()> {
+            match self.decoder.map(|decode| decode(&self.ruleset, words).ok_or_else(no_position)) {
+                Some(position) => self.add(&[position?], self.hooks, &mut Vec::new(), out),
+                None => out.open(0).and_then(|()| out.add_part(self.import(words)?)),
+            }
         }
     };
 }

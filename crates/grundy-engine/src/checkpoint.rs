@@ -16,6 +16,7 @@ use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -50,6 +51,7 @@ pub struct Checkpoint {
     /// Why the file is not locked against other processes, if it is not.
     pub unlocked: Option<io::Error>,
     is_resumed: bool,
+    unused: AtomicU64,
 }
 
 #[derive(Debug, Default)]
@@ -192,6 +194,7 @@ impl Checkpoint {
             unlocked,
             is_resumed: !state.records.is_empty(),
             state: Mutex::new(state),
+            unused: AtomicU64::new(0),
             name,
         };
         opened.flush().map(|_| opened)
@@ -224,6 +227,11 @@ impl Checkpoint {
     pub fn sync(&self) -> Result<()> {
         let synced = self.with_file(|state| state.file()?.try_clone())?.sync_data();
         self.with_file(|_| synced)
+    }
+
+    /// The saved facts that have been read, and that the present search had no use for.
+    pub fn unused(&self) -> u64 {
+        self.unused.load(Relaxed)
     }
 
     /// Empties the file if it holds no work, so that it is free for another stamp.
@@ -361,6 +369,10 @@ impl Log for Checkpoint {
 
     fn pace(&self) -> Duration {
         self.pace
+    }
+
+    fn count_unused(&self, facts: u64) {
+        self.unused.fetch_add(facts, Relaxed);
     }
 
     fn is_resumed(&self) -> bool {

@@ -64,6 +64,18 @@ impl Facts {
         }
     }
 
+    /// What they say of a part, where the rest of the sum has this nimber.
+    pub fn beside(self, nimber: u32) -> Self {
+        match self {
+            _ if nimber == 0 => self,
+            Facts::Is(value) => Facts::Is(value ^ nimber),
+            Facts::Not(excluded) => {
+                let values = (0..SMALL).filter(|&value| excluded & only(value) != 0);
+                Facts::Not(values.fold(0, |moved, value| moved | only(value ^ nimber)))
+            }
+        }
+    }
+
     #[inline]
     pub fn value(self) -> Option<u32> {
         match self {

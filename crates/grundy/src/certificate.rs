@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use grundy_check::{Certificate, Claim, Failure, Listener, Statement, Term, write_claim, write_term};
+use grundy_check::{Certificate, Claim, Failure, Listener, Statement, Term, Trust, write_claim, write_term};
 use grundy_core::{Call, Data, Result, Summand};
 use grundy_engine::prove::ProofWriter;
 
@@ -56,7 +56,9 @@ impl Solver {
         out: &mut dyn Write,
     ) -> Result<()> {
         let (convention, budget) = (answer.convention, self.engine.budget());
-        let terms = grundy_check::terms(&position.summands, convention)?;
+        let trust = if strict { Trust::Moves } else { Trust::newest(&position.summands) };
+        let forms = trust.forms(&position.summands)?;
+        let terms = grundy_check::terms(&position.summands, &forms, convention)?;
         let claim = match &answer.value {
             None => claim(0, answer.outcome == Outcome::P),
             Some(value) => {
@@ -71,7 +73,7 @@ impl Solver {
             rules: self.sources("a certificate")?,
             position: position.to_string(),
             convention,
-            strict,
+            trust,
             claim,
         };
         statement.write(out).map_err(unwritable)?;

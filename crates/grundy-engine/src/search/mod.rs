@@ -17,7 +17,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
-use grundy_core::{Budget, GameGraph, Key, Result, Saver, StopOthers, together};
+use grundy_core::{Budget, GameGraph, Key, Options, Result, Saver, StopOthers, together};
 
 pub use self::aided::Aided;
 use self::busy::Busy;
@@ -147,19 +147,25 @@ impl<K: Key, S: Strategy> Search<K, S> {
         findings
     }
 
-    /// Puts facts from elsewhere into the table.
+    /// Puts facts from elsewhere into the table. They may be from a search with other hooks. Then a fact is of no use if
+    /// its position now falls into several parts, and is not needed if it now has none.
     fn learn(&self, findings: &Findings) -> Result<()> {
         const AT_ONCE: usize = 32;
-        let (mut rest, mut batch) = (findings.iter(), Vec::new());
-        loop {
+        let (mut rest, mut batch) = (findings.iter().peekable(), Vec::new());
+        let mut sum = Options::new(&self.budget);
+        while rest.peek().is_some() {
             let table = self.table();
             for (words, facts, nodes) in rest.by_ref().take(AT_ONCE) {
-                let key = self.tree.import(words)?;
-                table.prefetch(key);
-                batch.push((key, facts, nodes));
-            }
-            if batch.is_empty() {
-                return Ok(());
+                sum.clear();
+                self.tree.restore(words, &mut sum)?;
+                match *sum.keys() {
+                    [] => {}
+                    [key] => {
+                        table.prefetch(key);
+                        batch.push((key, facts.beside(sum.nimbers()[0]), nodes));
+                    }
+                    _ => self.budget.log().iter().for_each(|log| log.count_unused(1)),
+                }
             }
             let filled = batch.drain(..).filter(|&(key, facts, nodes)| table.put(key, facts, nodes)).count();
             let crowded = table.add_filled(filled);
@@ -168,6 +174,7 @@ impl<K: Key, S: Strategy> Search<K, S> {
                 self.grow()?;
             }
         }
+        Ok(())
     }
 }
 

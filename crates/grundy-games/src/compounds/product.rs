@@ -230,6 +230,14 @@ impl GameGraph<u64> for Product {
         self.positions.intern(&keys.collect::<Result<Vec<_>>>()?)
     }
 
+    /// Each component is a sum taken whole, so it has one part.
+    fn restore(&self, mut words: &[u64], out: &mut Options<u64>) -> Result<()> {
+        let mut components = Options::new(out.budget());
+        self.trees.iter().try_for_each(|tree| tree.restore(take_counted(&mut words)?, &mut components))?;
+        out.open(0)?;
+        out.add_part(self.positions.intern(components.keys())?)
+    }
+
     fn show(&self, key: u64) -> String {
         let bare = self.compound.call_of([]);
         let components = self.trees.iter().zip(self.keys(key)).map(|(tree, key)| tree.show(key));

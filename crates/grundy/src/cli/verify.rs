@@ -92,7 +92,7 @@ pub fn write(
     };
     let bytes = output.draft.as_file().metadata().map_err(unwritable)?.len();
     output.finish(&position.reads)?;
-    let (claims, strict) = (count(&certificate), certificate.statement.strict);
+    let (claims, strict) = (count(&certificate), certificate.statement.is_strict());
     let rests = if strict { "the move rules alone" } else { "the moves, splits, symmetries and reductions" };
     Ok((
         format!(
@@ -113,7 +113,7 @@ fn trusted(statement: &Statement, position: &Position, solver: &Solver) -> Resul
         if crate::rules::defining(&solver.files, &name).is_none() && !own.contains(&name) {
             own.push(name);
         }
-        let theorem = (!statement.strict).then(|| game.rules(budget).ok()?.theorem()).flatten();
+        let theorem = (!statement.is_strict()).then(|| game.rules(budget).ok()?.theorem()).flatten();
         theorems.extend(
             theorem.map(|theorem| format!("theorem {}", theorem.id)).filter(|id| !theorems.contains(id)),
         );
@@ -127,7 +127,7 @@ fn trusted(statement: &Statement, position: &Position, solver: &Solver) -> Resul
     }));
     all.extend(position.reads.iter().map(|path| format!("the graph that is now in {path:?}")));
     all.extend(
-        (!statement.strict)
+        (!statement.is_strict())
             .then(|| "the games' splits, symmetries and reductions, and their fast code".into()),
     );
     Ok([all, theorems].concat())
@@ -163,7 +163,7 @@ fn check(
     };
     if !given.is_empty() && (given.len() != held.len() || !given.iter().zip(held).all(same)) {
         return Err(Failure::Flaw("its rule files are not those that --rules names".into()));
-    } else if args.strict && !certificate.statement.strict {
+    } else if args.strict && !certificate.statement.is_strict() {
         let flaw = "it rests on splits, symmetries and reductions; `solve --certificate FILE --strict` writes one that does not";
         return Err(Failure::Flaw(flaw.into()));
     }
@@ -202,7 +202,7 @@ pub fn run(args: &Verify, as_json: bool, solver: &mut Solver, console: &Console)
             hidden.map_or(json!({}), |(names, warning)| json!({"warning": warning, "hides": names}));
         let Json::Object(rest) = json!({
             "valid": true, "position": position.to_string(), "convention": statement.convention.to_string(),
-            "value": value, "outcome": outcome, "claims": claims, "strict": statement.strict, "trusted": trusted,
+            "value": value, "outcome": outcome, "claims": claims, "strict": statement.is_strict(), "trusted": trusted,
         }) else {
             unreachable!("an object")
         };

@@ -1,6 +1,7 @@
 //! A checkpoint in memory, which fails at a chosen moment. With no pace, work saves at every chance.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -15,13 +16,19 @@ pub struct MemoryLog {
     state: Mutex<(Streams, usize)>,
     pace: Duration,
     is_resumed: bool,
+    pub unused: AtomicU64,
 }
 
 impl MemoryLog {
     pub fn new(records: Records, room: usize, pace: Duration) -> Arc<Self> {
         let mut streams = BTreeMap::<_, Vec<_>>::new();
         records.into_iter().for_each(|(stream, record)| streams.entry(stream).or_default().push(record));
-        Arc::new(Self { is_resumed: !streams.is_empty(), state: Mutex::new((streams, room)), pace })
+        Arc::new(Self {
+            is_resumed: !streams.is_empty(),
+            state: Mutex::new((streams, room)),
+            pace,
+            unused: 0.into(),
+        })
     }
 
     pub fn saved(&self) -> Records {
@@ -46,6 +53,10 @@ impl Log for MemoryLog {
 
     fn pace(&self) -> Duration {
         self.pace
+    }
+
+    fn count_unused(&self, facts: u64) {
+        self.unused.fetch_add(facts, Relaxed);
     }
 
     fn is_resumed(&self) -> bool {

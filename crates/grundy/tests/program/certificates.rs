@@ -50,7 +50,7 @@ fn a_certificate_says_what_it_trusts_and_strict_refuses_hooks() {
     let ran = run(&["verify", &path]);
     assert!(ran.code == 0 && ran.out.contains("reductions"), "{}", ran.out);
     assert_eq!(run(&["verify", "--strict", &path]).code, 1);
-    let relabelled = std::fs::read_to_string(&path).unwrap().replace("trusts hooks", "trusts moves");
+    let relabelled = std::fs::read_to_string(&path).unwrap().replace("trusts forms cram/1", "trusts moves");
     assert_eq!(fed(&["verify", "--strict", "-"], relabelled.as_bytes()).code, 1);
     let ran = fed(&["play", "--certificate", &path], "1\n".repeat(40).as_bytes());
     assert!(ran.out.ends_with("The engine wins.\n"), "{}{}", ran.out, ran.err);
@@ -80,7 +80,9 @@ fn a_changed_certificate_is_refused_with_the_cause() {
         (good[..good.trim_end().rfind('\n').unwrap()].into(), 1, "shown to"),
         (good.clone() + "@77 = 0\n", 1, "no move from an earlier claim"),
         (good.clone() + "@7x = 0\n", 1, "expected a claim"),
-        (good.replace("certificate 1", "certificate 2"), 2, "format version 2"),
+        (good.replace("certificate 2", "certificate 3"), 2, "format version 3"),
+        (good.replace("trusts moves", "trusts forms host/7"), 2, "`host/7`, which is no normal form"),
+        (good.replace("trusts moves", "trusts hooks"), 1, "expected `trusts moves|forms"),
         (RULES.into(), 2, "no certificate"),
     ] {
         let ran = fed(&["verify", "-"], text.as_bytes());

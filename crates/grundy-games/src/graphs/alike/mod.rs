@@ -46,7 +46,7 @@ impl<B: Bits> Canonicaliser<B> {
         } else if order < LEAST_ORDER {
             Way::Symmetry(Orbits::none(budget), None)
         } else {
-            let by_shape = order > 64 && size <= 4 * order && !budget.is_for_proof();
+            let by_shape = order > 64 && size <= 4 * order && budget.normal_form().is_none();
             let registry = by_shape.then(|| Box::new(Registry::new(graph, budget)));
             Way::Symmetry(Orbits::new(graph, &vec![0; order], budget), registry)
         }

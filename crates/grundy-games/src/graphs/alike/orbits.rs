@@ -43,7 +43,8 @@ impl<B: Bits> Orbits<B> {
     /// Those that keep the colours. Except for a proof, they take at most a sixteenth of the memory that is left.
     pub fn new(graph: &Neighbours, colours: &[u64], budget: &Budget) -> Self {
         let rows = 16 * graph.order().div_ceil(4);
-        let bytes = if budget.is_for_proof() { MAX_BYTES } else { MAX_BYTES.min(budget.room() / 16) };
+        let bytes =
+            if budget.normal_form().is_some() { MAX_BYTES } else { MAX_BYTES.min(budget.room() / 16) };
         let most = (bytes / (rows * (size_of::<B>() + 2)).max(1)).min(MAX_AUTOMORPHISMS);
         let mut maps = vec![Vec::from_iter(0..graph.order())];
         if most > 1 {

@@ -77,6 +77,7 @@ pub struct Guide {
     pub certificate: Certificate,
     /// Each tree, and its term of the certificate unless its copies cancel.
     trees: Vec<(Box<dyn Keyed>, Option<usize>)>,
+    newest_form: u32,
     pub state: State,
     /// Its moves, and the first that wins.
     listed: Vec<(Step, State)>,
@@ -87,15 +88,20 @@ impl Guide {
     /// The certificate has been checked, and this is its position.
     pub fn new(certificate: Certificate, position: &Position, budget: &Budget) -> Result<Self> {
         let (statement, sum) = (&certificate.statement, &position.summands);
-        let terms = grundy_check::terms(sum, statement.convention)?;
+        let forms = statement.trust.forms(sum)?;
+        let terms = grundy_check::terms(sum, &forms, statement.convention)?;
         let games = match statement.convention {
             Convention::Misere => vec![(terms[0].rules(budget)?, Some(1), Some(0))],
             Convention::Normal => {
-                let game = |alone: &[Summand]| {
+                let game = |(alone, &form): (&[Summand], &u32)| {
                     let term = terms.iter().position(|term| std::ptr::eq(term.summands, alone));
-                    Ok((alone[0].game.rules(&budget.for_proof())?, alone[0].copies.to_usize(), term))
+                    Ok((alone[0].game.rules(&budget.for_proof(form))?, alone[0].copies.to_usize(), term))
                 };
-                sum.chunks(1).filter(|alone| alone[0].copies.bits() > 0).map(game).collect::<Result<_>>()?
+                sum.chunks(1)
+                    .zip(&forms)
+                    .filter(|(alone, _)| alone[0].copies.bits() > 0)
+                    .map(game)
+                    .collect::<Result<_>>()?
             }
         };
         let (mut trees, mut state) = (Vec::new(), State::default());
@@ -111,7 +117,8 @@ impl Guide {
             }
             trees.push((tree, term));
         }
-        Ok(Self { certificate, trees, state, listed: Vec::new(), winning: None })
+        let newest_form = forms.iter().copied().max().unwrap_or(1);
+        Ok(Self { certificate, trees, newest_form, state, listed: Vec::new(), winning: None })
     }
 
     /// A state in the notation.
@@ -169,7 +176,8 @@ impl Guide {
         });
         let (mut heap, mut texts) = (0, Vec::new());
         for Summand { copies, game } in solver.parse(text).ok()?.summands {
-            let tree = keyed(&*game.rules(&budget.for_proof()).ok()?, hooks, budget).ok()?;
+            let form = self.newest_form.min(game.normal_forms());
+            let tree = keyed(&*game.rules(&budget.for_proof(form)).ok()?, hooks, budget).ok()?;
             let (nimber, parts) = tree
                 .reduced(budget)
                 .ok()
