@@ -61,10 +61,10 @@ def labelled(cells: Any, labels: dict[str, Any]) -> Table:
 
 def table_of(ran: Ran, family: Family) -> Table:
     """Its cells are those that the engine wrote, unless it was stopped or they are not all 64-bit integers."""
-    error, record = ran.error(), next((record["table"] for record in ran.records if "table" in record), None)
+    error, record = ran.error, ran.response
     if record is None:
         raise error or GrundyError("the table was not made")
-    cells, shape = numpy.asarray(ran.output).view(numpy.int64), record["shape"]
+    cells, shape = numpy.asarray(ran.cells), record["shape"]
     if shape and len(cells) < math.prod(shape):
         cells = numpy.pad(cells, (0, math.prod(shape) - len(cells)), constant_values=UNKNOWN)
     if record["outcomes"]:

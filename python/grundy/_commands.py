@@ -11,28 +11,26 @@ from typing import Any, Literal, Unpack
 from ._answers import Result, position_of
 from ._conditions import OUTCOMES, Outcome, Value, checked_result
 from ._draw import Picture
-from ._errors import InputError, error_of
+from ._errors import InputError
 from ._family import Family, Given
 from ._notation import NO_SCOPE, Writer
 from ._position import Position
-from ._run import Budget, Command, Options, Ran, Saved, check_options
+from ._run import Budget, Command, Options, Ran, Saved, check_options, source
 from ._solve import written
 from ._table import tabulated
 
 
 def result(command: Command, decisive: str | None = None) -> Result:
     def read(ran: Ran) -> Result:
-        *listed, fields = ran.objects()
-        if command.options.get("list") or command.options.get("claims"):
-            fields["found"] = [line.get("found", line) for line in listed]
-        found = Result(fields, decisive)
-        if "error" in fields:
-            error = error_of(fields["error"])
-            error.partial = found if fields.keys() - {"position", "error"} else None
-            raise error
-        return found
+        fields = ran.response[0] if isinstance(ran.response, list) else ran.response or {}
+        if fields and (command.options.get("list") or command.options.get("claims")):
+            fields["found"] = [line.get("found", line) for line in ran.results]
+        if ran.error:
+            ran.error.partial = Result(fields, decisive) if fields else None
+            raise ran.error
+        return Result(fields, decisive)
 
-    return command._replace(options={**command.options, "json": True}).run(read)
+    return command.run(read)
 
 
 def spelt(value: object) -> str:
@@ -45,15 +43,13 @@ def moves(position: Position | str, *, misere: bool = False, outcome: bool = Fal
     given = written(position, options.get("rules"))
 
     def read(ran: Ran) -> list[Result]:
-        (fields,) = ran.objects()
-        listed = [Result({**one, "to": position_of(one["to"], ran.scope)}) for one in fields.get("moves", ())]
-        if "error" in fields:
-            error = error_of(fields["error"])
-            error.partial = listed or None
-            raise error
+        listed = [Result({**one, "to": position_of(one["to"], ran.scope)}) for one in (ran.response or {}).get("moves", ())]
+        if ran.error:
+            ran.error.partial = listed or None
+            raise ran.error
         return listed
 
-    return Command("moves", [str(given)], {"misere": misere, "outcome": outcome, "json": True, **options}, given._scope).run(read)
+    return Command("moves", {"position": str(given), "misere": misere, "outcome": outcome, **options}, given._scope).run(read)
 
 
 def guess(family: Given, /, *ranges: object, where: str | None = None, misere: bool = False, outcome: bool = False, **options: Any) -> Result:
@@ -175,13 +171,13 @@ def classify(position: Position | str, **options: Unpack[Options]) -> Result:
     """Whether a game is SG-decreasing, tame, pet or in the other `classes`, with a witness for each that fails."""
     check_options("classify", options, Options)
     given = written(position, options.get("rules"))
-    return result(Command("classify", [str(given)], options, given._scope))
+    return result(Command("classify", {"position": str(given), **options}, given._scope))
 
 
 def hypergraph(edges: object, *, piles: int | None = None, **options: Unpack[Budget]) -> Result:
     """Whether the hypergraph with these edges meets `condition_t`, and is `sg_decreasing`, `symmetric` or `jm`."""
     check_options("hypergraph", options, Budget)
-    return result(Command("hypergraph", [spelt(edges)], {"piles": piles, **options}, NO_SCOPE))
+    return result(Command("hypergraph", {"edges": spelt(edges), "piles": piles, **options}, NO_SCOPE))
 
 
 def kernels(
@@ -198,19 +194,19 @@ def kernels(
     """The `count` of the (k,l)-kernels of a digraph, and an `example`. With `list`, all are `found`."""
     check_options("kernels", options, Budget)
     asked = {"what": what, "k": k, "l": l, "list": list, "first": first, "both_ways": both_ways}
-    return result(Command("kernels", [spelt(digraph)], {**asked, **options}, NO_SCOPE))
+    return result(Command("kernels", {"digraph": spelt(digraph), **asked, **options}, NO_SCOPE))
 
 
 def contest(problem: str, text: str, *, explain: bool = False) -> Result:
     """The `winner` of a contest problem, from the text of the judge's input."""
-    return result(Command("contest", [problem], {"explain": explain}, NO_SCOPE, text))
+    return result(Command("contest", {"problem": problem, "input": {"text": text}, "explain": explain}, NO_SCOPE))
 
 
 def games(name: str | None = None) -> Any:
     """The catalogue as a list, or one game's `rules`, `signatures` and `theorems`."""
     if name is not None:
-        return result(Command("games", [name], {}, NO_SCOPE))
-    return Command("games", [], {"json": True}, NO_SCOPE).run(lambda ran: [Result(fields) for fields in ran.objects()])
+        return result(Command("games", {"name": name}, NO_SCOPE))
+    return Command("games", {}, NO_SCOPE).run(lambda ran: [Result(fields) for fields in ran.response])
 
 
 def verify(
@@ -228,9 +224,9 @@ def verify(
     rules:   accept only a certificate that holds just these rule files
     """
     check_options("verify", options, Budget)
-    files = [f"--rules={os.path.abspath(path)}" for path in ([rules] if isinstance(rules, str | os.PathLike) else rules)]
-    asked = {"strict": strict, "claims": claims, **options}
-    return result(Command("verify", [os.path.abspath(certificate)], asked, NO_SCOPE, repeated=files), "valid")
+    files = [source(path) for path in ([rules] if isinstance(rules, str | os.PathLike) else rules)]
+    asked = {"certificate": source(certificate), "strict": strict, "claims": claims, "expected_rules": files, **options}
+    return result(Command("verify", asked, NO_SCOPE), "valid")
 
 
 def play(
@@ -248,15 +244,18 @@ def play(
         lines, _, prompt = output.rpartition("\n")
         print(lines, end="\n" * bool(lines), flush=True)
         try:
-            return input(prompt) + "\n"
+            return input(prompt)
         except EOFError:
             return None
 
     def finish(ran: Ran) -> None:
-        print(ran.output.text(), end="")
-        if error := ran.error():
-            raise error
+        print(ran.output, end="")
+        if ran.error:
+            raise ran.error
+        if ran.response["report"]:
+            print(ran.response["report"])
 
     given = None if position is None and certificate is not None else written(position, options.get("rules"))
-    operands, scope = ([], NO_SCOPE) if given is None else ([str(given)], given._scope)
-    Command("play", operands, {"misere": misere, "second": second, "certificate": certificate, **options}, scope, ask).run(finish)
+    asked = {"position": None if given is None else str(given), "misere": misere, "second": second, **options}
+    scope = NO_SCOPE if given is None else given._scope
+    Command("play", {**asked, "certificate": None if certificate is None else source(certificate)}, scope, ask).run(finish)

@@ -52,7 +52,7 @@ def error_of(fields: dict[str, Any], at: str | None = None) -> GrundyError:
     for words, ours in HINTS.items():
         message = message.replace(words, ours)
     message = OPTION.sub(r"\1=", SWITCH.sub(lambda match: match[1].replace("-", "_") + "=True", message))
-    message = f"at {at}: {message}" if at else message
+    message = f"{at}: {message}" if at else message
     if fields["kind"] != "input":
         return BudgetError(message)
     error = InputError(message)

@@ -152,9 +152,8 @@ class Family:
         spoken = {name for part in self._parts for name in called_in(part._spelt())}
         scope: Scope = {**{name: owner for name, owner in typed.items() if name not in spoken}, **joined(self._parts)}
         sizes = [0 if isinstance(values, str) else len(values[: 2**40]) for values in self.axes.values()]
-        return Command(
-            name, [self.text, *self.ranges], {**self.options, **options}, scope, "", math.prod(sizes) if all(sizes) and sizes else None, self._hosted
-        )
+        asked = {"family": self.text, "ranges": self.ranges, **self.options, **options}
+        return Command(name, asked, scope, None, math.prod(sizes) if all(sizes) and sizes else None, self._hosted)
 
 
 def parameters(function: Callable[..., object], least: int, fixed: Mapping[str, object]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Runs a command of the program on a thread of the engine's, while this one watches for Ctrl-C."""
+"""Runs a request on a thread of the engine's, while this one watches for Ctrl-C."""
 
 import datetime
 import json
@@ -6,7 +6,7 @@ import numbers
 import os
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar
 
 from . import _native
@@ -24,6 +24,8 @@ T = TypeVar("T")
 TICK = 0.02
 # A rule that is deep in a library's own code cannot be stopped, so it is left behind after this long.
 GRACE = 0.5
+# These keywords say how a request is run. Any other is a field of the request.
+SETTINGS = {"threads", "memory", "timeout", "stats", "progress", "rules", "loopy", "checkpoint", "cluster", "workers"}
 
 
 class Budget(TypedDict, total=False):
@@ -49,35 +51,43 @@ class Spread(Saved, total=False):
 
 
 class Ran(NamedTuple):
-    output: _native.Output
-    records: list[dict[str, Any]]
+    # As much of the response as was found, the results that came before it, any text, and the cells of any array.
+    response: Any
+    results: list[dict[str, Any]]
+    output: str
+    cells: _native.Output
+    error: GrundyError | None
+    # Whether one of the results has that error.
+    was_reported: bool
     scope: Scope
     binding: Binding
 
-    def objects(self) -> list[dict[str, Any]]:
-        return [json.loads(line) for line in self.output.text().split("\n") if line]
 
-    def error(self) -> GrundyError | None:
-        """The first error that was no part of the output."""
-        return next((error_of(record["error"], record.get("at")) for record in self.records if "error" in record), None)
-
-
-def flag(name: str, value: object) -> str:
+def field(name: str, value: object) -> object:
+    """A keyword's value as JSON. A number is written in the notation, since it may be of any size."""
     if isinstance(value, os.PathLike):
-        value = os.fspath(value)
+        return os.fspath(value)
     if isinstance(value, datetime.timedelta):
         value = value.total_seconds()
     if isinstance(value, numbers.Real) and not is_whole(value):
         value = f"{float(value):.9f}"
     if name == "memory" and not isinstance(value, str):
-        value = f"{value}B"
-    return f"--{name.replace('_', '-')}" + ("" if value is True else f"={value if isinstance(value, str) else Writer().write(value)}")
+        return f"{value}B"
+    if name == "piles" and isinstance(value, numbers.Integral):
+        return int(value)
+    return value if isinstance(value, str | bool | list | dict | None) else Writer().write(value)
 
 
-def seconds(timeout: str) -> float:
-    """A time that the engine has accepted."""
-    number = timeout.lower().rstrip("abcdefghijklmnopqrstuvwxyz ")
-    return float(number) * {"ms": 0.001, "m": 60, "min": 60, "h": 3600, "d": 86400}.get(timeout[len(number) :].strip().lower(), 1)
+def source(path: str | os.PathLike[str]) -> dict[str, str]:
+    """A file for a request. A relative `-` would be standard input."""
+    return {"file": os.path.abspath(path)}
+
+
+def strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from strings_in(item)
 
 
 def check_options(command: str, options: Mapping[str, object], known: type) -> None:
@@ -87,20 +97,17 @@ def check_options(command: str, options: Mapping[str, object], known: type) -> N
 
 class Command(NamedTuple):
     name: str
-    operands: Sequence[str]
+    # The fields of the request, and its settings.
     options: Mapping[str, Any]
     scope: Scope
-    # What it reads, or a way to ask for that.
-    given: str | Callable[[str], str | None] = ""
+    # It is shown the text so far, and gives the next line of a game.
+    ask: Callable[[str], str | None] | None = None
     total: int | None = None
     # A function of the user's that stands for a family.
     family: tuple[_native.Rules, Points] | None = None
-    # Options that are written out, since they may repeat.
-    repeated: Sequence[str] = ()
 
     def bind(self) -> Binding:
-        texts = [*self.operands, self.given, *self.options.values()]
-        return bind(self.scope, " ".join(text for text in texts if isinstance(text, str)))
+        return bind(self.scope, " ".join(strings_in(dict(self.options))))
 
     def run(self, read: Callable[[Ran], T]) -> T:
         """`read` gives the result, or raises the error that it finds."""
@@ -119,47 +126,36 @@ class Command(NamedTuple):
                 raise next(reversed(points.compiled.values()), binding).relocate(failure)
 
     def _run(self, binding: Binding) -> Ran:
-        options = {name: value for name, value in self.options.items() if value is not None and value is not False and name != "rules"}
-        # CPython runs one rule at a time, so more threads would only wait for each other.
-        options.update({"threads": 1} if binding.guards else {})
-        options.pop("progress", None)
-        carrier = None
-        if "cluster" in options:
-            from .cluster import _reach
-
-            carrier, options["cluster"] = _reach(options["cluster"], options.pop("workers", None))._carrier, "ray"
-        flags = {name: flag(name, value) for name, value in options.items()}
-        arguments = ["grundy", self.name, *flags.values(), *self.repeated, *(["--", *self.operands] if self.operands else [])]
+        given = {name: value for name, value in self.options.items() if value is not None and value is not False}
+        request = {"command": self.name, **{name: field(name, value) for name, value in given.items() if name not in SETTINGS}}
         rules, guards = binding.rules, binding.guards
         if self.family:
             rules, guards = [*rules, self.family[0]], [*guards, self.family[1]]
-        task = natively(_native.Task, arguments, rules, carrier and (lambda *_: carrier))
-        if isinstance(self.given, str):
-            task.feed(self.given)
-            task.feed(None)
-        timeout = seconds(flags["timeout"].partition("=")[2]) if "timeout" in flags else float("inf")
-        self._watch(task, binding, guards, timeout)
-        output, records = task.take()
-        ran = Ran(output, json.loads(records), {**binding.scope, **self.family[1].scope} if self.family else binding.scope, binding)
+        task = natively(_native.Task, json.dumps(request), settings(given, rules, bool(binding.guards)))
+        self._watch(task, binding, guards)
+        (cells, text), output = task.finish(), take_output(task, binding)
+        ended = json.loads(text)
         for guard in guards:
             if fault := guard.any_fault():
                 raise fault
-        tell(ran.records, binding)
-        return ran
+        if "stats" in given:
+            print(ended["stats"], file=sys.stderr)
+        error = ended["error"] and error_of(ended["error"], ended["at"])
+        scope = {**binding.scope, **self.family[1].scope} if self.family else binding.scope
+        return Ran(ended["response"], ended["results"], output, cells, error, ended["was_reported"], scope, binding)
 
-    def _watch(self, task: _native.Task, binding: Binding, guards: Sequence[Guard], timeout: float) -> None:
+    def _watch(self, task: _native.Task, binding: Binding, guards: Sequence[Guard]) -> None:
+        timeout = task.timeout
         progress, done, deadline = Progress(self.options.get("progress", True), self.total), 0, time.monotonic() + timeout
         try:
             while not task.wait(TICK):
                 counts = task.progress()
-                if callable(self.given) and task.is_hungry():
+                if self.ask and task.is_prompting():
                     progress.erase()
-                    output, records = task.take()
-                    tell(json.loads(records), binding)
-                    task.feed(self.given(output.text()))
+                    task.reply(self.ask(take_output(task, binding)))
                     deadline = time.monotonic() + timeout
                 # The time of a batch starts again with each line.
-                if "batch" in self.options and counts[0] > done:
+                if self.name == "batch" and counts[0] > done:
                     done, deadline = counts[0], time.monotonic() + timeout
                 if any(guard.any_fault() for guard in guards):
                     task.stop()
@@ -170,7 +166,7 @@ class Command(NamedTuple):
         except BaseException:
             task.stop()
             deadline = time.monotonic() + GRACE
-            while time.monotonic() < deadline and not has_ended(task):
+            while time.monotonic() < deadline and not task.wait(TICK):
                 for guard in guards:
                     guard.stop()
             raise
@@ -178,17 +174,25 @@ class Command(NamedTuple):
             progress.erase()
 
 
-def has_ended(task: _native.Task) -> bool:
-    try:
-        return task.wait(TICK)
-    except RuntimeError:
-        # Its end has been seen already.
-        return True
+def settings(given: Mapping[str, Any], rules: Sequence[_native.Rules], uses_cpython: bool) -> dict[str, object]:
+    budget = {name: None if name not in given else str(field(name, given[name])) for name in ("threads", "memory", "timeout")}
+    # CPython runs one rule at a time, so more threads would only wait for each other.
+    budget.update({"threads": "1"} if uses_cpython else {})
+    carrier = None
+    if "cluster" in given:
+        from .cluster import _reach
+
+        carrier = _reach(given["cluster"], given.get("workers"))._carrier
+    elif "workers" in given:
+        raise InputError("workers= needs cluster=")
+    return {**budget, "rules": rules, "loopy": "loopy" in given, "checkpoint": given.get("checkpoint"), "cluster": carrier}
 
 
-def tell(records: Sequence[Mapping[str, Any]], binding: Binding) -> None:
-    for record in records:
-        if "note" in record:
-            binding.warn(record["note"])
-        elif "remark" in record:
-            print(record["remark"], file=sys.stderr)
+def take_output(task: _native.Task, binding: Binding) -> str:
+    """The text so far. Any notes are passed on."""
+    output, notes, slow = task.take()
+    for note in slow:
+        binding.warn(note)
+    for note in notes:
+        print(f"note: {note}", file=sys.stderr)
+    return output

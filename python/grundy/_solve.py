@@ -12,13 +12,13 @@ from ._binding import Files, bind, scope_of
 from ._errors import GrundyError, InputError, error_of, natively
 from ._notation import Scope, Written, joined, may_read
 from ._position import Call, Position, from_terms
-from ._run import Command, Ran, Spread, check_options
+from ._run import Command, Ran, Spread, check_options, source
 
 MOVES = {"none": 0, None: 1, "one": 1, "all": 2}
 # The answers that took a while, by all that they depend on. The oldest goes first.
 KEPT: dict[object, dict[str, Any]] = {}
 # With any other option a question does more than answer, or its answer may not last.
-KEPT_OPTIONS = {"json", "misere", "outcome", "moves", "method", "pruning", "genus", "loopy", "memory", "timeout", "threads"}
+KEPT_OPTIONS = {"position", "misere", "outcome", "moves", "method", "pruning", "genus", "loopy", "memory", "timeout", "threads"}
 MAX_KEPT = 1024
 KEEPING = threading.Lock()
 
@@ -64,17 +64,22 @@ def written(given: object, rules: Files) -> Written:
     raise InputError(f"{given!r:.60} is not a position; {hint}")
 
 
+def partial_of(fields: dict[str, Any], scope: Scope) -> object:
+    return Answer(fields, scope) if fields.get("outcome") else parts_of(fields) or None
+
+
 def answer_of(fields: dict[str, Any], scope: Scope) -> Answer | GrundyError:
     if "error" not in fields:
         return Answer(fields, scope)
     error = error_of(fields["error"])
-    error.partial = Answer(fields, scope) if fields.get("outcome") else parts_of(fields) or None
+    error.partial = partial_of(fields, scope)
     return error
 
 
 def answers_of(ran: Ran) -> list[Answer]:
     """If any has failed, the error of the first holds them all, with an exception in the place of each failure."""
-    found = [answer_of(fields, ran.scope) for fields in ran.objects()]
+    found = [answer_of(fields, ran.scope) for fields in ran.results]
+    found += [ran.error] if ran.error and not (ran.was_reported and found) else []
     for place, error in enumerate(found):
         if isinstance(error, GrundyError):
             whole = type(error)(f"at index {place}: {error}")
@@ -84,10 +89,10 @@ def answers_of(ran: Ran) -> list[Answer]:
 
 
 def one_answer(ran: Ran) -> Answer:
-    found = answer_of(ran.objects()[0], ran.scope)
-    if isinstance(found, GrundyError):
-        raise found
-    return found
+    if ran.error:
+        ran.error.partial = partial_of(ran.response or {}, ran.scope)
+        raise ran.error
+    return Answer(ran.response, ran.scope)
 
 
 @overload
@@ -117,7 +122,7 @@ def solve(
     if options:
         check_options("solve", options, Asking)
     if batch is not None and position is None:
-        return solve_batch(batch, {"json": True, "misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options})
+        return solve_batch(batch, {"misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options})
     given = position if type(position) is Position else written(position, options.get("rules"))
     text, scope = str(given), given._scope
     binding = bind(scope, text) if scope else None
@@ -131,7 +136,7 @@ def solve(
     if not scope and not isinstance(given, Position) and "timeout" not in options:
         # The engine keeps the facts of a search only for a text that is just as it prints.
         text = str(from_terms(natively(_native.parse, text, ()), scope))
-    command = Command("solve", [text], {"json": True, "misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options}, scope)
+    command = Command("solve", {"position": text, "misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options}, scope)
     asked = {name: value for name, value in command.options.items() if value is not None and value is not False and name not in ("rules", "progress")}
     if may_read(text) or not asked.keys() <= KEPT_OPTIONS:
         return command.run(one_answer)
@@ -155,14 +160,14 @@ def solve(
 def solve_batch(batch: Any, options: dict[str, Any]) -> list[Answer]:
     if isinstance(batch, str | os.PathLike):
         scope = scope_of([_binding.read(batch).text], options.get("rules"))
-        return Command("solve", [], {**options, "batch": os.path.abspath(batch)}, scope).run(answers_of)
+        return Command("batch", {**options, "input": source(batch)}, scope).run(answers_of)
     known = scope_of([], options.get("rules"))
     given = [Call(one, scope_of([one], None) | known) if isinstance(one, str) else written(one, None) for one in batch]
     lines = [str(one).strip() for one in given]
     for line in lines:
         if not line or line.startswith("#") or "\n" in line or "\r" in line:
             raise InputError(f"each position of a batch is one line, and {line!r:.60} is not")
-    return Command("solve", [], {**options, "batch": "-"}, joined(given), "\n".join(lines), len(lines)).run(answers_of)
+    return Command("batch", {**options, "input": {"text": "\n".join(lines)}}, joined(given), None, len(lines)).run(answers_of)
 
 
 def clear_cache() -> None:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ._answers import Answer, position_of
+from ._errors import InputError
 from ._family import Family, Given
 from ._position import Position
 from ._run import Ran
@@ -16,7 +17,7 @@ def tabulated(family: Family, **options: object) -> "Table":
     # NumPy takes longer to load than most questions take to answer.
     from ._array import table_of
 
-    return family.command("table", format="npy", **options).run(lambda ran: table_of(ran, family))
+    return family.command("table", **options).run(lambda ran: table_of(ran, family))
 
 
 @overload
@@ -53,16 +54,18 @@ def table(
     given = Family(family, ranges, options)
     asked = {"misere": bool(misere), "outcome": bool(outcome), "where": where, "moves": moves, "method": method, "pruning": pruning}
     if format == "json":
-        return given.command("table", json=True, **asked).run(answers_of)
-    if format in (None, "npy") and where is None:
+        return given.command("table", format="json", **asked).run(answers_of)
+    if format == "npy" or format is None and where is None:
         return tabulated(given, **asked)
 
+    if format not in (None, "grid", "csv", "bfile"):
+        raise InputError(f'format= is "grid", "csv", "bfile", "json" or "npy", not {format!r:.60}')
+
     def read(ran: Ran) -> object:
-        text = ran.output.text()
-        found = text if format else [position_of(line, ran.scope) for line in text.split("\n") if line]
-        if error := ran.error():
-            error.partial = found
-            raise error
+        found = ran.output if format else [position_of(line, ran.scope) for line in ran.output.split("\n") if line]
+        if ran.error:
+            ran.error.partial = found
+            raise ran.error
         return found
 
-    return given.command("table", format=format, **asked).run(read)
+    return given.command("table", format=format or "grid", **asked).run(read)

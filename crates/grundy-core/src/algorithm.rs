@@ -1,4 +1,4 @@
-//! A game's own long computations: a table of its own design, or a theorem that takes work to apply.
+//! The ways to compute a value: a game's own tables and theorems that take work, and the engine's sweeps and searches.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -12,6 +12,10 @@ pub enum Source {
     Theorem(&'static Theorem),
     /// A table of every position below this one.
     Table,
+    /// A bit for every position below this one, which says who wins.
+    Sieve,
+    /// A search of this name, and any theorem that made the game smaller.
+    Search(&'static str, Option<&'static Theorem>),
     /// A table of the positions that were reached from this one.
     Memo {
         /// Whether it holds only who wins, and so stops at a winning move.
@@ -25,17 +29,28 @@ pub trait Algorithm {
     /// The cheapest way is taken, and the next is tried if that one gives up.
     fn cost(&self, context: &SolveContext) -> Result<u64>;
 
+    /// The same, if it will only be asked whether the value is 0.
+    fn cost_of_outcome(&self, context: &SolveContext) -> Result<u64> {
+        self.cost(context)
+    }
+
     /// The value. `None` gives up: the method does not reach this position after all.
     fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>>;
 
-    /// Whether the value is 0, if there is a cheaper way to tell that than to find it.
-    fn is_zero(&mut self, _context: &SolveContext) -> Result<Option<(bool, Source)>> {
+    /// Whether the position has this value. `None` leaves that to [`value`](Self::value).
+    fn has(&mut self, _value: &Value, _context: &SolveContext) -> Result<Option<(bool, Source)>> {
         Ok(None)
     }
 
     /// Gives the wanted options, as [`Game::moves_to`] does. `None` gives up, and no move
     /// may have been given then.
     fn moves_to(&mut self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<Source>>;
+
+    /// If it can be stopped half way with some results: the values that it has ruled out, and the source of those and of
+    /// any moves that it has given.
+    fn so_far(&self) -> Option<(&[u32], Source)> {
+        None
+    }
 }
 
 /// The engine, for a theorem that reduces a position to other games. Each question takes the best route.

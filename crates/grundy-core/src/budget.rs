@@ -9,7 +9,10 @@ use crate::{Error, Identity, Log, Result, Saver};
 
 /// A switch that stops work from another thread or a signal handler. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    thrown: Arc<AtomicBool>,
+    parent: Option<Arc<Interrupt>>,
+}
 
 impl Interrupt {
     /// A switch that has not been thrown.
@@ -19,18 +22,18 @@ impl Interrupt {
 
     /// Stops all work that was given this switch, now and later.
     pub fn trigger(&self) {
-        self.0.store(true, Relaxed);
+        self.thrown.store(true, Relaxed);
     }
 
-    /// For an owner who has seen all the work end.
-    #[doc(hidden)]
-    pub fn reset(&self) {
-        self.0.store(false, Relaxed);
+    /// A switch that is thrown with this one, and can be thrown without it.
+    pub fn child(&self) -> Self {
+        Self { thrown: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 
     /// Whether the switch has been thrown.
+    #[inline]
     pub fn is_triggered(&self) -> bool {
-        self.0.load(Relaxed)
+        std::iter::successors(Some(self), |own| own.parent.as_deref()).any(|own| own.thrown.load(Relaxed))
     }
 }
 
@@ -139,7 +142,7 @@ impl Budget {
 
     /// Takes other limits for the next question, and starts the clock again.
     pub fn renew(&mut self, limits: Limits) {
-        self.limits = limits;
+        (self.limits, self.steps) = (limits, None);
         self.restart();
     }
 
@@ -166,10 +169,10 @@ impl Budget {
         }
     }
 
-    /// The same budget on one thread, for so many steps of work. A step is about a nanosecond. Steps are counted and not
-    /// timed, so the work ends at the same point however slow or busy the machine is.
-    pub fn for_steps(&self, steps: u64) -> Self {
-        let limits = Limits { threads: 1, ..self.limits.clone() };
+    /// The same budget, for so many steps of work on so many threads. A step is about a nanosecond. Steps are counted and
+    /// not timed, so on one thread the work ends at the same point however slow or busy the machine is.
+    pub fn for_steps(&self, steps: u64, threads: usize) -> Self {
+        let limits = Limits { threads, ..self.limits.clone() };
         let budget = Self { limits, steps: Some(Arc::default()), ..self.clone() };
         budget.allow_steps(steps);
         budget
@@ -186,9 +189,19 @@ impl Budget {
         self.steps.iter().for_each(|left| _ = left.fetch_sub(steps.min(1 << 50) as i64, Relaxed));
     }
 
+    /// The steps that are left, if they are counted. It is negative once they have run out.
+    pub fn steps_left(&self) -> Option<i64> {
+        self.steps.as_ref().map(|left| left.load(Relaxed))
+    }
+
     /// Whether its steps have run out.
     pub fn is_out_of_steps(&self) -> bool {
-        self.steps.as_ref().is_some_and(|left| left.load(Relaxed) < 0)
+        self.steps_left().is_some_and(|left| left < 0)
+    }
+
+    /// The switch that stops its work.
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.limits.interrupt
     }
 
     /// The same budget, with a log.
@@ -394,7 +407,7 @@ mod tests {
     #[test]
     fn steps_run_out_by_count_and_leave_the_whole_budget_alone() {
         let whole = Budget::new(Limits { threads: 4, ..Limits::with_memory(0) });
-        let budget = whole.for_steps(1000);
+        let budget = whole.for_steps(1000, 1);
         assert_eq!((0..).find(|_| budget.share(2).poll_after(300).is_err()), Some(3));
         assert!(budget.is_out_of_steps() && budget.threads() == 1 && whole.poll().is_ok());
         budget.allow_steps(POLL_STEPS);

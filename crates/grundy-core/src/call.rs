@@ -74,16 +74,12 @@ impl PartialEq for Arg {
 #[derive(Clone, Debug, Eq)]
 pub struct Call {
     /// The game or constructor.
-    #[doc(hidden)]
     pub name: Cow<'static, str>,
     /// The arguments.
-    #[doc(hidden)]
     pub args: Vec<Arg>,
     /// Where the whole call was typed. It starts with the name.
-    #[doc(hidden)]
     pub span: Span,
     /// What it means beyond its text.
-    #[doc(hidden)]
     pub origin: Origin,
 }
 
@@ -102,13 +98,11 @@ impl Call {
     }
 
     /// A call as it was typed.
-    #[doc(hidden)]
     pub fn typed(name: Cow<'static, str>, args: Vec<Arg>, span: Span) -> Self {
         Self { name, args, span, origin: Origin::Notation }
     }
 
     /// The same call, whose meaning comes from there.
-    #[doc(hidden)]
     pub fn with_origin(self, origin: Origin) -> Self {
         Self { origin, ..self }
     }

@@ -1,6 +1,7 @@
 //! The one way in which files reach the library.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::{Budget, Error, Lease, Result, show_bytes};
@@ -8,13 +9,53 @@ use crate::{Budget, Error, Lease, Result, show_bytes};
 /// No larger file is held in memory whole.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
 
-/// A file system.
+/// A file system. Whatever it does not implement is refused, so it may be empty or read-only.
 pub trait Files: Send + Sync {
-    /// The size of a regular file. A folder or a pipe is an error.
-    fn size(&self, path: &Path) -> io::Result<u64>;
+    /// The size of a regular file. A folder is the error `IsADirectory`, and a pipe or a device is `NotSeekable`.
+    fn size(&self, _path: &Path) -> io::Result<u64> {
+        Err(refused("read"))
+    }
 
-    /// Opens a file, to be read from its start.
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>>;
+    /// Opens a file or a pipe, to be read from its start.
+    fn open(&self, _path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        Err(refused("read"))
+    }
+
+    /// What the path `-` stands for.
+    fn stdin(&self) -> io::Result<Box<dyn Read + Send>> {
+        Err(refused("read"))
+    }
+
+    /// Whether two paths lead to one file.
+    fn are_the_same(&self, first: &Path, second: &Path) -> bool {
+        first == second
+    }
+
+    /// Starts a certificate or a picture. Any file at `path` stays as it is until the draft is kept.
+    fn draft(&self, _path: &Path) -> io::Result<Box<dyn Draft>> {
+        Err(refused("written"))
+    }
+
+    /// Opens or makes a checkpoint, to read and write. It is a real file, since it is locked and synced.
+    fn update(&self, _path: &Path) -> io::Result<File> {
+        Err(refused("written"))
+    }
+}
+
+fn refused(how: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, format!("no file can be {how} here"))
+}
+
+/// A file that takes its name only when it is whole. If it is dropped, it leaves no trace.
+pub trait Draft {
+    /// Empties it, to be written from its start.
+    fn write(&mut self) -> io::Result<&mut dyn Write>;
+
+    /// Reads it from its start.
+    fn read(&self) -> io::Result<Box<dyn Read + Send + '_>>;
+
+    /// Puts it in the place of any file of its name, and gives its size.
+    fn keep(self: Box<Self>) -> io::Result<u64>;
 }
 
 /// All the bytes of a file.

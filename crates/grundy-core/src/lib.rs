@@ -38,7 +38,7 @@ pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Stream, Sum, Term, brief};
 pub use dense_index::{Coordinates, DenseIndex, Diagonal, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
-pub use files::{Contents, Files, MAX_FILE_BYTES};
+pub use files::{Contents, Draft, Files, MAX_FILE_BYTES};
 pub use game::{
     Constructor, Constructors, Fact, Finding, Game, Goal, Move, ProofStatus, Random, Sink, Spec, TameKind,
     Theorem,

@@ -1,6 +1,6 @@
 //! Periods of families of positions.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
 use crate::Value;
 
@@ -16,13 +16,13 @@ pub struct Period {
 }
 
 /// A sequence whose period is wanted. It is made from one position by letting some of its integers vary. They are
-/// named by their sizes, which no other integer of the call has.
+/// named by their places among the integers of its call, from 0.
 #[derive(Clone, Copy, Debug)]
 pub enum Sequence<'a> {
     /// The values, as this integer runs through 0, 1, 2 and so on.
-    Values(&'a BigUint),
+    Values(usize),
     /// The positions of this value as two integers vary: for each smaller one, the larger one if there is any.
-    Positions([&'a BigUint; 2], &'a Value),
+    Positions([usize; 2], &'a Value),
 }
 
 impl Period {

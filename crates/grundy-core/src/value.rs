@@ -19,7 +19,6 @@ pub enum Convention {
 
 impl Convention {
     /// The Grundy value of a position with no option.
-    #[doc(hidden)]
     pub fn terminal_value(self) -> u32 {
         u32::from(self == Convention::Misere)
     }
@@ -87,40 +86,37 @@ impl Value {
         }
     }
 
-    #[doc(hidden)]
+    /// An integer.
     pub fn new(value: impl Into<BigUint>) -> Self {
         Self(Number::Finite(value.into()))
     }
 
-    #[doc(hidden)]
+    /// The first infinite ordinal, plus an integer.
     pub fn omega_plus(value: impl Into<BigUint>) -> Self {
         Self(Number::Omega(value.into()))
     }
 
-    #[doc(hidden)]
+    /// One of Smith's infinite values, from the values that it lists.
     pub fn loopy(options: impl IntoIterator<Item = Value>) -> Self {
         Self(Number::Loopy(options.into_iter().collect::<BTreeSet<_>>().into_iter().collect()))
     }
 
-    #[doc(hidden)]
+    /// The value, if it is an integer.
     pub fn finite(&self) -> Option<&BigUint> {
         if let Number::Finite(value) = &self.0 { Some(value) } else { None }
     }
 
     /// What an infinite ordinal adds to the first.
-    #[doc(hidden)]
     pub fn past_omega(&self) -> Option<&BigUint> {
         if let Number::Omega(value) = &self.0 { Some(value) } else { None }
     }
 
     /// The values that one of Smith's infinite values lists.
-    #[doc(hidden)]
     pub fn exits(&self) -> &[Value] {
         if let Number::Loopy(options) = &self.0 { options } else { &[] }
     }
 
-    /// For a short game, which never has or is asked about any other value.
-    #[doc(hidden)]
+    /// The value of a short game, which is an integer. It panics for any other.
     pub fn integer(&self) -> &BigUint {
         self.finite().expect("the value of a short game")
     }

@@ -23,7 +23,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    #[doc(hidden)]
+    /// An answer that rests on a guess.
     pub fn conjectured(convention: Convention, value: Option<Value>, outcome: Outcome, how: How) -> Self {
         let note = Some("this rests on a guess, which is not proved and gives no move".into());
         Self { convention, value, outcome, moves: None, how, remoteness: None, note }
@@ -74,7 +74,7 @@ pub enum HowKind {
     Table,
     /// The parts of a disjunctive sum.
     Sum,
-    /// A formula that was guessed, or a sum in which a part rests on one. The library never gives this.
+    /// A formula that was guessed, or a sum in which a part rests on one. It is only given where conjectures are asked for.
     Conjecture,
 }
 
@@ -107,6 +107,10 @@ impl How {
         match source {
             Source::Theorem(theorem) => Self::theorem(theorem),
             Source::Table => Self::computed(HowKind::Table, "sweep"),
+            Source::Sieve => Self::computed(HowKind::Table, "sieve"),
+            Source::Search(method, by) => {
+                Self { id: by.map(|by| by.id), ..Self::computed(HowKind::Search, method) }
+            }
             Source::Memo { outcomes } => {
                 Self::computed(HowKind::Table, if outcomes { "outcomes" } else { "memo" })
             }
@@ -117,12 +121,12 @@ impl How {
         Self { kind, id: None, method: Some(method), formula: None, parts: Vec::new() }
     }
 
-    #[doc(hidden)]
+    /// By a formula that was seen to hold on these positions.
     pub fn conjecture(formula: String, tested: String) -> Self {
         Self { id: None, formula: Some((formula, tested)), ..Self::conjectured_sum(Vec::new()) }
     }
 
-    #[doc(hidden)]
+    /// By the parts of a sum, of which some rest on a guess.
     pub fn conjectured_sum(parts: Vec<Part>) -> Self {
         Self { kind: HowKind::Conjecture, ..Self::sum(&crate::sum::XOR, parts) }
     }
@@ -148,7 +152,7 @@ pub struct Part {
 }
 
 impl Part {
-    #[doc(hidden)]
+    /// A part whose value is known.
     pub fn valued(position: String, value: Value, how: How) -> Self {
         Self { position, value: Some(value), ruled_out: Vec::new(), how: Some(how) }
     }

@@ -57,7 +57,6 @@ impl Block<'_> {
 
 impl Answer {
     /// The answer to a query with no moves, for a position of a [`Block`].
-    #[doc(hidden)]
     pub fn of_block(value: u64, how: How, query: &Query) -> Self {
         let outcome = if value == 0 { Outcome::P } else { Outcome::N };
         let value = (!query.outcome_only).then(|| Value::new(value));

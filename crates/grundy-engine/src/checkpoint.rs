@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, Identity, Log, Result, fingerprint};
+use grundy_core::{Budget, Error, Files, Identity, Log, Result, fingerprint};
 
 const MAGIC: &str = "grundy checkpoint ";
 const FIRST_LINE: &[u8] = b"grundy checkpoint 2\n";
@@ -118,7 +118,7 @@ fn read_frame(reader: &mut impl Read, room: u64, body: &mut Vec<u8>) -> io::Resu
 impl Checkpoint {
     /// Opens or makes a file. If it has another stamp, `refusal` says how that differs, and the file is left as it is.
     pub fn open(
-        path: &Path,
+        (files, path): (&dyn Files, &Path),
         stamp: &[u8],
         refusal: impl FnOnce(&[u8]) -> String,
         migration: Migration,
@@ -131,17 +131,7 @@ impl Checkpoint {
             Error::input(format!("{name} {why}"))
                 .with_hint("it is left as it is; name another file to start afresh")
         };
-        if path.metadata().is_ok_and(|about| !about.is_file()) {
-            return Err(unusable(io::Error::other("it is not a regular file")));
-        }
-        // Windows does not let a file that is opened to append be cut short.
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .map_err(unusable)?;
+        let mut file = files.update(path).map_err(unusable)?;
         let unlocked = match file.try_lock() {
             Ok(()) => None,
             Err(TryLockError::WouldBlock) => {

@@ -41,8 +41,12 @@ impl Engine {
     }
 
     /// An engine with no tables yet, which spends this one's budget for so many steps.
-    pub fn for_steps(&self, steps: u64) -> Self {
-        Self { budget: self.budget.for_steps(steps), tuning: self.tuning, tables: TableCache::default() }
+    pub fn for_steps(&self, steps: u64, threads: usize) -> Self {
+        Self {
+            budget: self.budget.for_steps(steps, threads),
+            tuning: self.tuning,
+            tables: TableCache::default(),
+        }
     }
 
     /// An engine with no tables yet, which spends this one's budget and saves its work in a log.
@@ -75,6 +79,11 @@ impl Engine {
             self.tables.clear();
         }
         self.budget.renew(limits);
+    }
+
+    /// Works for so many steps on one thread, until it is renewed.
+    pub fn limit_steps(&mut self, steps: u64) {
+        self.budget = self.budget.for_steps(steps, 1);
     }
 
     /// Sets a time limit that counts from now, unless there is one.

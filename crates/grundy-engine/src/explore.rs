@@ -1,19 +1,18 @@
-//! The route through the game tree: asks a search or the oracle about a start and its first moves.
+//! The algorithm that walks the game tree: asks a search or the oracle about a start and its first moves.
 
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyGameGraph, Budget, Call, Convention, DynRuleset, Game, GameGraph, Identity, Key, Normalisation,
-    Options, ProductGame, Result, Saver, Sink,
+    Algorithm, AnyGameGraph, Budget, Call, Convention, DynRuleset, Game, GameGraph, Goal, Identity, Key,
+    Normalisation, Options, ProductGame, Result, Saver, Sink, SolveContext, Source, Value,
 };
 
 use crate::cluster::Subject;
 use crate::context::QueryContext;
-use crate::facts::{Facts, SMALL, Solver, Want};
+use crate::facts::{Facts, SMALL, Solver, Want, capped};
 use crate::oracle::Oracle;
-use crate::route::Route;
 use crate::search::{Aided, Candidates, Couples, Search, Strategy};
-use crate::{How, HowKind, Method, Pruning};
+use crate::{Method, Pruning};
 
 /// The rules whose normal values are those of a game in this convention.
 pub fn rules_in(game: &dyn Game, convention: Convention, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
@@ -33,13 +32,13 @@ pub fn saver(
     })
 }
 
-/// The route that `context` asks for through the tree of `rules`. It takes the context's help if it has a subject.
+/// The search that `context` asks for, of the tree of `rules`. It takes the context's help if it has a subject.
 pub fn explore<'a>(
     rules: Box<dyn DynRuleset>,
     subject: Option<Subject>,
     saver: Option<Saver>,
     context: &QueryContext<'a>,
-) -> Result<Box<dyn Route + 'a>> {
+) -> Result<Box<dyn Algorithm + 'a>> {
     let hooks = if context.query.method == Method::Plain { Normalisation::None } else { Normalisation::All };
     Ok(match rules.tree(hooks, context.tuning.simd, context.budget)? {
         AnyGameGraph::Narrow(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
@@ -142,15 +141,12 @@ impl<'a, K: Key> Explorer<'a, K> {
         self.tree.start(self.reduce_start, &mut start)?;
         Ok(self.arrange(start.nimbers()[0], start.keys().to_vec()))
     }
-}
 
-impl<K: Key> Route for Explorer<'_, K> {
-    fn difficulty(&self) -> u64 {
-        // Any search counts as harder than any sweep.
-        u64::MAX / 2 + self.rules.breadth(1 << 10) as u64
+    fn source(&self) -> Source {
+        Source::Search(self.method, self.rules.theorem().filter(|_| self.method != "plain"))
     }
 
-    fn value(&mut self) -> Result<u32> {
+    fn start_value(&mut self) -> Result<u32> {
         let (nimber, hardest) = self.isolate(self.start()?)?;
         let Some(part) = hardest else { return Ok(nimber) };
         // One value at a time, so that an interrupted search can say how far it got.
@@ -167,12 +163,28 @@ impl<K: Key> Route for Explorer<'_, K> {
             }
         }
     }
+}
 
-    fn has(&mut self, value: u64) -> Result<bool> {
-        self.sum_has(self.start()?, value)
+impl<K: Key> Algorithm for Explorer<'_, K> {
+    /// Any search counts as harder than any sweep.
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
+        Ok(u64::MAX / 2 + self.rules.breadth(1 << 10) as u64)
     }
 
-    fn moves_to(&mut self, value: u64, all: bool, to: Sink) -> Result<()> {
+    fn value(&mut self, _: &SolveContext) -> Result<Option<(Value, Source)>> {
+        Ok(Some((Value::new(self.start_value()?), self.source())))
+    }
+
+    fn has(&mut self, value: &Value, _: &SolveContext) -> Result<Option<(bool, Source)>> {
+        Ok(Some((self.sum_has(self.start()?, capped(value))?, self.source())))
+    }
+
+    fn moves_to(
+        &mut self,
+        Goal { value, all, .. }: Goal,
+        _: &SolveContext,
+        to: Sink,
+    ) -> Result<Option<Source>> {
         let mut options = Options::new(&self.budget);
         self.tree.first_moves(&mut options)?;
         let (options, mut lease) = options.gathered()?;
@@ -185,7 +197,7 @@ impl<K: Key> Route for Explorer<'_, K> {
         arranged.sort_unstable_by_key(|(index, sum)| (!sum.parts.is_empty(), sum.effort.to_bits(), *index));
         let (mut found, mut result) = (Vec::new(), Ok(()));
         for (index, sum) in arranged {
-            match self.sum_has(sum, value) {
+            match self.sum_has(sum, capped(value)) {
                 Ok(true) => found.push(index),
                 Ok(false) => {}
                 Err(error) => result = Err(error),
@@ -196,15 +208,10 @@ impl<K: Key> Route for Explorer<'_, K> {
         }
         found.sort_unstable();
         self.rules.describe(&found, to);
-        result
+        result.map(|()| Some(self.source()))
     }
 
-    fn ruled_out(&self) -> Vec<u32> {
-        self.ruled_out.clone()
-    }
-
-    fn how(&self) -> How {
-        let theorem = self.rules.theorem().filter(|_| self.method != "plain");
-        How { id: theorem.map(|theorem| theorem.id), ..How::computed(HowKind::Search, self.method) }
+    fn so_far(&self) -> Option<(&[u32], Source)> {
+        Some((&self.ruled_out, self.source()))
     }
 }

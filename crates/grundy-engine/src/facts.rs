@@ -1,6 +1,6 @@
 //! Questions about one position's value, and partial answers to them.
 
-use grundy_core::Result;
+use grundy_core::{Result, Value};
 use serde::{Deserialize, Serialize};
 
 /// Values below this can be ruled out one by one. A question about a larger one finds the exact value.
@@ -13,6 +13,11 @@ pub const ALL_SMALL: u32 = (1 << SMALL) - 1;
 #[inline]
 pub fn only(value: u32) -> u32 {
     if value < SMALL { 1 << value } else { 0 }
+}
+
+/// A sweep or a search computes no value near 2^64, so all larger ones are alike to it.
+pub fn capped(value: &Value) -> u64 {
+    value.to_u64().unwrap_or(u64::MAX)
 }
 
 /// "What is the value, if it lies in this set?"

@@ -1,7 +1,7 @@
 //! The solvers. They name no game: they see a position only through the traits of `grundy-core`.
 //!
-//! [`Engine::solve`] cuts a sum into pieces. Each piece is answered by a theorem or by a route: a sweep, the
-//! pruned search or the oracle.
+//! [`Engine::solve`] cuts a sum into pieces. Each piece is answered by a theorem or by an algorithm: one of the
+//! game's own, a sweep, the pruned search or the oracle.
 
 mod answer;
 mod block;
@@ -21,7 +21,6 @@ mod piece;
 pub mod prove;
 mod query;
 mod remembered;
-mod route;
 mod saved_facts;
 mod search;
 mod subsolver;

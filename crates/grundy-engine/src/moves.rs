@@ -145,7 +145,7 @@ impl Work<'_> {
             Some(found) => found,
             // The options of an infinite game cannot be listed.
             None if may_compute && piece.game.is_short() && piece.within_reach(*balance == 0).is_ok() => {
-                piece.moves_by_route(balance, all, &mut keep)?
+                piece.computed_moves(balance, all, &mut keep)
             }
             None => return Ok(false),
         };

@@ -1,4 +1,4 @@
-//! One independent game in a sum. A question goes to its theorems first, and then to the best route.
+//! One independent game in a sum. A question goes to its theorems first, and then to the cheapest algorithm.
 
 use std::sync::Arc;
 
@@ -10,8 +10,6 @@ use grundy_core::{
 use crate::cluster::Subject;
 use crate::context::QueryContext;
 use crate::explore::{explore, rules_in, saver};
-
-use crate::route::Route;
 use crate::sweep::sweep;
 use crate::{How, Method, Part};
 
@@ -21,17 +19,13 @@ pub struct Piece<'a> {
     context: &'a QueryContext<'a>,
     /// The summand that it is, or its place among the parts of that.
     origin: Option<(&'a Arc<dyn Game>, Option<usize>)>,
-    route: Option<Box<dyn Route + 'a>>,
+    /// The engine's sweep or search, which keeps what it has worked out.
+    general: Option<Box<dyn Algorithm + 'a>>,
     pub value: Option<Value>,
     ruled_out: Vec<Value>,
     deduced: bool,
     /// How the value is known, or else the last value that was ruled out.
     pub how: Option<How>,
-}
-
-/// A route computes no value near 2^64, so all larger ones are alike to it.
-fn capped(value: &Value) -> u64 {
-    value.to_u64().unwrap_or(u64::MAX)
 }
 
 type Costed<'a> = (u64, Box<dyn Algorithm + 'a>);
@@ -43,7 +37,7 @@ impl<'a> Piece<'a> {
             convention,
             context,
             origin: None,
-            route: None,
+            general: None,
             value: None,
             ruled_out: Vec::new(),
             deduced: false,
@@ -58,8 +52,11 @@ impl<'a> Piece<'a> {
     }
 
     fn learn(&mut self, finding: Option<Finding>) {
-        let Some(Finding { fact, by }) = finding else { return };
-        self.how = Some(How::theorem(by));
+        finding.into_iter().for_each(|Finding { fact, by }| self.note(fact, How::theorem(by)));
+    }
+
+    fn note(&mut self, fact: Fact, how: How) {
+        self.how = Some(how);
         match fact {
             Fact::Is(value) => self.value = Some(value),
             Fact::IsNot(value) => self.rule_out(value),
@@ -83,7 +80,7 @@ impl<'a> Piece<'a> {
         self.context.query.method == Method::Auto || self.game.is_settled()
     }
 
-    fn new_route(&self) -> Result<Box<dyn Route + 'a>> {
+    fn new_general(&self) -> Result<Box<dyn Algorithm + 'a>> {
         if let Some(dense_index) = self.auto().then(|| self.game.dense_index()).flatten() {
             return Ok(sweep(dense_index?, self.game, self.convention, self.context));
         }
@@ -95,13 +92,19 @@ impl<'a> Piece<'a> {
         explore(rules_in(self.game, self.convention, budget)?, subject, saver, self.context)
     }
 
-    /// The route, unless it plainly cannot give the value, or with `zero_only` tell whether that is 0.
-    fn route(&mut self, zero_only: bool) -> Result<&mut dyn Route> {
-        let route = self.route.take().map_or_else(|| self.new_route(), Ok);
-        match route.and_then(|route| route.fits(zero_only).map(|()| route)) {
-            Ok(route) => Ok(&mut **self.route.insert(route)),
-            Err(why) => Err(self.too_large(why)),
-        }
+    fn cost(&self, algorithm: &dyn Algorithm, zero_only: bool) -> Result<u64> {
+        let context = &self.context.solve_context();
+        if zero_only { algorithm.cost_of_outcome(context) } else { algorithm.cost(context) }
+    }
+
+    /// The cost of the engine's own algorithm, unless that plainly cannot give the value, or with `zero_only` tell whether
+    /// it is 0.
+    fn general_cost(&mut self, zero_only: bool) -> Result<u64> {
+        let general = self.general.take().map_or_else(|| self.new_general(), Ok);
+        let costed = general.and_then(|general| Ok((self.cost(&*general, zero_only)?, general)));
+        let (cost, general) = costed.map_err(|why| self.too_large(why))?;
+        self.general = Some(general);
+        Ok(cost)
     }
 
     fn too_large(&self, why: Error) -> Error {
@@ -117,63 +120,55 @@ impl<'a> Piece<'a> {
     fn algorithms(&mut self, zero_only: bool) -> (Vec<Costed<'a>>, Option<Error>) {
         let (mut ways, mut refusal) = (Vec::new(), None);
         for way in if self.auto() { self.game.algorithms(self.convention) } else { Vec::new() } {
-            match way.cost(&self.context.solve_context()) {
+            match self.cost(&*way, zero_only) {
                 Ok(cost) => ways.push((cost, way)),
                 Err(why) => refusal = Some(self.too_large(why)),
             }
         }
         if !ways.is_empty()
             && self.game.dense_index().is_some()
-            && let Ok(route) = self.route(zero_only)
+            && let Ok(sweep) = self.general_cost(zero_only)
         {
-            let sweep = route.difficulty();
             ways.retain(|&(cost, _)| cost < sweep);
         }
         ways.sort_by_key(|&(cost, _)| cost);
         (ways, refusal)
     }
 
-    /// The first answer that one of these ways gives.
-    fn first_of<T>(
-        &self,
-        ways: Vec<Costed>,
-        mut ask: impl FnMut(&mut dyn Algorithm, &SolveContext) -> Result<Option<(T, Source)>>,
-    ) -> Result<Option<(T, How)>> {
-        for (_, mut way) in ways {
-            if let Some((found, source)) = ask(&mut *way, &self.context.solve_context())? {
-                return Ok(Some((found, How::source(source))));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Asks the game's own ways in turn. `None` leaves the question to the route.
-    fn by_algorithm<T>(
+    /// Asks the game's own algorithms in turn, and then the engine's. What that has ruled out is kept even if it is stopped.
+    fn compute<T>(
         &mut self,
         zero_only: bool,
-        ask: impl FnMut(&mut dyn Algorithm, &SolveContext) -> Result<Option<(T, Source)>>,
-    ) -> Result<Option<(T, How)>> {
-        let (ways, refusal) = self.algorithms(zero_only);
-        if let Some(found) = self.first_of(ways, ask)? {
-            return Ok(Some(found));
+        mut ask: impl FnMut(&mut dyn Algorithm, &SolveContext) -> Result<Option<(T, Source)>>,
+    ) -> Result<(T, How)> {
+        let ((ways, refusal), context) = (self.algorithms(zero_only), &self.context.solve_context());
+        for (_, mut way) in ways {
+            if let Some((found, source)) = ask(&mut *way, context)? {
+                return Ok((found, How::source(source)));
+            }
         }
         // Where the game's own table cannot fit, a search would fare no better.
-        refusal.filter(|_| self.game.dense_index().is_none()).map_or(Ok(None), Err)
-    }
-
-    /// Finds the value in one of the game's own ways, if it can.
-    fn value_by_algorithm(&mut self, zero_only: bool) -> Result<()> {
-        if let Some((value, how)) =
-            self.by_algorithm(zero_only, |way, solve_context| way.value(solve_context))?
-        {
-            (self.value, self.how) = (Some(value), Some(how));
+        refusal.filter(|_| self.game.dense_index().is_none()).map_or(Ok(()), Err)?;
+        if self.general.is_none() || self.game.dense_index().is_some() {
+            self.general_cost(zero_only)?;
         }
-        Ok(())
+        let mut general = self.general.take().expect("an algorithm with a cost");
+        let result = ask(&mut *general, context);
+        if let Some((ruled_out, source)) = general.so_far() {
+            let before = self.ruled_out.len();
+            ruled_out.iter().for_each(|&value| self.rule_out(Value::new(value)));
+            if self.ruled_out.len() > before && self.value.is_none() {
+                self.how = Some(How::source(source));
+            }
+        }
+        self.general = Some(general);
+        let (found, source) = result?.expect("a sweep or a search never gives up");
+        Ok((found, How::source(source)))
     }
 
-    /// Gives the route's memory back. Any later question starts afresh.
+    /// Gives back the memory of a sweep or a search. Any later question starts afresh.
     pub fn forget(&mut self) {
-        self.route = None;
+        self.general = None;
     }
 
     /// How hard the value is, or with `zero_only` whether it is 0. Fails at once if it is plainly out of reach.
@@ -184,7 +179,7 @@ impl<'a> Piece<'a> {
             _ if self.auto() && self.game.beyond_search() => {
                 Err(self.too_large(Error::budget("no search of it could finish")))
             }
-            _ => Ok(self.route(zero_only)?.difficulty()),
+            _ => self.general_cost(zero_only),
         }
     }
 
@@ -215,19 +210,6 @@ impl<'a> Piece<'a> {
         Ok(())
     }
 
-    /// Asks the route, and keeps what it has ruled out even if it is then stopped.
-    fn compute<T>(&mut self, zero_only: bool, ask: impl FnOnce(&mut dyn Route) -> Result<T>) -> Result<T> {
-        let route = self.route(zero_only)?;
-        let result = ask(route);
-        let (ruled_out, how) = (route.ruled_out(), route.how());
-        let before = self.ruled_out.len();
-        ruled_out.into_iter().for_each(|value| self.rule_out(Value::new(value)));
-        if result.is_ok() || self.ruled_out.len() > before {
-            self.how = Some(how);
-        }
-        result
-    }
-
     fn rule_out(&mut self, value: Value) {
         if let Err(place) = self.ruled_out.binary_search(&value) {
             self.ruled_out.insert(place, value);
@@ -237,10 +219,8 @@ impl<'a> Piece<'a> {
     pub fn solve(&mut self) -> Result<&Value> {
         self.deduce()?;
         if self.value.is_none() {
-            self.value_by_algorithm(false)?;
-        }
-        if self.value.is_none() {
-            self.value = Some(Value::new(self.compute(false, |route| route.value())?));
+            let (value, how) = self.compute(false, |way, context| way.value(context))?;
+            (self.value, self.how) = (Some(value), Some(how));
         }
         Ok(self.value.as_ref().expect("a value"))
     }
@@ -253,32 +233,19 @@ impl<'a> Piece<'a> {
 
     pub fn has(&mut self, value: &Value) -> Result<bool> {
         self.try_theorems(value)?;
-        if *value == 0
-            && self.known_to_have(value).is_none()
-            && let (ways, _) = self.algorithms(true)
-            && let Some((is_zero, how)) =
-                self.first_of(ways, |way, solve_context| way.is_zero(solve_context))?
-        {
-            self.how = Some(how);
-            return Ok(self.settle(value, is_zero));
-        }
-        if self.known_to_have(value).is_none() {
-            self.value_by_algorithm(*value == 0)?;
-        }
         if let Some(known) = self.known_to_have(value) {
             return Ok(known);
         }
-        let has = self.compute(*value == 0, |route| route.has(capped(value)))?;
-        Ok(self.settle(value, has))
-    }
-
-    fn settle(&mut self, value: &Value, has: bool) -> bool {
-        if has {
-            self.value = Some(value.clone())
-        } else {
-            self.rule_out(value.clone())
-        }
-        has
+        let (fact, how) = self.compute(*value == 0, |way, context| {
+            Ok(match way.has(value, context)? {
+                Some((has, source)) => {
+                    Some((if has { Fact::Is } else { Fact::IsNot }(value.clone()), source))
+                }
+                None => way.value(context)?.map(|(own, source)| (Fact::Is(own), source)),
+            })
+        })?;
+        self.note(fact, how);
+        Ok(self.value.as_ref() == Some(value))
     }
 
     /// Gives the options of this value if a theorem finds them, and says which.
@@ -295,24 +262,21 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// Moves that were given before an error are known as the value is.
+    /// Moves that were given before an error are known by the sweep or the search that was at work, or else as the value is.
     fn stopped(&self, error: Error) -> (How, Result<()>) {
-        (self.how.clone().unwrap_or(How::source(Source::Table)), Err(error))
+        let at_work = self.general.as_ref().and_then(|general| Some(How::source(general.so_far()?.1)));
+        (at_work.or(self.how.clone()).unwrap_or(How::source(Source::Table)), Err(error))
     }
 
     /// Gives the options of this value by computation, even if it is then stopped, and says how they are known.
-    pub fn moves_by_route(&mut self, value: &Value, all: bool, to: Sink) -> Result<(How, Result<()>)> {
+    pub fn computed_moves(&mut self, value: &Value, all: bool, to: Sink) -> (How, Result<()>) {
         let goal = Goal { value, convention: self.convention, all };
-        match self.by_algorithm(*value == 0, |way, solve_context| {
-            Ok(way.moves_to(goal, solve_context, to)?.map(|source| ((), source)))
+        match self.compute(*value == 0, |way, context| {
+            Ok(way.moves_to(goal, context, to)?.map(|source| ((), source)))
         }) {
-            Ok(Some(((), how))) => return Ok((how, Ok(()))),
-            Ok(None) => {}
-            Err(error) => return Ok(self.stopped(error)),
+            Ok(((), how)) => (how, Ok(())),
+            Err(error) => self.stopped(error),
         }
-        let route = self.route(*value == 0)?;
-        let result = route.moves_to(capped(value), all, to);
-        Ok((route.how(), result))
     }
 
     /// What is known, under this name.

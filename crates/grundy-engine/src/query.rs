@@ -40,7 +40,6 @@ impl Query {
     }
 
     /// Asks only whether the position has this value. The outcome of the answer is P if it has.
-    #[doc(hidden)]
     pub fn testing(self, tested: Value) -> Self {
         Self { tested, outcome_only: true, moves: Moves::None, ..self }
     }
@@ -53,6 +52,7 @@ impl Query {
 
 /// How many winning moves to find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Moves {
     /// Do not look for any.
@@ -66,6 +66,7 @@ pub enum Moves {
 
 /// The routes that may be taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// The fastest sound route: a theorem, a sweep or a pruned search.
@@ -79,6 +80,7 @@ pub enum Method {
 
 /// The way that a search prunes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Pruning {
     /// The one that is expected to be faster.

@@ -23,7 +23,7 @@ impl Subsolver for QueryContext<'_> {
         let mut piece = Piece::new(game, goal.convention, self);
         match piece.moves_by_theorem(goal.value, goal.all, to) {
             Some((_, result)) => result,
-            None => piece.moves_by_route(goal.value, goal.all, to)?.1,
+            None => piece.computed_moves(goal.value, goal.all, to).1,
         }
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Work<'a> {
         })
     }
 
-    /// Solves an entry. Its route is kept for finding moves only if it was costly and there is room.
+    /// Solves an entry. Its sweep or search is kept for finding moves only if it was costly and there is room.
     pub fn solve(&mut self, index: usize) -> Result<Value> {
         let (budget, first) = (self.context.budget, self.entries[index].first);
         let (piece, before) = (&mut self.entries[first].piece, budget.meter().nodes());

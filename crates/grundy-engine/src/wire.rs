@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Failure, How, HowKind, Part, WinningMove};
+use crate::{Answer, Failure, Genus, How, HowKind, Part, WinningMove};
 
 /// What can be sent.
 pub trait Wire: Sized {
@@ -44,7 +44,7 @@ macro_rules! wire {
 /// For a struct, field by field.
 macro_rules! wire_fields {
     ($Type:ident as $Form:ident { $($field:ident: $Field:ty),* }) => {
-        #[doc(hidden)]
+        /// A struct, field by field.
         #[derive(Serialize, Deserialize)]
         pub struct $Form { $($field: <$Field as Wire>::Form),* }
 
@@ -53,7 +53,6 @@ macro_rules! wire_fields {
 }
 
 /// A number below `N`.
-#[doc(hidden)]
 #[derive(Serialize, Deserialize)]
 #[serde(try_from = "usize")]
 pub struct Place<const N: usize>(usize);
@@ -94,9 +93,10 @@ wire_fields!(Answer as AnswerForm {
     convention: Convention, value: Option<Value>, outcome: Outcome, moves: Option<Vec<WinningMove>>, how: How,
     remoteness: Option<u64>, note: Option<String>
 });
+wire_fields!(Genus as GenusForm { normal: Value, exponents: Vec<Value>, form: Option<String>, how: How });
 wire_fields!(Failure as FailureForm { error: Error, answer: Option<Answer>, parts: Vec<Part> });
 
-#[doc(hidden)]
+/// The form of [`How`].
 #[derive(Serialize, Deserialize)]
 pub struct HowForm {
     kind: <HowKind as Wire>::Form,
@@ -143,11 +143,14 @@ fn lasting(name: String) -> &'static str {
     kept
 }
 
-#[doc(hidden)]
+/// The form of [`Value`].
 #[derive(Serialize, Deserialize)]
 pub enum ValueForm {
+    /// The digits of an integer.
     Finite(Vec<u32>),
+    /// Those of what is added to the first infinite ordinal.
     Omega(Vec<u32>),
+    /// The exits of one of Smith's infinite values.
     Loopy(Vec<ValueForm>),
 }
 
@@ -171,7 +174,7 @@ impl Wire for Value {
     }
 }
 
-#[doc(hidden)]
+/// The form of [`Error`].
 #[derive(Serialize, Deserialize)]
 pub struct ErrorForm {
     kind: <ErrorKind as Wire>::Form,

@@ -1,6 +1,7 @@
 //! A position with free names, and the ranges of those names.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use grundy_core::{Budget, Data, Error, Result, Span};
 use num_bigint::BigInt;
@@ -42,7 +43,7 @@ impl Family {
     }
 
     /// As [`parse`](Self::parse), where a range may also be one of the caller's sources.
-    pub fn parse_with(family: &str, ranges: &[&str], sources: Option<&'static Sources>) -> Result<Family> {
+    pub fn parse_with(family: &str, ranges: &[&str], sources: Option<&Arc<dyn Sources>>) -> Result<Family> {
         let expr = Expr::parse(family)?;
         let axes = ranges.iter().map(|range| Axis::parse(range, sources)).collect::<Result<_>>()?;
         let family = Family { expr, axes };
@@ -164,7 +165,7 @@ impl Family {
 }
 
 impl Axis {
-    fn parse(text: &str, sources: Option<&'static Sources>) -> Result<Axis> {
+    fn parse(text: &str, sources: Option<&Arc<dyn Sources>>) -> Result<Axis> {
         syntax::check_length(text)?;
         let refuse = |message: &str, hint: &str, bytes| {
             Err(Error::input(message).with_hint(hint).at(span(bytes)).at(span(0..text.len())).within(text))
@@ -200,9 +201,11 @@ impl Axis {
                 Some(_) if path.is_empty() => {
                     refuse("expected a file after `@`", "`@-` is standard input", start..end)
                 }
-                Some(sources) => {
-                    axis(Expr::blank(text, start..end), None, Some(Source::File(sources, path.into())))
-                }
+                Some(sources) => axis(
+                    Expr::blank(text, start..end),
+                    None,
+                    Some(Source::File(sources.clone(), path.into())),
+                ),
             };
         }
         let plain = crate::straighten(text, true);
@@ -219,11 +222,11 @@ impl Axis {
                 (Expr::parse_part(text, start..dots)?, Some(Expr::parse_part(text, dots + 2..end)?))
             }
         };
-        let is_called = |sources: &&Sources| {
+        let is_called = |sources: &&Arc<dyn Sources>| {
             high.is_none()
-                && matches!(&values.tree.root.kind, Kind::Call(name, _) if sources.names.contains(&&**name))
+                && matches!(&values.tree.root.kind, Kind::Call(name, _) if sources.names().contains(&&**name))
         };
-        let source = sources.filter(is_called).map(Source::Call);
+        let source = sources.filter(is_called).cloned().map(Source::Call);
         axis(values, high, source)
     }
 
@@ -251,7 +254,7 @@ impl Axis {
     ) -> Result<Open<'a>> {
         let mut frame = Frame::default();
         if let Some(Source::File(sources, path)) = &self.source {
-            return (sources.file)(path, again, meter.budget).map(Open::Supplied);
+            return sources.file(path, again, meter.budget).map(Open::Supplied);
         }
         if let Some(high) = &self.high {
             let (low, high) = (end(&self.values, names, meter)?, end(high, names, meter)?);
@@ -260,8 +263,8 @@ impl Axis {
         }
         let tree = &self.values.tree;
         let lazy = match (Machine { tree, names, frame: &mut frame, meter }).lazy(&tree.root)? {
-            Lazy::Value(call) if let Some(Source::Call(sources)) = self.source => {
-                return (sources.call)(&convert::export_position(call, meter)?.0[0].call).map(Open::Supplied);
+            Lazy::Value(call) if let Some(Source::Call(sources)) = &self.source => {
+                return sources.call(&convert::export_position(call, meter)?.0[0].call).map(Open::Supplied);
             }
             Lazy::Value(
                 one @ (Value::None | Value::Bool(_) | Value::Int(_) | Value::Str(_) | Value::Position(_)),

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use grundy::host::Functions;
 use grundy_core::{
     Algorithm, AnyGameGraph, Budget, Call, Convention, DynRuleset, Error, Game, GameGraph, Goal, Height,
     Limits, Move, Normalisation, Options, Result, Simd, Sink, SolveContext, Source, Summand, Value,
 };
+use grundy_workbench::internals::Functions;
 use pyo3::prelude::*;
 
 /// About what Python keeps for each position.

@@ -1,16 +1,17 @@
-//! `grundy._native`, on which the Python package is built. Positions cross as text, and answers as JSON.
+//! `grundy._native`, on which the Python package is built. Positions cross as text, and requests and responses as JSON.
 
 mod cpython;
 mod notation;
 mod rules;
+mod settings;
 mod task;
 mod transport;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use grundy::host;
 use grundy_core::{Budget, Interrupt, Limits};
+use grundy_workbench::internals;
 use pyo3::prelude::*;
 
 pyo3::create_exception!(_native, Failure, pyo3::exceptions::PyException, "An error of the engine, as JSON.");
@@ -19,12 +20,12 @@ pyo3::create_exception!(_native, Failure, pyo3::exceptions::PyException, "An err
 const AT_ONCE: Duration = Duration::from_millis(20);
 
 fn failure(error: impl Into<grundy::Error>) -> PyErr {
-    Failure::new_err(host::error_json(&error.into()))
+    Failure::new_err(error.into().json()["error"].to_string())
 }
 
 /// Does work that is nearly always brief. If it is not, it starts again on a thread that Ctrl-C can stop.
 fn patiently<T: Send>(py: Python, work: impl Fn(&Budget) -> Result<T, grundy::Error> + Sync) -> PyResult<T> {
-    let brief = host::budget(AT_ONCE);
+    let brief = internals::budget(AT_ONCE);
     match py.detach(|| work(&brief)) {
         Err(error) if error.kind() == grundy::ErrorKind::Budget && brief.poll().is_err() => {}
         result => return result.map_err(failure),
@@ -36,7 +37,7 @@ fn patiently<T: Send>(py: Python, work: impl Fn(&Budget) -> Result<T, grundy::Er
             let (sender, result) = channel();
             let (work, budget) = (&work, &budget);
             std::thread::Builder::new()
-                .stack_size(8 << 20)
+                .stack_size(internals::STACK)
                 .spawn_scoped(scope, move || _ = sender.send(work(budget)))?;
             loop {
                 match result.recv_timeout(AT_ONCE) {

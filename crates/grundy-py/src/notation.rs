@@ -1,19 +1,30 @@
 //! Reads the notation for Python.
 
-use grundy::host;
+use grundy::request::Games;
+use grundy::{Response, Settings, Workbench};
 use grundy_core::{Call, Data, Error};
+use grundy_workbench::internals;
 use num_bigint::{BigInt, BigUint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
+use serde_json::json;
 
 use crate::rules::Rules;
 use crate::{failure, patiently};
 
-/// Every game and constructor, as JSON.
+/// Every game with its `parameters`, and then every constructor with its `kind`, as JSON.
 #[pyfunction]
-pub fn registry() -> String {
-    host::registry()
+pub fn registry() -> PyResult<String> {
+    let catalogue = Workbench::default().ask(Games::default(), &Settings::default()).map_err(failure)?;
+    let mut entries = Response::from(catalogue.clone()).json().as_array().cloned().unwrap_or_default();
+    entries
+        .iter_mut()
+        .zip(catalogue.games)
+        .for_each(|(entry, game)| entry["parameters"] = game.parameters.into());
+    let constructors = catalogue.constructors.iter();
+    entries.extend(constructors.map(|one| json!({"name": one.name, "signatures": one.signatures, "summary": one.summary, "kind": one.kind})));
+    Ok(json!(entries).to_string())
 }
 
 /// The terms of a position: the copies and the text of each.
@@ -21,7 +32,7 @@ pub fn registry() -> String {
 pub fn parse(py: Python, text: &str, rules: Vec<Rules>) -> PyResult<Vec<(BigUint, String)>> {
     let files = Rules::files(rules);
     patiently(py, |budget| {
-        let summands = host::parse(text, &files, budget)?;
+        let summands = internals::parse(text, &files, budget)?;
         Ok(summands.into_iter().map(|summand| (summand.copies, summand.game.call().to_string())).collect())
     })
 }
@@ -30,7 +41,7 @@ pub fn parse(py: Python, text: &str, rules: Vec<Rules>) -> PyResult<Vec<(BigUint
 #[pyfunction]
 pub fn options(py: Python, text: &str, rules: Vec<Rules>) -> PyResult<Vec<String>> {
     let files = Rules::files(rules);
-    patiently(py, |budget| host::options(host::parse(text, &files, budget)?, budget))
+    patiently(py, |budget| internals::options(internals::parse(text, &files, budget)?, budget))
 }
 
 /// Python refuses to read more than a few thousand digits.
@@ -71,7 +82,7 @@ fn call(py: Python, text: &str) -> PyResult<Call> {
 #[pyfunction]
 pub fn drawing(py: Python, text: &str) -> PyResult<String> {
     let call = call(py, text)?;
-    Ok(py.detach(|| host::drawing(call)))
+    Ok(py.detach(|| internals::drawing(call).to_string()))
 }
 
 /// The value of an expression. `make` gets the name, arguments and keywords of each call, and with no name the copies

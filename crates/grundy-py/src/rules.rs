@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grundy::RuleFile;
-use grundy::host::{self, Functions};
 use grundy_core::{Budget, Call, Result, Summand};
+use grundy_workbench::internals::{self, Functions};
 use pyo3::prelude::*;
 
 use crate::cpython::{Games, in_python};
@@ -24,29 +24,29 @@ impl Rules {
 impl Rules {
     #[staticmethod]
     fn of_text(py: Python, name: &str, text: &str, unordered_sets: bool) -> PyResult<Self> {
-        patiently(py, |budget| host::rule_file(name, text, unordered_sets, budget)).map(Self)
+        patiently(py, |budget| internals::rule_file(name, text, unordered_sets, budget)).map(Self)
     }
 
     #[staticmethod]
     fn of_runner(names: Vec<String>, runner: Py<PyAny>) -> Self {
-        Self(host::hosted(Arc::new(Games::new(names, runner))))
+        Self(internals::hosted(Arc::new(Games::new(names, runner))))
     }
 
     /// `give` takes a call as text, and gives a position as text with the rules that it needs.
     /// `constants` gives the numbers on which that may depend.
     #[staticmethod]
     fn of_family(name: String, give: Py<PyAny>, constants: Py<PyAny>) -> Self {
-        Self(host::hosted(Arc::new(Family { name: [name], give, constants })))
+        Self(internals::hosted(Arc::new(Family { name: [name], give, constants })))
     }
 
     /// The names of its functions.
     fn names(&self) -> Vec<&str> {
-        host::names(&self.0)
+        internals::names(&self.0)
     }
 
     /// Whether it is a rule file that is still just as it was loaded.
     fn is_unchanged(&self) -> bool {
-        host::is_unchanged(&self.0)
+        internals::is_unchanged(&self.0)
     }
 
     /// The lines that have been left to the interpreter since this was last asked.
@@ -74,6 +74,6 @@ impl Functions for Family {
         let (text, rules): (String, Vec<Rules>) =
             in_python(budget, |py| self.give.call1(py, (call.to_string(),))?.extract(py))?;
         let files = Rules::files(rules).into_iter().map(|file| if loopy { file.with_cycles() } else { file });
-        host::parse(&text, &Vec::from_iter(files), budget).map_err(host::cause)
+        internals::parse(&text, &Vec::from_iter(files), budget).map_err(internals::cause)
     }
 }

@@ -1,27 +1,29 @@
 //! The two ends of a cluster, whose messages Python carries.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use grundy::host::{self, Connect, Transport};
-use grundy_core::{Error, Result};
+use grundy::{Error, Transport};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::failure;
 
-fn call<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
+type Result<T> = std::result::Result<T, Error>;
+
+pub fn call<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
     // A signal that Python handles comes as `KeyboardInterrupt` or `SystemExit`, which are no `Exception`.
     Python::attach(|py| {
         call(py).map_err(|error| match error.is_instance_of::<PyException>(py) {
             true => Error::input(error.value(py).to_string()),
-            false => Error::interrupted(),
+            false => grundy_core::Error::interrupted().into(),
         })
     })
 }
 
-struct Carrier(Py<PyAny>);
+/// An object with the methods of [`Transport`].
+pub struct Carrier(pub Py<PyAny>);
 
 impl Transport for Carrier {
     fn workers(&self) -> Result<Vec<usize>> {
@@ -41,19 +43,14 @@ impl Transport for Carrier {
     }
 }
 
-/// `connect` takes an address and a number of workers or `None`, and gives an object with the methods of [`Transport`].
-pub fn connector(connect: Py<PyAny>) -> Connect {
-    Box::new(move |address, workers| Ok(Arc::new(Carrier(call(|py| connect.call1(py, (address, workers)))?))))
-}
-
 #[pyclass(frozen, module = "grundy._native")]
-pub struct Worker(Mutex<host::Worker>);
+pub struct Worker(Mutex<grundy::Worker>);
 
 #[pymethods]
 impl Worker {
     #[new]
     fn new(on_this_machine: usize) -> PyResult<Self> {
-        Ok(Self(Mutex::new(host::Worker::new(on_this_machine).map_err(failure)?)))
+        Ok(Self(Mutex::new(grundy::Worker::new(on_this_machine).map_err(failure)?)))
     }
 
     fn answer<'py>(&self, py: Python<'py>, message: &[u8]) -> Bound<'py, PyBytes> {

@@ -134,7 +134,10 @@ impl Algorithm for ByMemo<'_> {
         })
     }
 
-    fn is_zero(&mut self, context: &SolveContext) -> Result<Option<(bool, Source)>> {
+    fn has(&mut self, value: &Value, context: &SolveContext) -> Result<Option<(bool, Source)>> {
+        if *value != 0 {
+            return Ok(None);
+        }
         self.by_either(true, context, |memo, machine| {
             memo.value(&self.game.key, machine, context).map(|value| value.is_zero())
         })

@@ -66,6 +66,7 @@ pub struct RuleFile {
 }
 
 /// A generator at the top level of a file, which may be a game.
+#[derive(Clone, Debug)]
 pub struct Listed {
     /// Its name.
     pub name: String,

@@ -13,33 +13,33 @@
 //! ```
 //!
 //! To solve a game of your own, implement [`Ruleset`] and start it with [`Position::new`], or write it in Python
-//! and read that as a [`RuleFile`].
-//! To set budgets, or to ask many questions, use a [`Solver`].
-
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some helpers serve only the program"))]
-
-mod certificate;
-mod checkpoint_1;
-#[cfg(feature = "cli")]
-mod cli;
-mod disk;
-mod error;
-mod machine;
-mod options;
-mod position;
-mod rules;
-mod solver;
-mod spelling;
+//! and read that as a [`RuleFile`]. To set budgets, or to ask many questions, use a [`Solver`].
+//!
+//! A [`Workbench`] runs every command of the program: tables, counts, periods, guesses, certificates and the rest.
+//! It takes a struct of [`request`], and gives one of [`response`].
+//!
+//! ```
+//! use grundy::request::{Family, Table};
+//! use grundy::{Settings, Workbench};
+//!
+//! let table = Table { family: Family::new("kayles(n)", &["n=0..5"]), ..Default::default() };
+//! assert_eq!(Workbench::default().ask(table, &Settings::default())?.cells, [0, 1, 2, 3, 1, 4]);
+//! # Ok::<(), grundy::Error>(())
+//! ```
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::{host, run_program};
-pub use error::Error;
-pub use grundy_core::{Call, Convention, ErrorKind, Flow, Interrupt, Outcome, Pack, Ruleset, Value};
+pub mod cli;
+
+pub use grundy_core::{
+    Arg, Call, Convention, Data, Draft, ErrorKind, Files, Flow, Interrupt, Outcome, Pack, Ruleset, Sum, Term,
+    Value,
+};
 pub use grundy_engine::{Answer, How, HowKind, Method, Moves, Part, Pruning, Query, WinningMove};
-pub use position::Position;
-pub use rules::RuleFile;
-pub use solver::{Budget, Solver, solve};
+pub use grundy_workbench::{
+    Budget, Command, Disk, Error, Event, NoFiles, Place, Position, Progress, Request, Response, Row,
+    RuleFile, Settings, Solver, Transport, Workbench, Worker, request, response, solve,
+};
+pub use num_bigint::{BigInt, BigUint};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/reference/library.md")]

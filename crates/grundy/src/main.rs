@@ -1,5 +1,5 @@
 //! The `grundy` program.
 
 fn main() -> std::process::ExitCode {
-    grundy::run_program(std::env::args_os(), None).into()
+    grundy::cli::run(std::env::args_os(), None).into()
 }

@@ -7,6 +7,7 @@ mod memory_log;
 use grundy::{Convention, Method, Moves, Query, RuleFile};
 use grundy_core::Limits;
 use grundy_engine::{Engine, Tuning};
+use grundy_workbench::internals;
 use memory_log::MemoryLog;
 
 const RULES: &str = "
@@ -69,8 +70,9 @@ fn every_method_goes_on_from_what_it_saved() {
                 Limits { threads, log: Some(log.clone()), ..Limits::with_memory(1 << 30) },
                 Tuning::default(),
             );
-            let answer =
-                engine.solve(position.summands(), query).map(|answer| (answer.value, answer.outcome));
+            let answer = engine
+                .solve(internals::summands(&position), query)
+                .map(|answer| (answer.value, answer.outcome));
             let nodes = engine.budget().meter().nodes();
             drop(engine);
             (answer.ok(), nodes, log.saved())

@@ -9,6 +9,7 @@ use crate::Engine;
 
 /// A verified quotient. An element is a word in the generators, such as `ab^2`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct QuotientReport {
     /// The number of elements.
     pub order: usize,
@@ -22,13 +23,12 @@ pub struct QuotientReport {
     pub heaps: Vec<String>,
     /// A proved period of those. The quotient is then that of all heaps.
     pub period: Option<Period>,
-    /// What stopped the work at the next heap.
-    pub stopped: Option<Error>,
 }
 
 impl Engine {
-    /// The misère quotient of the sums of heaps up to `last`, which is at most the size of `heap`.
-    pub fn quotient(&self, heap: &dyn Heap, last: usize) -> Result<QuotientReport> {
+    /// The misère quotient of the sums of heaps up to `last`, which is at most the size of `heap`. With it comes
+    /// anything that stopped the work at an earlier heap.
+    pub fn quotient(&self, heap: &dyn Heap, last: usize) -> Result<(QuotientReport, Option<Error>)> {
         let effort = Effort::new(self.budget(), u64::MAX);
         let (mut quotient, mut row) = (Quotient::new(&effort)?, Row::default());
         let stopped = match row.extend(&mut quotient, &heap, last, true, &effort) {
@@ -39,7 +39,7 @@ impl Engine {
         let heap_of =
             |generator| row.generators.iter().position(|&other| other == Some(generator)).expect("a heap");
         let losing = (0..monoid.order()).filter(|&element| monoid.losing[element]);
-        Ok(QuotientReport {
+        let report = QuotientReport {
             order: monoid.order(),
             generators: words
                 .lettered
@@ -54,7 +54,7 @@ impl Engine {
                 period: len as u64,
                 saltus: 0.into(),
             }),
-            stopped,
-        })
+        };
+        Ok((report, stopped))
     }
 }

@@ -5,27 +5,26 @@ mod pairs;
 mod ranked;
 mod saved;
 
-use grundy_core::{Budget, Convention, DenseIndex, Error, Game, Result, show_bytes};
+use grundy_core::{Algorithm, Budget, Convention, DenseIndex, Error, Game, Result, show_bytes};
 
 pub use self::pairs::fill_pairs;
 pub use self::ranked::fill_ranked;
 use crate::context::QueryContext;
-use crate::route::Route;
 
 /// Reads a whole table. Given the coordinates of a position and the one that rises, it writes the values from there on,
 /// and says how many it has written.
 pub type Filled<'a> = Box<dyn Fn(&[u64], usize, &mut [u64]) -> usize + 'a>;
 
-/// The route through a dense index.
+/// The sweep of a dense index.
 pub fn sweep<'a>(
     dense_index: DenseIndex,
     game: &'a dyn Game,
     convention: Convention,
     context: &'a QueryContext<'a>,
-) -> Box<dyn Route + 'a> {
+) -> Box<dyn Algorithm + 'a> {
     match dense_index {
-        DenseIndex::Pairs(pairs) => Box::new(pairs::PairsRoute::new(pairs, convention, context)),
-        DenseIndex::Ranked(ranked) => Box::new(ranked::RankedRoute::new(ranked, game, convention, context)),
+        DenseIndex::Pairs(pairs) => Box::new(pairs::PairsSweep::new(pairs, convention, context)),
+        DenseIndex::Ranked(ranked) => Box::new(ranked::RankedSweep::new(ranked, game, convention, context)),
     }
 }
 

@@ -1,13 +1,14 @@
-//! The route for two piles. One question keeps only the options of its start. Many share a table.
+//! The sweep for two piles. One question keeps only the options of its start. Many share a table.
 
-use grundy_core::{Budget, Convention, Error, PairRules, Pairs, Result, Simd, Sink, SolveContext};
+use grundy_core::{
+    Algorithm, Budget, Convention, Error, Goal, PairRules, Pairs, Result, Simd, Sink, SolveContext, Source,
+    Value, Zeroed,
+};
 
 use super::lines::{Extent, sweep};
 use super::{Filled, check_size};
+use crate::How;
 use crate::context::QueryContext;
-use crate::route::Route;
-use crate::{How, HowKind};
-use grundy_core::Zeroed;
 
 /// All that the values depend on.
 type Kind = (PairRules, Convention);
@@ -100,7 +101,7 @@ pub fn fill_pairs(
     let line = move |first: &[u64], axis: usize, values: &mut [u64]| {
         table.line(first[1 - axis], first[axis], values)
     };
-    Ok(Some((Box::new(line), How::computed(HowKind::Table, "sweep"))))
+    Ok(Some((Box::new(line), How::source(Source::Table))))
 }
 
 /// What is kept from one query to the next, for each rule and convention.
@@ -154,7 +155,7 @@ struct Spokes {
     lines: [Zeroed<u32>; 3],
 }
 
-pub struct PairsRoute<'a> {
+pub struct PairsSweep<'a> {
     pairs: Pairs,
     extent: Extent,
     kind: Kind,
@@ -164,7 +165,7 @@ pub struct PairsRoute<'a> {
     budget: &'a Budget,
 }
 
-impl<'a> PairsRoute<'a> {
+impl<'a> PairsSweep<'a> {
     pub fn new(pairs: Pairs, convention: Convention, context: &'a QueryContext<'a>) -> Self {
         let extent = Extent::of(pairs.start);
         Self {
@@ -202,23 +203,8 @@ impl<'a> PairsRoute<'a> {
         })?;
         Ok(Spokes { value: by_small[small as usize], lines: [by_small, by_large, diagonal] })
     }
-}
 
-impl Route for PairsRoute<'_> {
-    fn fits(&self, _zero_only: bool) -> Result<()> {
-        check_size(self.extent.bytes().saturating_add(4 * self.extent.top_value()), self.budget)?;
-        if self.extent.top_value() < u32::MAX.into() {
-            Ok(())
-        } else {
-            Err(Error::budget("the values are too large for a table"))
-        }
-    }
-
-    fn difficulty(&self) -> u64 {
-        self.extent.cells().min(1 << 60) as u64
-    }
-
-    fn value(&mut self) -> Result<u32> {
+    fn start_value(&mut self) -> Result<u32> {
         if let Some(spokes) = &self.spokes {
             return Ok(spokes.value);
         }
@@ -232,9 +218,27 @@ impl Route for PairsRoute<'_> {
             None => Ok(self.spokes.insert(self.sweep_spokes()?).value),
         }
     }
+}
 
-    fn moves_to(&mut self, value: u64, _all: bool, to: Sink) -> Result<()> {
-        self.value()?;
+impl Algorithm for PairsSweep<'_> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
+        check_size(self.extent.bytes().saturating_add(4 * self.extent.top_value()), self.budget)?;
+        match self.extent.top_value() < u32::MAX.into() {
+            true => Ok(self.extent.cells().min(1 << 60) as u64),
+            false => Err(Error::budget("the values are too large for a table")),
+        }
+    }
+
+    fn value(&mut self, _: &SolveContext) -> Result<Option<(Value, Source)>> {
+        Ok(Some((Value::new(self.start_value()?), Source::Table)))
+    }
+
+    fn has(&mut self, value: &Value, _: &SolveContext) -> Result<Option<(bool, Source)>> {
+        Ok(Some((*value == u64::from(self.start_value()?), Source::Table)))
+    }
+
+    fn moves_to(&mut self, goal: Goal, _: &SolveContext, to: Sink) -> Result<Option<Source>> {
+        self.start_value()?;
         let (Extent { small, large }, start) = (self.extent, self.pairs.start);
         let lowered =
             |line: usize, left: u64| [(left, large), (small, left), (left, left + large - small)][line];
@@ -242,21 +246,17 @@ impl Route for PairsRoute<'_> {
             Some(spokes) => Some(spokes.lines[line][left as usize]),
             None => self.with_tables(|tables| tables.table(self.kind)?.get(Extent::of(lowered(line, left)))),
         };
-        let rules = self.pairs.rules;
+        let (rules, wanted) = (self.pairs.rules, goal.value.to_u64());
         let in_smaller = if rules.in_smaller || small == large { 0..small } else { 0..0 };
         let in_larger = u64::from(!rules.origin && small == 0)..large;
         let lines = [in_smaller, in_larger, rules.diagonal_from(small, large)];
         let _ = lines.into_iter().enumerate().try_for_each(|(line, lefts)| {
             let found = lefts
-                .filter(|&left| value_of(line, left).map(u64::from) == Some(value))
+                .filter(|&left| value_of(line, left).is_some_and(|own| Some(own.into()) == wanted))
                 .map(|left| lowered(line, left));
             let mut in_order = found.map(|(a, b)| if start.0 <= start.1 { (a, b) } else { (b, a) });
             in_order.try_for_each(|option| to((self.pairs.narrate)(start, option)))
         });
-        Ok(())
-    }
-
-    fn how(&self) -> How {
-        How::computed(HowKind::Table, "sweep")
+        Ok(Some(Source::Table))
     }
 }

@@ -1,18 +1,19 @@
-//! The route for positions that are numbered densely: a cell each for values, or a bit each for outcomes.
+//! The sweep for positions that are numbered densely: a cell each for values, or a bit each for outcomes.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use grundy_core::{
-    Budget, Convention, Game, Identity, Ranked, Result, Saver, Sink, Zeroable, Zeroed, together,
+    Algorithm, Budget, Convention, Game, Goal, Identity, Ranked, Result, Saver, Sink, SolveContext, Source,
+    Value, Zeroable, Zeroed, together,
 };
 
 use super::saved::{Runs, SavedSieve};
 use super::{Filled, check_size};
+use crate::How;
 use crate::context::QueryContext;
-use crate::route::Route;
-use crate::{How, HowKind};
+use crate::facts::capped;
 
 /// The options looked up, or the parents marked, between two polls of the budget.
 const POLL_EVERY: usize = 1 << 18;
@@ -48,7 +49,7 @@ cell!(AtomicU32, u32);
 
 type Lookup = Box<dyn Fn(usize) -> u32>;
 
-pub struct RankedRoute<'a> {
+pub struct RankedSweep<'a> {
     ranked: Box<dyn Ranked>,
     game: &'a dyn Game,
     convention: Convention,
@@ -59,7 +60,7 @@ pub struct RankedRoute<'a> {
     solo: u64,
 }
 
-impl<'a> RankedRoute<'a> {
+impl<'a> RankedSweep<'a> {
     pub fn new(
         ranked: Box<dyn Ranked>,
         game: &'a dyn Game,
@@ -203,13 +204,13 @@ pub fn fill_ranked(
     most: u64,
     context: &QueryContext,
 ) -> Result<Option<(Filled<'static>, How)>> {
-    let (mut route, zero_only) =
-        (RankedRoute::new(ranked, game, context.query.convention, context), context.query.outcome_only);
-    if route.ranked.count() as u64 > most || route.fits(zero_only).is_err() {
+    let (mut sweep, zero_only) =
+        (RankedSweep::new(ranked, game, context.query.convention, context), context.query.outcome_only);
+    if sweep.ranked.count() as u64 > most || sweep.cells(zero_only).is_err() {
         return Ok(None);
     }
-    if zero_only { route.has(0).map(drop) } else { route.value().map(drop) }?;
-    let (how, RankedRoute { ranked, values, sieved, .. }) = (route.how(), route);
+    if zero_only { sweep.rank_has(sweep.start(), 0).map(drop) } else { sweep.values().map(drop) }?;
+    let (how, RankedSweep { ranked, values, sieved, .. }) = (How::source(sweep.source()), sweep);
     let value: Lookup = match sieved {
         Some(wins) => Box::new(move |rank| (wins[rank / 64] >> (rank % 64) & 1) as u32),
         None => values.expect("the values"),
@@ -260,35 +261,47 @@ fn sweep_block<C: Cell>(
     finish(counted..rank).and(result)
 }
 
-impl Route for RankedRoute<'_> {
-    fn fits(&self, zero_only: bool) -> Result<()> {
+impl RankedSweep<'_> {
+    /// What it is worth, unless it cannot fit.
+    fn cells(&self, zero_only: bool) -> Result<u64> {
         let count = self.ranked.count() as u128;
-        check_size(if zero_only { count / 8 } else { count * self.cell_bytes() }, self.budget)
+        check_size(if zero_only { count / 8 } else { count * self.cell_bytes() }, self.budget)?;
+        Ok((8 * count).min(1 << 60) as u64)
     }
 
-    fn difficulty(&self) -> u64 {
-        (self.ranked.count() as u64).saturating_mul(8).min(1 << 60)
+    fn source(&self) -> Source {
+        if self.sieved.is_some() { Source::Sieve } else { Source::Table }
+    }
+}
+
+impl Algorithm for RankedSweep<'_> {
+    fn cost(&self, _: &SolveContext) -> Result<u64> {
+        self.cells(false)
     }
 
-    fn value(&mut self) -> Result<u32> {
+    fn cost_of_outcome(&self, _: &SolveContext) -> Result<u64> {
+        self.cells(true)
+    }
+
+    fn value(&mut self, _: &SolveContext) -> Result<Option<(Value, Source)>> {
         let start = self.start();
-        Ok(self.values()?(start))
+        Ok(Some((Value::new(self.values()?(start)), self.source())))
     }
 
-    fn has(&mut self, value: u64) -> Result<bool> {
-        self.rank_has(self.start(), value)
+    fn has(&mut self, value: &Value, _: &SolveContext) -> Result<Option<(bool, Source)>> {
+        Ok(Some((self.rank_has(self.start(), capped(value))?, self.source())))
     }
 
-    fn moves_to(&mut self, value: u64, _all: bool, to: Sink) -> Result<()> {
+    fn moves_to(&mut self, goal: Goal, _: &SolveContext, to: Sink) -> Result<Option<Source>> {
         for option in self.options(self.start()) {
-            if self.rank_has(option, value)? && to(self.ranked.narrate(option)).is_break() {
+            if self.rank_has(option, capped(goal.value))? && to(self.ranked.narrate(option)).is_break() {
                 break;
             }
         }
-        Ok(())
+        Ok(Some(self.source()))
     }
 
-    fn how(&self) -> How {
-        How::computed(HowKind::Table, if self.sieved.is_some() { "sieve" } else { "sweep" })
+    fn so_far(&self) -> Option<(&[u32], Source)> {
+        Some((&[], self.source()))
     }
 }

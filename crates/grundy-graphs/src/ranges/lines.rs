@@ -1,13 +1,13 @@
 //! The graphs of a file or a pipe, one code a line. Either may be gzipped.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
-use grundy_core::{Budget, Error, ErrorKind, Result, Stream, show_bytes};
+use grundy_core::{Budget, Error, ErrorKind, Files, Result, Stream, show_bytes};
 
 use crate::graph6;
 use crate::read::{GZIP, placed};
@@ -19,10 +19,11 @@ const AHEAD: usize = 256;
 const BETWEEN_POLLS: Duration = Duration::from_millis(20);
 
 /// The graphs at `path`, or on standard input for `-`. If they will be needed `again`, a pipe is refused.
-pub fn graphs_in_file(path: &str, again: bool, budget: &Budget) -> Result<Stream> {
+pub fn graphs_in_file(files: Arc<dyn Files>, path: &str, again: bool, budget: &Budget) -> Result<Stream> {
     let name = if path == "-" { "standard input".into() } else { format!("{path:?}") };
     if again
-        && (path == "-" || std::fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir()))
+        && (path == "-"
+            || files.size(path.as_ref()).is_err_and(|error| error.kind() == io::ErrorKind::NotSeekable))
     {
         return Err(Error::input(format!(
             "{name} can be read only once, and this table would read it again"
@@ -33,7 +34,8 @@ pub fn graphs_in_file(path: &str, again: bool, budget: &Budget) -> Result<Stream
     let (sender, lines) = sync_channel(AHEAD);
     let (path, budget, watched) = (path.to_owned(), budget.clone(), budget.clone());
     let reader = std::thread::Builder::new().spawn(move || {
-        if let Err(error) = send_lines(&path, &sender, &watched) {
+        let source = if path == "-" { files.stdin() } else { files.open(path.as_ref()) };
+        if let Err(error) = source.and_then(|source| send_lines(source, &sender, &watched)) {
             let _ = sender.send(Err(error));
         }
     });
@@ -73,8 +75,11 @@ fn whole_code(code: String, before: Option<String>, budget: &Budget) -> Result<S
 }
 
 /// Sends each line that is not blank or a comment, with its number.
-fn send_lines(path: &str, sender: &SyncSender<io::Result<(u64, String)>>, budget: &Budget) -> io::Result<()> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+fn send_lines(
+    source: impl Read,
+    sender: &SyncSender<io::Result<(u64, String)>>,
+    budget: &Budget,
+) -> io::Result<()> {
     let mut source = BufReader::new(source);
     let is_packed = source.fill_buf()?.first() == Some(&GZIP);
     let source: Box<dyn Read> =

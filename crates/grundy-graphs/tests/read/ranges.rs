@@ -1,19 +1,27 @@
 //! Files of many codes.
 
-use grundy_core::{Call, Data};
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use grundy_core::{Call, Data, Files};
 use grundy_graphs::Kind::Looped;
 use grundy_graphs::{Shape, graphs_in_file};
 
 use crate::{ample, gzip};
 
+struct OneFile(Vec<u8>);
+
+impl Files for OneFile {
+    fn open(&self, _: &Path) -> std::io::Result<Box<dyn Read + Send>> {
+        Ok(Box::new(Cursor::new(self.0.clone())))
+    }
+}
+
 /// Each graph of a file as its call, or the error of its line, or that which ends the file.
 fn graphs(name: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<Data, String>> {
-    let path = format!("{}/{}-{name}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
-    std::fs::write(&path, bytes).unwrap();
-    let stream = graphs_in_file(&path, false, &ample()).unwrap();
-    let graphs = stream.map(|item| item.flatten().map_err(|error| error.to_string())).collect();
-    std::fs::remove_file(path).unwrap();
-    graphs
+    let stream = graphs_in_file(Arc::new(OneFile(bytes.as_ref().into())), name, false, &ample()).unwrap();
+    stream.map(|item| item.flatten().map_err(|error| error.to_string())).collect()
 }
 
 fn calls(codes: &str) -> Vec<Result<Data, String>> {

@@ -24,8 +24,14 @@ fn position() -> String {
 
 /// Gives the virtual time.
 fn solve(workers: usize, fate: Fate) -> Duration {
-    let sum =
-        || grundy::host::parse(&position(), &[], &grundy::host::budget(Duration::MAX)).expect("a position");
+    let sum = || {
+        grundy_workbench::internals::parse(
+            &position(),
+            &[],
+            &grundy_workbench::internals::budget(Duration::MAX),
+        )
+        .expect("a position")
+    };
     let pool = Simulated::new(workers, sum, Tuning::default(), fate);
     let (engine, aid) = (
         Engine::new(Limits::with_memory(1 << 30), Tuning::default()),

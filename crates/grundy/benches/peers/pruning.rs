@@ -20,7 +20,12 @@ struct Search {
 }
 
 fn search(position: &str, pruning: Pruning, table_bytes: usize) -> Option<Search> {
-    let sum = grundy::host::parse(position, &[], &grundy::host::budget(Duration::MAX)).expect("a position");
+    let sum = grundy_workbench::internals::parse(
+        position,
+        &[],
+        &grundy_workbench::internals::budget(Duration::MAX),
+    )
+    .expect("a position");
     let limits = Limits { timeout: Some(PATIENCE), ..Limits::with_memory(1 << 30) };
     let (start, engine) = (Instant::now(), Engine::new(limits, Tuning { table_bytes, ..Tuning::default() }));
     let query = Query::new().moves(Moves::None).method(Method::Search).pruning(pruning);

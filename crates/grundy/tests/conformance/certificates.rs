@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use fastrand::Rng;
 use grundy::{Budget, Moves, Query, Solver};
 use grundy_check::{Certificate, Claim, Failure};
+use grundy_workbench::internals;
 
 use crate::truth::{self, Truth};
 
@@ -12,8 +13,7 @@ pub fn write(text: &str, query: &Query, strict: bool) -> String {
     let (position, mut solver, mut file) =
         (text.parse().unwrap(), Solver::new(Budget::new().threads(1)), Vec::new());
     let answer = solver.solve(&position, &query.clone().moves(Moves::None)).unwrap();
-    solver
-        .certify(&position, &answer, strict, false, &mut file)
+    internals::certify(&solver, (&position, &answer), strict, false, &mut file)
         .unwrap_or_else(|error| panic!("{text}: {error}"));
     String::from_utf8(file).unwrap()
 }
@@ -23,7 +23,7 @@ pub fn verify(lines: &[String]) -> Result<(Certificate, Vec<(String, Claim)>), F
     let certificate = Certificate::read(&mut lines.iter().cloned().map(Ok), &truth::budget())?;
     let claims = RefCell::new(Vec::new());
     let listen = |position: &str, claim| claims.borrow_mut().push((position.to_owned(), claim));
-    Solver::new(Budget::new()).verify(&certificate, Some(&listen))?;
+    internals::verify(&mut Solver::new(Budget::new()), &certificate, Some(&listen))?;
     Ok((certificate, claims.into_inner()))
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use grundy::RuleFile;
 use grundy_core::{Convention, Game};
+use grundy_workbench::internals;
 
 use crate::truth::{self, Truth};
 
@@ -27,7 +28,8 @@ fn each_definition_has_the_moves_of_its_game() {
         for _ in 0..25 {
             let position = crate::sample(spec, &mut rng);
             let (own, built_in) = (file.position(&position).unwrap(), truth::parse(&position));
-            let (by_rule, by_game) = (options(&*own.summands()[0].game), options(&*built_in[0].game));
+            let (by_rule, by_game) =
+                (options(&*internals::summands(&own)[0].game), options(&*built_in[0].game));
             // One position may print in two ways, as a bar of Chomp does, so the options are told by their values.
             let mut values = |options: BTreeSet<Vec<String>>| {
                 let both =

@@ -43,6 +43,16 @@ fn the_larger_certificates_of_version_1_are_accepted() {
     }
 }
 
+#[test]
+fn the_certificates_of_version_2_are_accepted() {
+    let files = include_str!("../data/certificates-2.txt").split_terminator("\n\n");
+    assert_eq!(files.clone().filter(|file| file.contains("trusts forms")).count(), 4);
+    for file in files {
+        let result = certificates::verify(&Vec::from_iter(file.lines().map(String::from)));
+        assert!(result.is_ok(), "{:?} in {}", result.err(), position(file));
+    }
+}
+
 /// One of modest length among some samples, with hooks in each convention and without them.
 fn new_certificates(spec: &grundy_core::Spec) -> String {
     let mut rng = Rng::with_seed(1);

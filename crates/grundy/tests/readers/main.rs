@@ -114,7 +114,7 @@ fn frames() {
         grundy_core::Budget::new(grundy_core::Limits::with_memory(0)),
     );
     let log = Checkpoint::open(
-        file.path(),
+        (&grundy::Disk, file.path()),
         b"stamp",
         |_| String::new(),
         &mut |_, _| None,
@@ -153,9 +153,9 @@ fn every_method_takes_up_its_records_of_version_1() {
         grundy_core::Budget::new(grundy_core::Limits::with_memory(0)),
     );
     std::fs::copy(Path::new(HERE).join("tests/data/methods-1.checkpoint"), &file).unwrap();
-    let mut old = grundy::host::Version1::new("", &[], &budget);
+    let mut old = grundy_workbench::internals::Version1::new("", &[], &grundy::NoFiles, &budget);
     let log = Checkpoint::open(
-        file.path(),
+        (&grundy::Disk, file.path()),
         b"methods",
         |_| String::new(),
         &mut |stream, record| old.migrate(stream, record),

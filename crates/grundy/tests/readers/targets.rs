@@ -1,19 +1,38 @@
 //! Each reader on any bytes. The fuzz targets and the tests share these. None may panic, hang or run out of memory.
 
+use std::io::{Cursor, Read};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy::{Answer, Budget, Convention, Method, Query, RuleFile, Solver};
-use grundy_check::Certificate;
+use grundy::request::{Solve, SolveOptions, Source, Verify};
+use grundy::response::Verified;
+use grundy::{
+    Answer, Budget, Convention, Disk, Files, Method, NoFiles, Query, RuleFile, Settings, Workbench,
+};
 use grundy_core::{Limits, Log};
 use grundy_engine::checkpoint::Checkpoint;
 use grundy_engine::{Engine, Tuning};
+use grundy_workbench::internals;
 
 const TIME: Duration = Duration::from_millis(10);
 const MEMORY: usize = 32 << 20;
 
-fn solver() -> Solver {
-    Solver::new(Budget::new().threads(1).memory(MEMORY).timeout(TIME))
+fn settings(rules: Vec<RuleFile>) -> Settings {
+    Settings { budget: Budget::new().threads(1).memory(MEMORY).timeout(TIME), rules, ..Settings::default() }
+}
+
+/// Every path leads to these bytes.
+struct OneFile(Vec<u8>);
+
+impl Files for OneFile {
+    fn size(&self, _: &Path) -> std::io::Result<u64> {
+        Ok(self.0.len() as u64)
+    }
+
+    fn open(&self, _: &Path) -> std::io::Result<Box<dyn Read + Send>> {
+        Ok(Box::new(Cursor::new(self.0.clone())))
+    }
 }
 
 fn budget() -> grundy_core::Budget {
@@ -21,11 +40,11 @@ fn budget() -> grundy_core::Budget {
 }
 
 /// Solves a text, in a way that its length picks.
-fn solve(text: &str, mut solver: Solver) {
-    let query =
-        Query::new().method([Method::Auto, Method::Auto, Method::Search, Method::Plain][text.len() / 2 % 4]);
-    let query = query.convention([Convention::Normal, Convention::Misere][text.len() % 2]);
-    match solver.parse(text).and_then(|position| solver.solve(&position, &query)) {
+fn solve(text: &str, rules: Vec<RuleFile>, files: Arc<dyn Files>) {
+    let method = [Method::Auto, Method::Auto, Method::Search, Method::Plain][text.len() / 2 % 4];
+    let options = SolveOptions { method, misere: text.len() % 2 == 1, ..SolveOptions::default() };
+    let request = Solve { position: text.into(), options, ..Solve::default() };
+    match Workbench::new(files).ask(request, &settings(rules)).map(|solution| solution.answer.unwrap()) {
         Ok(answer) => assert!(answer.value.is_none_or(|value| value.outcome() == answer.outcome)),
         Err(error) => {
             assert!(error.location().is_none_or(|(text, span)| text.get(span).is_some()), "{error:?}")
@@ -36,14 +55,10 @@ fn solve(text: &str, mut solver: Solver) {
 /// A position, or on several lines a family and its ranges.
 pub fn notation(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    // The graph files have their own target.
-    if text.contains("read") {
-        return;
-    }
     let _ = grundy_lang::power_slip(&text);
     let (lines, budget) = (Vec::from_iter(text.split('\n')), budget());
     let family = grundy_lang::Family::parse(lines[0], &lines[1..]).ok().filter(|_| lines.len() > 1);
-    let Some(family) = family else { return solve(&text, solver()) };
+    let Some(family) = family else { return solve(&text, Vec::new(), Arc::new(NoFiles)) };
     let mut points = family.points(&budget);
     for _ in 0..4 {
         let Ok(Some(point)) = points.advance() else { return };
@@ -54,11 +69,9 @@ pub fn notation(bytes: &[u8]) {
 /// A position, and on the next lines a rule file.
 pub fn rules(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let ((position, file), solver) = (text.split_once('\n').unwrap_or_default(), solver());
-    if !position.contains("read")
-        && let Ok(solver) = solver.with_rules("fuzz.py", file)
-    {
-        solve(position, solver);
+    let (position, file) = text.split_once('\n').unwrap_or_default();
+    if let Ok(file) = internals::rule_file("fuzz.py", file, false, &budget()) {
+        solve(position, vec![file], Arc::new(NoFiles));
     }
 }
 
@@ -66,29 +79,31 @@ pub fn rules(bytes: &[u8]) {
 pub fn graph(bytes: &[u8]) {
     let (options, contents) =
         bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-    let (file, options) = (tempfile::NamedTempFile::new().unwrap(), String::from_utf8_lossy(options));
-    std::fs::write(&file, contents).unwrap();
-    if !options.contains("read") {
-        let (game, more) = if options.contains("directed") { ("token", ",0") } else { ("node_kayles", "") };
-        solve(&format!("{game}(read({:?},{options}){more})", file.path()), solver());
-    }
+    let options = String::from_utf8_lossy(options);
+    let (game, more) = if options.contains("directed") { ("token", ",0") } else { ("node_kayles", "") };
+    solve(&format!("{game}(read('graph',{options}){more})"), Vec::new(), Arc::new(OneFile(contents.into())));
 }
 
 /// An accepted certificate must agree with the solver.
 pub fn certificate(bytes: &[u8]) {
-    let (text, mut solver) = (String::from_utf8_lossy(bytes), solver());
-    if let Ok(certificate) = Certificate::read(&mut text.lines().map(|line| Ok(line.into())), &budget())
-        && !certificate.statement.position.contains("read")
-        && let Ok(position) = solver.verify(&certificate, None)
-        && let Ok(answer) =
-            solver.solve(&position, &Query::new().convention(certificate.statement.convention))
+    let (text, mut workbench) = (String::from_utf8_lossy(bytes), Workbench::new(Arc::new(NoFiles)));
+    let request = Verify { certificate: Source::Text(text.to_string()), ..Verify::default() };
+    let Ok(Verified::Proved(proof)) = workbench.ask(request, &settings(Vec::new())) else { return };
+    let lines = &mut text.split(['\n', '\r']).map(|line| Ok(line.into()));
+    let Ok(certificate) = grundy_check::Certificate::read(lines, &budget()) else { return };
+    let rules = certificate
+        .statement
+        .rules
+        .iter()
+        .map(|(name, text)| internals::rule_file(name, text, false, &budget()));
+    let options = SolveOptions { misere: proof.convention == Convention::Misere, ..SolveOptions::default() };
+    let request = Solve { position: certificate.statement.position.clone(), options, ..Solve::default() };
+    if let Ok(solution) =
+        rules.collect::<Result<_, _>>().and_then(|rules| workbench.ask(request, &settings(rules)))
     {
-        let (outcome, value) =
-            (answer.outcome == grundy::Outcome::P, answer.value.and_then(|value| value.to_u64()));
-        assert_eq!(outcome, certificate.statement.claim == grundy_check::Claim::Is(0));
-        assert!(
-            !matches!((certificate.statement.claim, value), (grundy_check::Claim::Is(claimed), Some(value)) if value != u64::from(claimed))
-        );
+        let answer = solution.answer.unwrap();
+        assert_eq!(answer.outcome, proof.outcome);
+        assert!(answer.value.zip(proof.value).is_none_or(|(value, claimed)| value == u64::from(claimed)));
     }
 }
 
@@ -98,7 +113,7 @@ pub fn frames(bytes: &[u8]) {
     let budget = grundy_core::Budget::new(Limits::with_memory(MEMORY));
     let open = || {
         Checkpoint::open(
-            file.path(),
+            (&Disk, file.path()),
             b"stamp",
             |_| String::new(),
             &mut |_, record| Some(record),
@@ -153,8 +168,9 @@ pub fn solve_saved(index: usize, log: Option<Arc<dyn Log>>, remembers: bool) -> 
         .outcome_only(text.ends_with('0'));
     let limits = Limits { log, timeout: Some(1000 * TIME), ..Limits::with_memory(MEMORY) };
     let engine = Engine::new(limits, Tuning::default());
-    let solve = || engine.solve(position.summands(), &query);
-    let answer = if remembers { engine.remembering(position.summands(), &query, solve) } else { solve() };
+    let solve = || engine.solve(internals::summands(&position), &query);
+    let answer =
+        if remembers { engine.remembering(internals::summands(&position), &query, solve) } else { solve() };
     (answer.ok(), engine.budget().meter().nodes())
 }
 

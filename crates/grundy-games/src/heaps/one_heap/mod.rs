@@ -234,8 +234,7 @@ impl<L: HeapRules> Game for OneHeap<L> {
         convention: Convention,
         _: &SolveContext,
     ) -> Result<Option<(Period, &'static Theorem)>> {
-        let applies =
-            convention == Convention::Normal && matches!(of, Sequence::Values(heap) if *heap == self.size);
+        let applies = convention == Convention::Normal && matches!(of, Sequence::Values(0));
         Ok(match self.heap_rules().values() {
             Values::Formula(formula) if applies => Some((formula.period(), formula.theorem())),
             _ => None,

@@ -68,11 +68,9 @@ impl<N> Row<N> {
 
     /// The least period of the row in which one of the piles varies.
     pub fn period(&self, of: Sequence, context: &SolveContext) -> Result<Option<(Period, &'static Theorem)>> {
-        let Sequence::Values(free) = of else { return Ok(None) };
-        let fixed = self.piles.iter().position(|pile| pile == free).map(|free| &self.piles[1 - free]);
-        let Some(row) =
-            fixed.filter(|row| effort(self.rules, row, context.budget).is_some()).and_then(BigUint::to_u64)
-        else {
+        let Sequence::Values(free @ (0 | 1)) = of else { return Ok(None) };
+        let fixed = &self.piles[1 - free];
+        let Some(row) = effort(self.rules, fixed, context.budget).and(fixed.to_u64()) else {
             return Ok(None);
         };
         let first = u64::from(row == 0 && !self.rules.origin);

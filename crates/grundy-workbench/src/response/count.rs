@@ -1,0 +1,74 @@
+//! The response of `count`.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+use serde_json::Value as Json;
+
+use super::{Render, Theorem};
+use crate::Value;
+use crate::report::json::integer;
+use crate::report::text::Sheet;
+
+/// No more values than these are listed for people.
+const SHOWN: usize = 100;
+
+/// How many positions of a family have each outcome and each value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counts {
+    /// All the positions.
+    pub total: BigUint,
+    /// The P-positions.
+    pub losing: BigUint,
+    /// The N-positions.
+    pub winning: BigUint,
+    /// The draws, if there are any.
+    pub drawn: Option<BigUint>,
+    /// The sum over the P-positions, if one was asked for.
+    pub sum: Option<BigInt>,
+    /// The positions of each value, unless only outcomes are known.
+    pub by_value: Option<BTreeMap<Value, BigUint>>,
+    /// Every number is given modulo this.
+    pub modulus: Option<BigUint>,
+    /// If a long range was counted from one period, the theorem that proves that.
+    pub period: Option<&'static Theorem>,
+}
+
+impl Counts {
+    fn labelled(&self) -> impl Iterator<Item = (&str, BigInt)> {
+        let counts = [Some(&self.total), Some(&self.losing), Some(&self.winning), self.drawn.as_ref()];
+        let counts = counts.into_iter().map(|count| Some(count?.clone().into())).chain([self.sum.clone()]);
+        ["total", "losing", "winning", "drawn", "sum"]
+            .into_iter()
+            .zip(counts)
+            .filter_map(|(label, count)| Some((label, count?)))
+    }
+}
+
+impl Render for Counts {
+    fn text(&self) -> String {
+        let mut sheet = Sheet::default();
+        self.labelled().for_each(|(label, count)| sheet.add(label, count));
+        self.modulus.iter().for_each(|modulus| sheet.add("modulo", modulus));
+        self.period.inspect(|by| sheet.add("  by", format_args!("proved period {}", by.id)));
+        if let Some(values) = self.by_value.as_ref().filter(|values| !values.is_empty()) {
+            sheet.line("\nvalue     count");
+            values.iter().take(SHOWN).for_each(|(value, count)| sheet.add(&format!("{value} "), count));
+            if values.len() > SHOWN {
+                sheet.line(format_args!("and {} more values, which --json lists", values.len() - SHOWN));
+            }
+        }
+        sheet.to_string()
+    }
+
+    fn json(&self) -> Json {
+        let mut object: Json = self.labelled().map(|(label, count)| (label, integer(&count))).collect();
+        let listed = |values: &BTreeMap<Value, BigUint>| {
+            Json::from_iter(values.iter().map(|(value, count)| (value.to_string(), integer(count))))
+        };
+        object["by_value"] = self.by_value.as_ref().map(listed).into();
+        self.period.inspect(|by| object["period"] = by.id.into());
+        object
+    }
+}

@@ -1,0 +1,148 @@
+//! The response of `guess`.
+
+use std::fmt;
+
+use serde_json::{Value as Json, json};
+
+use super::Render;
+use crate::report::grouped;
+use crate::report::json::integer;
+use crate::report::text::Sheet;
+
+/// A formula that fits a family, or else what its values show. A formula is a conjecture.
+#[derive(Clone, Debug)]
+pub struct Guessed {
+    /// A Python expression in the free names.
+    pub formula: Option<String>,
+    /// Whether it gives `'P'` or `'N'`, and not the value.
+    pub of_outcomes: bool,
+    /// If a formula may fit but is not given, the reason.
+    pub reason: Option<String>,
+    /// The names that run off a board, each with the last value for which the formula is offered.
+    pub up_to: Vec<(String, i64)>,
+    /// The positions that it was made from.
+    pub fitted: Sample,
+    /// The others, on which it was tested.
+    pub tested: Sample,
+    /// With no formula, what was seen.
+    pub observations: Option<Observations>,
+    pub(crate) condition: Option<String>,
+    /// The positions of the largest whole box, and all of them.
+    pub(crate) boxed: Sample,
+    pub(crate) all: Sample,
+}
+
+/// Some positions of a family. It prints as their ranges.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// How many there are.
+    pub count: u64,
+    /// The least and the greatest value of each name among them.
+    pub ranges: Vec<(String, [i64; 2])>,
+}
+
+/// What the values of a family show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Observations {
+    /// The number of P-positions.
+    pub zeros: u64,
+    /// The first few of those.
+    pub first_zeros: Vec<Vec<i64>>,
+    /// The largest value, and the first point that has it.
+    pub largest: Option<(i64, Vec<i64>)>,
+    /// Some numbers of positions, each with the largest value among the first so many.
+    pub growth: Vec<(u64, i64)>,
+}
+
+impl fmt::Display for Sample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            &Vec::from_iter(self.ranges.iter().map(|(name, [low, high])| format!("{name}={low}..{high}")))
+                .join(" "),
+        )
+    }
+}
+
+impl Sample {
+    fn json(&self) -> Json {
+        json!({"count": self.count, "ranges": self.ranges.iter().map(|(name, ends)| (name, json!(ends))).collect::<Json>()})
+    }
+}
+
+impl Observations {
+    fn add_to(&self, sheet: &mut Sheet) {
+        let show = |point: &Vec<i64>| match Vec::from_iter(point.iter().map(i64::to_string)).join(",") {
+            one if point.len() == 1 => one,
+            several => format!("({several})"),
+        };
+        let first = Vec::from_iter(self.first_zeros.iter().map(show)).join(" ");
+        let more = if self.zeros > self.first_zeros.len() as u64 { " ..." } else { "" };
+        sheet.add(
+            "zeros",
+            format_args!("{}{}{first}{more}", grouped(self.zeros), if first.is_empty() { "" } else { ": " }),
+        );
+        if let Some((value, point)) = &self.largest {
+            let steps = self.growth.iter().map(|&(terms, value)| format!("{value} in {}", grouped(terms)));
+            sheet.add("largest", format_args!("{value}, first at {}", show(point)));
+            sheet.add("growth", format_args!("up to {} positions", Vec::from_iter(steps).join(", ")));
+        }
+    }
+}
+
+impl Guessed {
+    fn describes(&self) -> Option<&str> {
+        self.formula.as_ref().map(|_| if self.of_outcomes { "outcome" } else { "value" })
+    }
+}
+
+impl Render for Guessed {
+    fn text(&self) -> String {
+        let (mut sheet, Self { fitted, boxed, all, .. }) = (Sheet::default(), self);
+        sheet.add(self.describes().unwrap_or("formula"), self.formula.as_deref().unwrap_or("none found"));
+        self.reason.iter().for_each(|reason| sheet.add("reason", reason));
+        self.condition.iter().for_each(|condition| sheet.add("where", condition));
+        if !self.up_to.is_empty() {
+            let edges = Vec::from_iter(self.up_to.iter().map(|(name, edge)| format!("{name} <= {edge}")));
+            sheet.add("only for", format_args!("{}; well past that there is no move", edges.join(" and ")));
+        }
+        sheet.add("fitted", format_args!("{} positions with {fitted}", grouped(fitted.count)));
+        let far = all.count - boxed.count;
+        let beyond =
+            if far == 0 { String::new() } else { format!(", and {} scattered over {all}", grouped(far)) };
+        sheet.add(
+            "tested",
+            format_args!("the other {} with {boxed}{beyond}", grouped(boxed.count - fitted.count)),
+        );
+        match &self.observations {
+            Some(observations) => observations.add_to(&mut sheet),
+            None => sheet.line("This is a conjecture. `grundy check` can test it further."),
+        }
+        sheet.to_string()
+    }
+
+    fn json(&self) -> Json {
+        let mut object = json!({
+            "formula": self.formula, "describes": self.describes(), "fitted": self.fitted.json(), "tested": self.tested.json(),
+        });
+        if let Some(Observations { zeros, first_zeros, largest, growth }) = &self.observations {
+            object["zeros"] = json!({"count": zeros, "first": first_zeros});
+            object["largest"] =
+                largest.as_ref().map(|(value, at)| json!({"value": integer(value), "at": at})).into();
+            object["growth"] = growth
+                .iter()
+                .map(|(terms, value)| json!({"terms": terms, "largest": integer(value)}))
+                .collect();
+        }
+        if !self.up_to.is_empty() {
+            object["up_to"] = self.up_to.iter().cloned().collect();
+        }
+        self.reason.iter().for_each(|reason| object["reason"] = reason.as_str().into());
+        object
+    }
+
+    fn is_negative(&self) -> bool {
+        self.formula.is_none()
+    }
+}
