@@ -40,6 +40,10 @@ pub fn run(request::Period { family }: &request::Period, work: Work) -> Result<P
     let expr = Expr::parse(&family.text)?;
     match (&expr.free_names()[..], &family.condition) {
         (&[(name, _)], _) => of_values(family, &expr, name, work),
+        ([_, _], _) if family.outcome => Err(misuse(
+            "with two names, a period is that of the positions of one value",
+            "leave out --outcome, and write --where 'value == 0'",
+        )),
         (&[(first, _), (second, _)], Some(condition)) => {
             if !family.ranges.is_empty() {
                 family::parse(family, work.solver)?;

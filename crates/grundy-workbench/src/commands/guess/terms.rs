@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use grundy_core::{Budget, Flow, Lease};
 use grundy_lang::Expr;
@@ -26,6 +27,9 @@ const FAR_STEPS: u64 = 2_000_000_000;
 
 /// About what it takes to find that a point gives no position, or does not meet the condition.
 const SKIP_STEPS: u64 = 2000;
+
+/// So many points in a row that give no term end the box.
+const MAX_GAP: u64 = 200_000;
 
 /// Unseen points for each fitted one, and the fewest that are fitted.
 const RATIO: usize = 10;
@@ -106,6 +110,8 @@ struct Boxes<'a> {
     axes: &'a [Axis],
     /// The number of terms in the box of each size that is whole.
     counts: Vec<usize>,
+    /// The points since the last term.
+    gap: &'a AtomicU64,
 }
 
 impl Report for Boxes<'_> {
@@ -122,7 +128,11 @@ impl Report for Boxes<'_> {
                 return Ok(Break(()));
             }
         }
-        self.terms.point(point, found)
+        let flow = self.terms.point(point, found);
+        if self.terms.known.len() > len {
+            self.gap.store(0, Relaxed);
+        }
+        flow
     }
 
     fn skip(&mut self, error: Error) -> Result<(), Error> {
@@ -225,8 +235,10 @@ pub fn gather<'a>(
         listener,
     };
     let budget = terms.solver.engine.budget().clone();
-    let mut boxes = Boxes { terms: Collector::new(&budget), axes: &terms.axes, counts: vec![0] };
-    terms.solve((1..).flat_map(|size| axes::shell(boxes.axes, size)), &mut boxes)?;
+    let gap = AtomicU64::new(0);
+    let mut boxes = Boxes { terms: Collector::new(&budget), axes: &terms.axes, counts: vec![0], gap: &gap };
+    let points = (1..).flat_map(|size| axes::shell(boxes.axes, size));
+    terms.solve(points.take_while(|_| gap.fetch_add(1, Relaxed) < MAX_GAP), &mut boxes)?;
     let Boxes { terms: Collector { mut known, invalid, .. }, counts, .. } = boxes;
     let (size, boxed, given) =
         (counts.len() - 1, counts[counts.len() - 1], axes::given_size(&terms.axes) as usize);
@@ -235,7 +247,15 @@ pub fn gather<'a>(
     let fitted_size = (0..=if given > 0 { size.min(given) } else { size }).rfind(may_fit).unwrap_or(0);
     if counts[fitted_size] < if given > 0 && fitted_size == given { 1 } else { MIN_FITTED } {
         let few = format!("only {boxed} positions could be solved, which is too few to fit and to test");
-        return Err(invalid.filter(|_| boxed == 0).unwrap_or(grundy_core::Error::budget(few).into()));
+        let has_ended = gap.load(Relaxed) > MAX_GAP;
+        return Err(match invalid {
+            Some(cause) if boxed == 0 || has_ended => cause,
+            _ if has_ended && terms.question.condition.is_some() => grundy_core::Error::input(
+                "too few positions meet the condition to fit a formula and to test it",
+            )
+            .into(),
+            _ => grundy_core::Error::budget(few).into(),
+        });
     }
     (terms.known, terms.fitted, terms.boxed) = (known, counts[fitted_size], boxed);
     terms.sides = axes::sides(&terms.axes, size as u64);
