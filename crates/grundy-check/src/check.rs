@@ -116,7 +116,7 @@ pub fn check(
     listener: Listener,
 ) -> Result<(), Failure> {
     let Certificate { statement, terms: proofs } = certificate;
-    let forms = statement.trust.forms(sum)?;
+    let forms = statement.trust.forms(sum, budget)?;
     let terms = terms(sum, &forms, statement.convention)?;
     if terms.len() != proofs.len() {
         return Err(Failure::Flaw(format!(

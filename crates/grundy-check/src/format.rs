@@ -22,13 +22,15 @@ pub enum Trust {
 
 impl Trust {
     /// The newest normal form of each summand.
-    pub fn newest(sum: &[Summand]) -> Self {
-        let name = |Summand { game, .. }: &Summand| format!("{}/{}", game.call().name, game.normal_forms());
-        Trust::Forms(sum.iter().map(name).collect())
+    pub fn newest(sum: &[Summand], budget: &Budget) -> Result<Self> {
+        let name = |Summand { game, .. }: &Summand| {
+            Ok(format!("{}/{}", game.call().name, game.normal_forms(budget)?))
+        };
+        sum.iter().map(name).collect::<Result<_>>().map(Trust::Forms)
     }
 
     /// The number of the normal form of each summand. It fails if this release does not know one.
-    pub fn forms(&self, sum: &[Summand]) -> Result<Vec<u32>> {
+    pub fn forms(&self, sum: &[Summand], budget: &Budget) -> Result<Vec<u32>> {
         let Trust::Forms(names) = self else { return Ok(vec![1; sum.len()]) };
         if names.len() != sum.len() {
             let (named, needed) = (names.len(), sum.len());
@@ -38,7 +40,8 @@ impl Trust {
         }
         let number = |(name, Summand { game, .. }): (&String, &Summand)| {
             let own = game.call().name;
-            (1..=game.normal_forms()).find(|number| *name == format!("{own}/{number}")).ok_or_else(|| {
+            let newest = if *name == format!("{own}/1") { 1 } else { game.normal_forms(budget)? };
+            (1..=newest).find(|number| *name == format!("{own}/{number}")).ok_or_else(|| {
                 let name = brief(&name.escape_debug());
                 let message = format!("the certificate trusts `{name}`, which is no normal form of {own} that this release knows");
                 Error::input(message).with_hint("a later release may have written it")

@@ -178,8 +178,8 @@ pub trait Game: Send + Sync {
     /// [proof](Budget::for_proof), and a certificate names the one that it trusts. Its checker must come to the same
     /// positions in every later release. So a form never changes, and depends neither on what it has met nor on the
     /// memory that is left. A game inside another is always in its first form. The hooks of a search are free to change.
-    fn normal_forms(&self) -> u32 {
-        1
+    fn normal_forms(&self, _budget: &Budget) -> Result<u32> {
+        Ok(1)
     }
 
     /// Whether it has been solved already, so that its theorems hold whatever method is asked for.

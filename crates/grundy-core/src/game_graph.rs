@@ -86,10 +86,16 @@ pub trait GameGraph<K: Key>: Send + Sync {
     }
 
     /// The position with these words as one option, seen through this tree's hooks. The words may come from a tree with
-    /// other hooks. As for [`import`](Self::import), its parts may be stored and must not be expanded.
-    fn restore(&self, words: &[u64], out: &mut Options<K>) -> Result<()> {
+    /// other hooks. As for [`import`](Self::import), its parts may be stored and must not be expanded. If this tree has no
+    /// such position, it adds nothing and says so.
+    fn restore(&self, words: &[u64], out: &mut Options<K>) -> Result<bool> {
         out.open(0)?;
-        out.add_part(self.import(words)?)
+        out.add_part(self.import(words)?).map(|()| true)
+    }
+
+    /// The same for words that a tree of this game has just exported. The option is then as a move would give it.
+    fn locate(&self, words: &[u64], out: &mut Options<K>) -> Result<bool> {
+        self.restore(words, out)
     }
 }
 

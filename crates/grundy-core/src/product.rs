@@ -211,7 +211,7 @@ impl<K: Key> Factor for Buffered<K> {
             Source::Start => self.tree.start(false, &mut options)?,
             Source::FirstMoves => self.tree.first_moves(&mut options)?,
             Source::Part(piece) => self.tree.expand(key_of(piece), &mut options)?,
-            Source::Stored(words) => self.tree.restore(words, &mut options)?,
+            Source::Stored(words) => _ = self.tree.restore(words, &mut options)?,
         }
         parts.clear();
         let _lease = budget.lease(options.keys().len() * size_of::<(usize, K)>())?;
@@ -289,6 +289,24 @@ impl Product {
         sum.sort_unstable();
         out.open(nimber)?;
         out.add_part(self.sums.intern(sum.as_flattened())?)
+    }
+
+    /// The parts of a stored sum, if each is known to its factor.
+    fn restored(&self, mut words: &[u64], budget: &Budget) -> Result<Option<Vec<Piece>>> {
+        let mut sum = Vec::new();
+        while let Some(&index) = words.split_off_first() {
+            let ((factor, _), mut is_known) =
+                (self.factors.get(index as usize).ok_or_else(no_position)?, false);
+            factor.list(Source::Stored(take_counted(&mut words)?), index, budget, &mut |pieces| {
+                is_known = true;
+                sum.extend_from_slice(pieces);
+                Ok(())
+            })?;
+            if !is_known {
+                return Ok(None);
+            }
+        }
+        Ok(Some(sum))
     }
 
     /// The parts of the start, with one copy of the term `without` left out.
@@ -394,17 +412,13 @@ impl GameGraph<u64> for Product {
         self.sums.intern(sum.as_flattened())
     }
 
-    fn restore(&self, mut words: &[u64], out: &mut Options<u64>) -> Result<()> {
-        let mut sum = Vec::new();
-        while let Some(&index) = words.split_off_first() {
-            let (factor, _) = self.factors.get(index as usize).ok_or_else(no_position)?;
-            factor.list(Source::Stored(take_counted(&mut words)?), index, out.budget(), &mut |pieces| {
-                sum.extend_from_slice(pieces);
-                Ok(())
-            })?;
-        }
-        sum.sort_unstable();
-        out.open(0)?;
-        out.add_part(self.sums.intern(sum.as_flattened())?)
+    fn restore(&self, words: &[u64], out: &mut Options<u64>) -> Result<bool> {
+        let Some(sum) = self.restored(words, out.budget())? else { return Ok(false) };
+        self.add([&sum, &[]], &[], &mut Vec::new(), out).map(|()| true)
+    }
+
+    fn locate(&self, words: &[u64], out: &mut Options<u64>) -> Result<bool> {
+        let Some(sum) = self.restored(words, out.budget())? else { return Ok(false) };
+        self.add([&[], &[]], &sum, &mut Vec::new(), out).map(|()| true)
     }
 }

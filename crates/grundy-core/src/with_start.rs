@@ -261,11 +261,12 @@ macro_rules! shared_methods {
             }))
         }
 
-        fn restore(&self, words: &[u64], out: &mut Options<$K>) -> Result<()> {
+        fn restore(&self, words: &[u64], out: &mut Options<$K>) -> Result<bool> {
             match self.decoder.map(|decode| decode(&self.ruleset, words).ok_or_else(no_position)) {
                 Some(position) => self.add(&[position?], self.hooks, &mut Vec::new(), out),
                 None => out.open(0).and_then(|()| out.add_part(self.import(words)?)),
             }
+            .map(|()| true)
         }
     };
 }

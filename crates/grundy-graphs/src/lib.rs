@@ -1,5 +1,6 @@
 //! Graphs: the ways to write one, and what several games need to know of one. It names no game's rules.
 
+mod closed;
 mod combine;
 mod constructors;
 mod family;
@@ -9,16 +10,19 @@ mod graph6;
 mod kernels;
 mod line_digraph;
 mod names;
+mod orbits;
 mod ranges;
 mod read;
 mod sample;
 mod shape;
 mod symmetry;
 
+pub use closed::Closed;
 pub use constructors::{CONSTRUCTORS, Constructor};
 pub use family::Family;
 pub use graph::{Component, Course, Graph, Neighbours};
 pub use kernels::{Census, What};
+pub use orbits::Orbits;
 pub use ranges::{GENERATORS, generate, graphs_in_file};
 pub use sample::{sample, sample_oriented};
 pub use shape::{Direction, Kind, MAX_EDGES, MAX_VERTICES, Shape};

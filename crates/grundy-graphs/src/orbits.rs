@@ -3,8 +3,9 @@
 //! Each vertex has a short random label, and the print of a set is the XOR of its labels. Of the images of a set, the
 //! one with the least print stands for all. The prints of eight images fit one vector, and only that one image is built.
 
-use grundy_core::{Bits, Budget, Lease};
-use grundy_graphs::{Neighbours, automorphisms};
+use grundy_core::{Bits, Budget, Lease, Result};
+
+use crate::{Neighbours, automorphisms};
 
 /// The identity among them. Each costs time at every option. Any subset of the group is sound, and only merges fewer sets.
 const MAX_AUTOMORPHISMS: usize = 128;
@@ -36,6 +37,7 @@ fn vectors(count: usize) -> usize {
 }
 
 impl<B: Bits> Orbits<B> {
+    /// The identity alone.
     pub fn none(budget: &Budget) -> Self {
         Self { rows: 0, count: 0, images: Vec::new(), prints: Vec::new(), _lease: budget.empty_lease() }
     }
@@ -50,10 +52,16 @@ impl<B: Bits> Orbits<B> {
         if most > 1 {
             maps.extend(automorphisms(graph, colours, most - 1));
         }
-        let (count, vectors) = (maps.len(), vectors(maps.len()));
-        let lease = (count > 1)
-            .then(|| budget.lease(rows * (count * size_of::<B>() + vectors * size_of::<Prints>())));
-        let Some(Ok(lease)) = lease else { return Self::none(budget) };
+        Self::of(&maps, budget).unwrap_or_else(|_| Self::none(budget))
+    }
+
+    /// These, each as its list of images. The identity is first, and there are at most 128.
+    pub fn of(maps: &[Vec<usize>], budget: &Budget) -> Result<Self> {
+        let (count, vectors, rows) = (maps.len(), vectors(maps.len()), 16 * maps[0].len().div_ceil(4));
+        if count == 1 {
+            return Ok(Self::none(budget));
+        }
+        let lease = budget.lease(rows * (count * size_of::<B>() + vectors * size_of::<Prints>()))?;
         let image = |row: usize, map: &[usize]| {
             let vertices = (row as u64 % 16).members().map(|bit| row / 16 * 4 + bit as usize);
             B::of(vertices.filter_map(|vertex| Some(*map.get(vertex)? as u32)))
@@ -67,7 +75,12 @@ impl<B: Bits> Orbits<B> {
         let prints = (0..rows * vectors)
             .map(|place| std::array::from_fn(|lane| print(place / vectors, place % vectors * 8 + lane)))
             .collect();
-        Self { rows, count, images, prints, _lease: lease }
+        Ok(Self { rows, count, images, prints, _lease: lease })
+    }
+
+    /// The number of automorphisms.
+    pub fn count(&self) -> usize {
+        self.count.max(1)
     }
 
     /// Gives the rows whose union is `set`.
@@ -83,8 +96,9 @@ impl<B: Bits> Orbits<B> {
         }
     }
 
+    /// The image under the automorphism at this place.
     #[inline]
-    fn image(&self, set: B, map: usize) -> B {
+    pub fn image(&self, set: B, map: usize) -> B {
         if map == 0 {
             return set;
         }
@@ -130,9 +144,9 @@ impl<B: Bits> Orbits<B> {
 #[cfg(test)]
 mod tests {
     use grundy_core::{Limits, Words};
-    use grundy_graphs::Graph;
 
     use super::*;
+    use crate::Graph;
 
     fn on_a_cycle<B: Bits>(order: usize, rng: &mut fastrand::Rng) {
         let graph = Graph { order, edges: (0..order).map(|v| (v, (v + 1) % order)).collect() }.neighbours();

@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use crate::cells::{QUICK, THOROUGH};
 use crate::game::Own;
 use crate::listing::Listing;
 use crate::machine::{Instance, Machine};
@@ -18,6 +19,10 @@ use crate::pool::Pool;
 
 /// A pruned search gains little on a start with fewer options than this.
 const BROAD: usize = 12;
+
+/// After so many new positions that no array holds, the rule is run on symbols for so many steps. So a small position is
+/// never delayed, and a rule that does not fit loses only a part of its time.
+const TRIES: [(usize, u64); 2] = [(48, QUICK), (8192, THOROUGH)];
 
 /// The tables of a file, by instance, convention and whether they hold outcomes. `None` stands for one that gave up.
 /// The file is held so that no other can take its address.
@@ -51,6 +56,9 @@ impl ByMemo<'_> {
         work: impl FnOnce(&mut Memo, &Machine) -> Result<T, Stop>,
     ) -> Result<Option<T>> {
         let (Own { file, instance, key, .. }, budget) = (self.game, context.budget);
+        if self.game.derivation.found().is_some() {
+            return Ok(None);
+        }
         context.with_kept(&format!("rules {:p} {}", file.pool, file.compiles), |kept: &mut Option<Memos>| {
             let memos = &mut kept.get_or_insert_with(|| Memos(HashMap::new(), file.pool.clone())).0;
             let name = (instance.clone(), self.convention, outcomes);
@@ -68,7 +76,23 @@ impl ByMemo<'_> {
             let slot = memos.get_mut(&name).expect("a table");
             let Some(memo) = slot else { return Ok(None) };
             memo.may_yield = !outcomes;
-            let mut result = memo.value(key, &machine, context).map(drop);
+            let mut result = Err(Stop::Pause);
+            for (positions, steps) in if memo.has_no_cells { &[][..] } else { &TRIES }.iter().copied() {
+                memo.pause_after(positions);
+                result = memo.value(key, &machine, context).map(drop);
+                memo.pause_after(usize::MAX);
+                if !matches!(result, Err(Stop::Pause)) {
+                    break;
+                } else if self.game.derivation.within(self.game, steps, budget)?.is_some() {
+                    return Ok(None);
+                } else if !self.game.derivation.is_open() {
+                    memo.has_no_cells = true;
+                    break;
+                }
+            }
+            if let Err(Stop::Pause) = result {
+                result = memo.value(key, &machine, context).map(drop);
+            }
             if let Err(Stop::Search) = result {
                 let mut listing = Listing::new(budget);
                 listing.fill(&machine, key, BROAD)?;
@@ -86,7 +110,7 @@ impl ByMemo<'_> {
                     }
                     Err(error)
                 }
-                Err(Stop::Sums | Stop::Search) => {
+                Err(Stop::Sums | Stop::Search | Stop::Pause) => {
                     *slot = None;
                     Ok(None)
                 }

@@ -6,6 +6,7 @@ use grundy_core::{Algorithm, Budget, Call, Convention, DynRuleset, Error, Game, 
 
 use crate::RuleFile;
 use crate::algorithm::ByMemo;
+use crate::cells::{Board, Derivation, THOROUGH};
 use crate::listing::Listing;
 use crate::machine::{Instance, Machine};
 use crate::pool::Lent;
@@ -18,6 +19,7 @@ pub struct Own {
     pub instance: Arc<Instance>,
     pub key: Vec<u8>,
     pub call: Arc<Call>,
+    pub derivation: Arc<Derivation>,
 }
 
 /// The built-in game that a rule has moved into.
@@ -53,6 +55,11 @@ impl Own {
         format!("{:p} {:?}", self.file.pool, self.instance)
     }
 
+    /// Its cells and moves, if they can be derived from the rule.
+    pub fn board(&self, budget: &Budget) -> Result<Option<Arc<Board>>> {
+        self.derivation.within(self, THOROUGH, budget)
+    }
+
     pub fn may_stop_early(&self) -> bool {
         self.file.pool.program.analysis.may_stop_early(self.instance.game)
     }
@@ -77,6 +84,11 @@ impl Game for Own {
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         Ok(Box::new(OwnRules { game: self.clone(), budget: budget.clone() }))
+    }
+
+    /// The first is the rule as it stands, and the second has the splits and symmetries of its cells.
+    fn normal_forms(&self, budget: &Budget) -> Result<u32> {
+        Ok(1 + u32::from(self.board(budget)?.is_some()))
     }
 
     fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {

@@ -2,7 +2,8 @@
 //!
 //! A [`RuleFile`] gives the calls of the notation their meaning. Its games list their options with compiled code
 //! where they can, and with an interpreter where they cannot. They are solved by a memo of every position that can be
-//! reached, or by the engine's searches.
+//! reached, or by the engine's searches. A rule on a fixed set of cells is first run on symbols, and those searches then
+//! work on the moves that this finds.
 
 #![cfg_attr(
     not(feature = "compile"),
@@ -12,6 +13,7 @@
 mod algorithm;
 mod analysis;
 mod binding;
+mod cells;
 #[cfg(feature = "compile")]
 mod compile;
 mod constants;
@@ -29,6 +31,7 @@ mod program;
 mod runtime;
 mod sense;
 mod sink;
+mod symbolic;
 mod tree;
 mod ty;
 
@@ -166,6 +169,11 @@ impl RuleFile {
         self.pool.program.take_notes()
     }
 
+    /// What has kept its games from being searched as games on cells, since this was last asked.
+    pub fn take_obstacles(&self) -> Vec<String> {
+        self.pool.program.take_obstacles()
+    }
+
     /// The position that a call to one of its functions stands for. A function that is no game may return one.
     pub fn position(&self, call: &Call, budget: &Budget) -> Result<Vec<Summand>> {
         let summand = |(copies, game): (u64, Part)| Summand {
@@ -230,6 +238,7 @@ impl RuleFile {
             file: self.clone(),
             instance: Arc::new(Instance { game, fixed }),
             key,
+            derivation: Arc::default(),
             // Two functions of a file can print alike, but their keys differ.
             call: Arc::new(vm.show(whole)?.with_origin(Origin::Content(self.digest.and(whole)))),
         })

@@ -41,6 +41,8 @@ pub struct Program {
     pub impurity: OnceLock<Error>,
     /// The places that have been noted, and the notes that have not been taken.
     notes: Mutex<(Vec<Span>, Vec<String>)>,
+    /// The same for the games that are not searched as games on cells.
+    obstacles: Mutex<(Vec<usize>, Vec<String>)>,
 }
 
 impl Program {
@@ -76,6 +78,7 @@ impl Program {
             has_changed: AtomicBool::new(false),
             impurity: OnceLock::new(),
             notes: Mutex::default(),
+            obstacles: Mutex::default(),
         })
     }
 
@@ -116,6 +119,21 @@ impl Program {
             places.push(span);
             notes.push(self.locate(Error::input(text()).at(span)).to_string());
         }
+    }
+
+    /// Says why a game is not searched as a game on cells, once for each.
+    pub fn note_obstacle(&self, game: usize, why: &Error) {
+        let (games, notes) = &mut *self.obstacles.lock().unwrap_or_else(PoisonError::into_inner);
+        if !games.contains(&game) {
+            let function = &self.script.functions[game];
+            let text = format!("`{}` is not searched as a game on cells: {}", function.name, why.message());
+            games.push(game);
+            notes.push(self.locate(Error::input(text).at(why.span().unwrap_or(function.span))).to_string());
+        }
+    }
+
+    pub fn take_obstacles(&self) -> Vec<String> {
+        std::mem::take(&mut self.obstacles.lock().unwrap_or_else(PoisonError::into_inner).1)
     }
 
     pub fn take_notes(&self) -> Vec<String> {

@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use grundy_core::{
     AnyGameGraph, Budget, DynRuleset, Error, Game, GameGraph, Height, Interner, Key, Lease, Limits,
-    Normalisation, Options, Result, Simd, Sink, no_position,
+    Normalisation, Options, Result, Simd, Sink, Theorem, no_position,
 };
 use hashbrown::HashMap;
 
+use crate::cells::{self, Board};
 use crate::game::{Own, built_in};
 use crate::key::{FOREIGN, Reader};
 use crate::listing::Listing;
@@ -30,8 +31,19 @@ pub struct OwnRules {
     pub budget: Budget,
 }
 
+impl OwnRules {
+    fn board(&self) -> Result<Option<Arc<Board>>> {
+        if self.budget.normal_form() == Some(1) { Ok(None) } else { self.game.board(&self.budget) }
+    }
+}
+
 impl DynRuleset for OwnRules {
     fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
+        if hooks != Normalisation::None
+            && let Some(board) = self.board()?
+        {
+            return cells::tree(board, &self.game, self.budget.normal_form().is_some(), hooks, simd, budget);
+        }
         let (game, keys, budget) =
             (self.game.clone(), self.game.file.pool.keys(&self.game.instance, hooks, budget), budget.clone());
         Ok(AnyGameGraph::Wide(Box::new(OwnTree { game, hooks, simd, budget, keys, idle: Mutex::default() })))
@@ -51,8 +63,13 @@ impl DynRuleset for OwnRules {
         self.game.list(cap, &self.budget).map_or(cap, |(_, listing)| listing.len())
     }
 
+    /// Each start has cells of its own.
     fn family(&self) -> Option<(TypeId, String)> {
-        Some((TypeId::of::<Self>(), self.game.family()))
+        matches!(self.board(), Ok(None)).then(|| (TypeId::of::<Self>(), self.game.family()))
+    }
+
+    fn theorem(&self) -> Option<&'static Theorem> {
+        self.game.derivation.found().map(|board| board.theorem())
     }
 }
 
@@ -243,7 +260,7 @@ fn put_bytes(bytes: &[u8], words: &mut Vec<u64>) {
     words.extend([bytes.len() as u64].into_iter().chain(bytes.chunks(8).map(word)));
 }
 
-fn take_bytes(words: &mut &[u64]) -> Result<Vec<u8>> {
+pub fn take_bytes(words: &mut &[u64]) -> Result<Vec<u8>> {
     let len = *words.split_off_first().ok_or_else(no_position)? as usize;
     let own = words.split_off(..len.div_ceil(8)).ok_or_else(no_position)?;
     Ok(own.iter().flat_map(|word| word.to_le_bytes()).take(len).collect())
@@ -316,6 +333,13 @@ impl GameGraph<u128> for OwnTree {
             AnyGameGraph::Wide(tree) => tree.import(words)?,
         };
         self.wrap(number, own)
+    }
+
+    fn restore(&self, words: &[u64], out: &mut Options<u128>) -> Result<bool> {
+        if cells::is_a_part(words) {
+            return Ok(false);
+        }
+        out.open(0).and_then(|()| out.add_part(self.import(words)?)).map(|()| true)
     }
 
     fn show(&self, key: u128) -> String {

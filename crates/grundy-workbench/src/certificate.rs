@@ -55,8 +55,8 @@ pub fn certify(
     out: &mut dyn Write,
 ) -> Result<()> {
     let (convention, budget) = (answer.convention, solver.engine.budget());
-    let trust = if strict { Trust::Moves } else { Trust::newest(&position.summands) };
-    let forms = trust.forms(&position.summands)?;
+    let trust = if strict { Trust::Moves } else { Trust::newest(&position.summands, budget)? };
+    let forms = trust.forms(&position.summands, budget)?;
     let terms = grundy_check::terms(&position.summands, &forms, convention)?;
     let claim = match &answer.value {
         None => claim(0, answer.outcome == Outcome::P),

@@ -40,6 +40,8 @@ pub enum Event<'a> {
     Note(&'a str),
     /// A line of a rule file could not be compiled, so its game runs more slowly.
     Slow(&'a str),
+    /// Why a game of a rule file is not searched as a game on cells. It belongs with the counters.
+    Obstacle(&'a str),
     /// How far the work has come. It is sent ten times a second, and once at the end.
     Progress(Progress),
     /// The work waits for a pipe or a terminal, so all that has come should be shown now.

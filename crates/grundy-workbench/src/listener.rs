@@ -78,6 +78,8 @@ impl<'a> Listener<'a> {
     pub fn tick(&self) {
         let notes = self.rules.get().into_iter().flatten().flat_map(RuleFile::take_notes);
         notes.for_each(|note| self.send(Event::Slow(&note)));
+        let obstacles = self.rules.get().into_iter().flatten().flat_map(RuleFile::take_obstacles);
+        obstacles.for_each(|why| self.send(Event::Obstacle(&why)));
         if !self.is_waiting.load(Relaxed) {
             self.send(Event::Progress(self.progress()));
         }

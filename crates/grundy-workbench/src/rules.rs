@@ -81,6 +81,11 @@ impl RuleFile {
         self.as_text().map(grundy_rules::RuleFile::take_notes).unwrap_or_default()
     }
 
+    /// The games that have been found not to be games on cells since this was last asked, each with the reason.
+    pub fn take_obstacles(&self) -> Vec<String> {
+        self.as_text().map(grundy_rules::RuleFile::take_obstacles).unwrap_or_default()
+    }
+
     /// Whether it has a text, and is still just as it was loaded.
     pub(crate) fn is_unchanged(&self) -> bool {
         self.as_text().is_some_and(grundy_rules::RuleFile::is_unchanged)

@@ -112,8 +112,8 @@ impl Game for Later {
         self.today.call()
     }
 
-    fn normal_forms(&self) -> u32 {
-        2
+    fn normal_forms(&self, _: &Budget) -> Result<u32> {
+        Ok(2)
     }
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {

@@ -157,9 +157,9 @@ impl<K: Key, S: Strategy> Search<K, S> {
             let table = self.table();
             for (words, facts, nodes) in rest.by_ref().take(AT_ONCE) {
                 sum.clear();
-                self.tree.restore(words, &mut sum)?;
+                let is_known = self.tree.restore(words, &mut sum)?;
                 match *sum.keys() {
-                    [] => {}
+                    [] if is_known => {}
                     [key] => {
                         table.prefetch(key);
                         batch.push((key, facts.beside(sum.nimbers()[0]), nodes));

@@ -231,11 +231,15 @@ impl GameGraph<u64> for Product {
     }
 
     /// Each component is a sum taken whole, so it has one part.
-    fn restore(&self, mut words: &[u64], out: &mut Options<u64>) -> Result<()> {
+    fn restore(&self, mut words: &[u64], out: &mut Options<u64>) -> Result<bool> {
         let mut components = Options::new(out.budget());
-        self.trees.iter().try_for_each(|tree| tree.restore(take_counted(&mut words)?, &mut components))?;
+        for tree in &self.trees {
+            if !tree.restore(take_counted(&mut words)?, &mut components)? {
+                return Ok(false);
+            }
+        }
         out.open(0)?;
-        out.add_part(self.positions.intern(components.keys())?)
+        out.add_part(self.positions.intern(components.keys())?).map(|()| true)
     }
 
     fn show(&self, key: u64) -> String {

@@ -31,14 +31,16 @@ use grundy_lang::script::{LIBRARY, Script};
 use hashbrown::HashMap;
 
 pub use self::call::may_be_a_game;
+pub use self::compare::{Key, is_same};
 pub use self::eval::constant;
 pub use self::frame::{Frame, Pause};
+pub use self::held::Obj;
 pub use self::iter::SetOrder;
 pub use self::lasting::make_lasting;
 pub use self::library::Native;
 pub use self::operators::on_sets;
-pub use self::subscript::picked;
-pub use self::value::{Term, Value, View, exception};
+pub use self::subscript::{Bounds, picked};
+pub use self::value::{Range, Scope, Term, Value, View, exception};
 use crate::formula::Host;
 use crate::program::Program;
 
@@ -58,7 +60,7 @@ fn too_deep() -> Error {
 }
 
 /// A fault in the library is shown where the user's code called it.
-fn locate(error: Error, span: Span) -> Error {
+pub fn locate(error: Error, span: Span) -> Error {
     if span.start < LIBRARY { error.at(span) } else { error }
 }
 

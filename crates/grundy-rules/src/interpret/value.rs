@@ -225,6 +225,14 @@ impl Value {
         }
     }
 
+    /// Whether nothing in it can change. It has been packed, so its depth is bounded.
+    pub fn is_immutable(&self) -> bool {
+        match self {
+            Value::Tuple(items) => items.iter().all(Value::is_immutable),
+            _ => !matches!(self, Value::List(_) | Value::Set(_) | Value::Dict(_)),
+        }
+    }
+
     pub fn is_integer(&self) -> bool {
         matches!(self, Value::Bool(_) | Value::Int(_) | Value::Big(_))
     }

@@ -13,7 +13,7 @@ use grundy_core::{Budget, Call, Error, ErrorKind, Result, brief};
 
 use self::twice::{Digest, Watch};
 use crate::formula::Host;
-use crate::interpret::{Frame, Pause, SetOrder, Value, Vm, exception, make_lasting};
+use crate::interpret::{Frame, Pause, SetOrder, State, Value, Vm, exception, make_lasting};
 use crate::key::Reader;
 use crate::program::Program;
 use crate::runtime::Runtime;
@@ -51,6 +51,8 @@ pub struct Machine {
     instance: (Arc<Instance>, u64),
     pub compiles: Cell<bool>,
     watch: Watch,
+    /// A second copy of the loaded file, which no listing has touched.
+    spare: Cell<Option<Box<State>>>,
 }
 
 // SAFETY: every `Rc` and raw pointer in it leads to something that it alone owns, and no method gives one out, so
@@ -70,6 +72,7 @@ impl Machine {
             instance: (Arc::default(), 1),
             compiles: Cell::new(true),
             watch: Watch::default(),
+            spare: Cell::new(None),
         })
     }
 
@@ -95,6 +98,20 @@ impl Machine {
         let result = self.runtime.state.borrow_mut().with_vm(self.program(), host, work);
         self.notice_changes();
         result.map_err(|error| self.program().locate(error))
+    }
+
+    /// The same for work that may run the rule where play never comes. Whatever it changes is forgotten.
+    pub fn with_spare_vm<T: Send>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce(&mut Vm) -> Result<T>,
+    ) -> Result<T> {
+        let load = || State::load(self.program(), SetOrder::Sorted, budget).map(Box::new);
+        let mut state = self.spare.take().map_or_else(load, Ok)?;
+        state.spend_from(budget, true);
+        let result = state.with_vm(self.program(), None, work);
+        self.spare.set((state.changes == 0).then_some(state));
+        result
     }
 
     /// From now on, keys belong to this instance.

@@ -34,6 +34,8 @@ pub enum Stop {
     Sums,
     /// It is better left to a pruned search.
     Search,
+    /// It has as many scattered positions as it was to pause at.
+    Pause,
 }
 
 impl From<Error> for Stop {
@@ -55,6 +57,10 @@ pub struct Memo {
     lease: Lease,
     /// Whether it may be left to a search, as long as its values are small.
     pub may_yield: bool,
+    /// The number of scattered positions at which it pauses.
+    pause: usize,
+    /// Whether a position of this table has been found to be no game on cells. The others are then not tried.
+    pub has_no_cells: bool,
     largest: u32,
     saver: Option<Box<Saver>>,
 }
@@ -76,6 +82,8 @@ impl Memo {
             bound: FIRST_FLAGS,
             lease,
             may_yield: false,
+            pause: usize::MAX,
+            has_no_cells: false,
             largest: 0,
             saver: None,
         })
@@ -184,10 +192,16 @@ impl Memo {
         Ok(())
     }
 
-    /// Takes note of a value in the sparse table.
-    fn suits_a_search(&mut self, value: u32) -> bool {
+    /// Has it pause once it has met so many more scattered positions.
+    pub fn pause_after(&mut self, positions: usize) {
+        self.pause = self.sparse.len.saturating_add(positions);
+    }
+
+    /// Takes note of a value in the sparse table, and gives any reason to stop.
+    fn note_scattered(&mut self, value: u32) -> Option<Stop> {
         self.largest = self.largest.max(value);
-        self.may_yield && self.largest < LARGE && self.sparse.len >= MANY
+        let suits_a_search = self.may_yield && self.largest < LARGE && self.sparse.len >= MANY;
+        (self.sparse.len >= self.pause).then_some(Stop::Pause).or(suits_a_search.then_some(Stop::Search))
     }
 
     /// Whether the value of a sum follows from those of its parts.

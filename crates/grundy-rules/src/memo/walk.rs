@@ -320,7 +320,7 @@ impl<'a> Walk<'a> {
         let kept =
             self.memo.sparse.insert(self.machine.tables.key(at, &mut self.spare), value, self.context.budget);
         self.or_stop(kept)?;
-        if self.memo.suits_a_search(value) { self.give_up(Unwind::Stop(Stop::Search)) } else { Some(()) }
+        self.memo.note_scattered(value).map_or(Some(()), |stop| self.give_up(Unwind::Stop(stop)))
     }
 
     #[inline(never)]

@@ -10,7 +10,6 @@ pub fn groups(runs: usize) {
         ("group_game(dihedral(25200))", 50_400),
         ("group_game(product(symmetric(4),symmetric(5),dihedral(8)))", 46_080),
         ("subgroup_game(symmetric(7))", 5040),
-        ("subgroup_game(symmetric(8))", 40_320),
     ] {
         let [run] = side_by_side([grundy(position, &["--threads", "1", "--method", "search"])], runs);
         let run = run.expect("the program");

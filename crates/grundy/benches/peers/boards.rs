@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::run::*;
 
 /// Its table cannot be smaller.
-const IGSOLVE: [&str; 5] = ["igsolve", "--tt", "succinct", "--tt_size", "1"];
+pub const IGSOLVE: [&str; 5] = ["igsolve", "--tt", "succinct", "--tt_size", "1"];
 
 fn compare_boards(title: &str, boards: &[(&str, &str)], runs: usize) {
     peer_heading(title, "igsolve");

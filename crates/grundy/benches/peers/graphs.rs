@@ -43,7 +43,7 @@ pub fn kernels(runs: usize) {
     let seeded = [
         (100, 3, 0, "kernels"),
         (100, 2, 50, "kernels"),
-        (100, 2, 100, "kernels"),
+        (70, 2, 100, "kernels"),
         (200, 3, 0, "kernels"),
         (200, 2, 25, "kernels"),
         (300, 3, 0, "kernels"),

@@ -67,7 +67,7 @@ pub fn growth(runs: usize) {
         ("0.14", 6),
         ("0.376", 5),
         ("0.104", 7),
-        ("0.007", 5),
+        ("0.007", 4),
         ("Grundy's game", 6),
     ] {
         let heap = |power| {

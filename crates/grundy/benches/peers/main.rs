@@ -4,6 +4,7 @@
 
 mod algebra;
 mod boards;
+mod cells;
 mod cluster;
 mod graphs;
 mod heaps;
@@ -32,6 +33,7 @@ const SECTIONS: &[Section] = &[
     ("draws", graphs::draws),
     ("groups", algebra::groups),
     ("rules", rules::rules),
+    ("cells", cells::cells),
     ("pruning", pruning::pruning),
     ("start", piles::start),
     ("certificates", stored::certificates),

@@ -7,7 +7,7 @@ use grundy_engine::{Engine, Method, Moves, Pruning, Query, Tuning};
 
 use crate::run::heading;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(6);
 
 /// A bucket of the table, and the keys of one word that it holds.
 const BUCKET: (usize, usize) = (64, 5);

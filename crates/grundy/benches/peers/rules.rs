@@ -2,8 +2,8 @@
 
 use crate::run::*;
 
-const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
-const BY_CPYTHON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines/by_cpython.py");
+pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+pub const BY_CPYTHON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines/by_cpython.py");
 
 /// Each takes CPython some seconds.
 const POSITIONS: [&str; 19] = [

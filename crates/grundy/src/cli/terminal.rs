@@ -90,6 +90,7 @@ impl Terminal {
                 }
             }
             Event::Note(note) | Event::Slow(note) => self.complain(format_args!("note: {note}")),
+            Event::Obstacle(why) if self.stats => self.complain(format_args!("note: {why}")),
             Event::Progress(progress) => self.show_progress(progress),
             Event::Waiting => {
                 self.flush();

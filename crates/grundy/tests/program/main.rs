@@ -1,6 +1,7 @@
 //! The program, run as its users run it.
 
 mod budgets;
+mod cells;
 mod certificates;
 mod check;
 mod checkpoints;

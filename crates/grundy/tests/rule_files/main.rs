@@ -1,5 +1,6 @@
 //! Games from rule files, compiled and interpreted.
 
+mod cells;
 #[path = "../common/mod.rs"]
 mod common;
 mod cpython;

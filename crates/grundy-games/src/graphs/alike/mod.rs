@@ -1,15 +1,13 @@
 //! Lets isomorphic parts of one graph meet in the table, by giving them one set of vertices to stand for them all.
 
 mod labelling;
-mod orbits;
 mod registry;
 
 use std::sync::OnceLock;
 
 use grundy_core::{Bits, Budget};
-use grundy_graphs::Neighbours;
+use grundy_graphs::{Neighbours, Orbits};
 
-pub use self::orbits::Orbits;
 use self::registry::Registry;
 
 /// A smaller graph is solved before any symmetry could pay for itself.

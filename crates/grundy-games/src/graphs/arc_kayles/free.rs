@@ -1,12 +1,11 @@
 //! The rules of Arc-Kayles on a set of free vertices.
 
 use grundy_core::{Bits, Budget, Call, DynRuleset, Flow, Result, Ruleset, WithBits, WithStart, with_bits};
-use grundy_graphs::Neighbours;
+use grundy_graphs::{Closed, Neighbours};
 
 use super::SPEC;
 use super::listed::Pick;
 use crate::graphs::alike::Canonicaliser;
-use crate::graphs::node_kayles::Closed;
 
 struct Free<B> {
     graph: Closed<B>,

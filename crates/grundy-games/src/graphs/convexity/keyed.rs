@@ -8,11 +8,10 @@ use std::ops::ControlFlow::Continue;
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Bits, Budget, Call, Flow, ProofStatus, Ruleset, Theorem, WithStart};
-use grundy_graphs::Neighbours;
+use grundy_graphs::{Neighbours, Orbits};
 
 use super::Position;
 use super::space::Space;
-use crate::graphs::alike::Orbits;
 
 /// Only the components of the graph are in the paper. See [`Keyed::split`] for the rest.
 pub const COMPONENTS: Theorem = Theorem {

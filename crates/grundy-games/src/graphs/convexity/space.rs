@@ -1,10 +1,9 @@
 //! Intervals and hulls, as bit sets.
 
 use grundy_core::{Bits, Budget, Lease, Result};
-use grundy_graphs::Neighbours;
+use grundy_graphs::{Closed, Neighbours};
 
 use super::{Convexity, Position, Variant};
-use crate::graphs::node_kayles::Closed;
 
 /// A graph with a convexity.
 pub struct Space<B> {

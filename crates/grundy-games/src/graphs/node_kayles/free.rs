@@ -1,9 +1,7 @@
 //! The rules of Node Kayles on a set of free vertices.
 
-use grundy_core::{
-    Bits, Budget, Call, DynRuleset, Flow, Lease, Result, Ruleset, WithBits, WithStart, with_bits,
-};
-use grundy_graphs::{Graph, Neighbours};
+use grundy_core::{Bits, Budget, Call, DynRuleset, Flow, Result, Ruleset, WithBits, WithStart, with_bits};
+use grundy_graphs::{Closed, Neighbours};
 
 use super::SPEC;
 use super::listed::Pick;
@@ -12,50 +10,6 @@ use crate::graphs::alike::Canonicaliser;
 /// The vertices that are free after one move on a whole graph.
 pub fn left_by(graph: &Neighbours, picked: usize) -> Vec<usize> {
     (0..graph.order()).filter(|&vertex| vertex != picked && !graph.adjacent(picked, vertex)).collect()
-}
-
-/// A graph as the set of each vertex and its neighbours.
-pub struct Closed<B> {
-    sets: Vec<B>,
-    _lease: Lease,
-}
-
-impl<B: Bits> Closed<B> {
-    pub fn new(graph: &Neighbours, budget: &Budget) -> Result<Self> {
-        let lease = budget.lease(graph.order() * size_of::<B>())?;
-        let set = |v: usize| B::of(graph[v].iter().chain([&v]).map(|&u| u as u32));
-        Ok(Self { sets: (0..graph.order()).map(set).collect(), _lease: lease })
-    }
-
-    /// What is free once `vertex` is picked.
-    #[inline]
-    pub fn after(&self, free: B, vertex: u32) -> B {
-        free & !self.sets[vertex as usize]
-    }
-
-    /// The graph that a set induces, in the notation.
-    pub fn show(&self, free: B) -> Call {
-        let rank = |vertex: u32| (free & B::below(vertex)).count() as usize;
-        let earlier =
-            |v: u32| (self.sets[v as usize] & free & B::below(v)).members().map(move |u| (rank(u), rank(v)));
-        Graph { order: free.count() as usize, edges: free.members().flat_map(earlier).collect() }.call()
-    }
-
-    /// Gives the connected components.
-    #[inline]
-    pub fn split(&self, mut free: B, mut part: impl FnMut(B)) {
-        while !free.is_empty() {
-            let (mut found, mut open) = (B::EMPTY, B::only(free.lowest()));
-            while !open.is_empty() {
-                (found, free) = (found | open, free & !open);
-                if free.is_empty() {
-                    break;
-                }
-                open = open.members().fold(B::EMPTY, |next, vertex| next | self.sets[vertex as usize]) & free;
-            }
-            part(found);
-        }
-    }
 }
 
 struct Free<B> {

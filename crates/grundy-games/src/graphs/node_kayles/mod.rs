@@ -21,7 +21,6 @@ use grundy_graphs::{Family, Kind, Shape};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub use self::free::Closed;
 pub use self::line::Line;
 pub use self::listed::Listed;
 pub use self::mirror::has_mirror;

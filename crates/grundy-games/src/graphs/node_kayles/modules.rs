@@ -10,13 +10,13 @@ use grundy_core::{
     Bits, Budget, Call, Convention, DynRuleset, Flow, Game, ProofStatus, Result, Ruleset, SolveContext,
     Theorem, Value, WithBits, WithStart, with_bits,
 };
-use grundy_graphs::Neighbours;
+use grundy_graphs::{Closed, Neighbours};
 use modular_decomposition::{ModuleKind, modular_decomposition};
 use num_traits::ToPrimitive;
 use petgraph::graph::UnGraph;
 
 use super::Listed;
-use super::free::{self, left_by};
+use super::free::left_by;
 
 pub const MODULES: Theorem = Theorem {
     id: "nk/modules",
@@ -198,13 +198,13 @@ impl WithBits for Build<'_> {
 
     fn with<B: Bits>(self) -> Self::Output {
         let Build(Quotient { graph, options }, budget) = self;
-        let rules = Heaped { free: free::Closed::new(graph, budget)?, options: options.clone() };
+        let rules = Heaped { free: Closed::new(graph, budget)?, options: options.clone() };
         Ok(Box::new(WithStart::new(rules, (B::below(graph.order() as u32), 0))))
     }
 }
 
 struct Heaped<B> {
-    free: free::Closed<B>,
+    free: Closed<B>,
     options: Arc<[Vec<u32>]>,
 }
 

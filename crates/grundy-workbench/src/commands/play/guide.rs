@@ -29,9 +29,11 @@ trait Keyed {
     fn list(&self, key: Option<u128>, budget: &Budget) -> Result<Vec<(u32, Vec<u128>)>>;
     /// The start, with any reductions.
     fn reduced(&self, budget: &Budget) -> Result<(u32, Vec<u128>)>;
+    /// The position with these words, if the tree has it.
+    fn find(&self, words: &[u64], budget: &Budget) -> Result<Option<(u32, Vec<u128>)>>;
+    fn words(&self, key: u128) -> Vec<u64>;
     fn text(&self, key: u128) -> String;
     fn is_end(&self, key: u128) -> bool;
-    fn value(&self, key: u128, claims: &Claims) -> Option<u32>;
 }
 
 impl<K: Key> Keyed for Box<dyn GameGraph<K>> {
@@ -59,11 +61,21 @@ impl<K: Key> Keyed for Box<dyn GameGraph<K>> {
         self.height(K::from_bits(key)) == Height::Zero
     }
 
-    fn value(&self, key: u128, claims: &Claims) -> Option<u32> {
+    fn find(&self, words: &[u64], budget: &Budget) -> Result<Option<(u32, Vec<u128>)>> {
+        let mut found = Options::new(budget);
+        let is_known = self.locate(words, &mut found)?;
+        Ok(is_known.then(|| (found.nimbers()[0], found.keys().iter().map(|&key| key.into()).collect())))
+    }
+
+    fn words(&self, key: u128) -> Vec<u64> {
         let mut words = Vec::new();
         self.export(K::from_bits(key), &mut words);
-        claims.on(&words).find_map(|(_, claim)| if let Claim::Is(value) = claim { Some(value) } else { None })
+        words
     }
+}
+
+fn claimed_value(words: &[u64], claims: &Claims) -> Option<u32> {
+    claims.on(words).find_map(|(_, claim)| if let Claim::Is(value) = claim { Some(value) } else { None })
 }
 
 fn keyed(rules: &dyn DynRuleset, hooks: Normalisation, budget: &Budget) -> Result<Box<dyn Keyed>> {
@@ -78,6 +90,8 @@ pub struct Guide {
     /// Each tree, and its term of the certificate unless its copies cancel.
     trees: Vec<(Box<dyn Keyed>, Option<usize>)>,
     newest_form: u32,
+    /// Whether the parts of the claims are no positions of the notation, as those of a game on cells are not.
+    has_unnamed_parts: bool,
     pub state: State,
     /// Its moves, and the first that wins.
     listed: Vec<(Step, State)>,
@@ -88,7 +102,15 @@ impl Guide {
     /// The certificate has been checked, and this is its position.
     pub fn new(certificate: Certificate, position: &Position, budget: &Budget) -> Result<Self> {
         let (statement, sum) = (&certificate.statement, &position.summands);
-        let forms = statement.trust.forms(sum)?;
+        let forms = statement.trust.forms(sum, budget)?;
+        let has_unnamed_parts =
+            sum.iter().zip(&forms).any(|(own, &form)| !own.game.is_built_in() && form > 1);
+        if has_unnamed_parts && !matches!(&sum[..], [only] if only.copies.bits() == 1) {
+            return Err(Error::input(
+                "a sum that holds a game on cells cannot be played from this certificate",
+            )
+            .with_hint("write the certificate with --strict, or play without one"));
+        }
         let terms = grundy_check::terms(sum, &forms, statement.convention)?;
         let games = match statement.convention {
             Convention::Misere => vec![(terms[0].rules(budget)?, Some(1), Some(0))],
@@ -118,7 +140,15 @@ impl Guide {
             trees.push((tree, term));
         }
         let newest_form = forms.iter().copied().max().unwrap_or(1);
-        Ok(Self { certificate, trees, newest_form, state, listed: Vec::new(), winning: None })
+        Ok(Self {
+            certificate,
+            trees,
+            newest_form,
+            has_unnamed_parts,
+            state,
+            listed: Vec::new(),
+            winning: None,
+        })
     }
 
     /// A state in the notation.
@@ -134,7 +164,7 @@ impl Guide {
         let sum =
             is_odd.into_iter().filter(|&(_, is_odd)| is_odd).try_fold(state.heap, |sum, ((tree, key), _)| {
                 let (tree, term) = &self.trees[tree];
-                Some(sum ^ tree.value(key, &self.certificate.terms[(*term)?].1)?)
+                Some(sum ^ claimed_value(&tree.words(key), &self.certificate.terms[(*term)?].1)?)
             });
         sum == Some(0)
     }
@@ -176,7 +206,7 @@ impl Guide {
         });
         let (mut heap, mut texts) = (0, Vec::new());
         for Summand { copies, game } in solver.parse(text).ok()?.summands {
-            let form = self.newest_form.min(game.normal_forms());
+            let form = self.newest_form.min(game.normal_forms(budget).ok()?);
             let tree = keyed(&*game.rules(&budget.for_proof(form)).ok()?, hooks, budget).ok()?;
             let (nimber, parts) = tree
                 .reduced(budget)
@@ -218,10 +248,35 @@ impl Guide {
         found.flatten().find(|(_, state)| self.is_balanced(state)).map(|found| vec![found])
     }
 
+    /// The moves of the position, each with the parts of what it leaves. Those have claims however play has come to them.
+    fn located(&self, position: &Position, solver: &Solver) -> Result<Vec<(Step, State)>> {
+        let (budget, convention) = (solver.engine.budget(), self.certificate.statement.convention);
+        let locate = |step: Step| {
+            let summands = solver.parse(&step.1).map_err(crate::Error::into_cause)?.summands;
+            let Some(term) = grundy_check::terms(&summands, &[1], convention)?.pop() else {
+                return Ok((step, State::default()));
+            };
+            let plain = keyed(&*term.rules(budget)?, Normalisation::None, budget)?;
+            let words = plain.words(plain.list(None, budget)?[0].1[0]);
+            let (heap, parts) = self.trees[0].0.find(&words, budget)?.ok_or_else(grundy_core::no_position)?;
+            Ok((step, State { heap, parts: parts.into_iter().map(|part| (0, part)).collect() }))
+        };
+        position
+            .some_moves(1 << 20, budget)
+            .map_err(crate::Error::into_cause)?
+            .0
+            .into_iter()
+            .map(locate)
+            .collect()
+    }
+
     /// Lists the moves of the present state, which stands for this position. Says whether they lead to simpler sums instead.
     pub fn moves(&mut self, position: &Position, solver: &Solver) -> Result<(Vec<Step>, bool)> {
-        let options = self.options(solver.engine.budget())?;
-        let matched = self.matched(&options, position, solver);
+        let options = if self.has_unnamed_parts { Vec::new() } else { self.options(solver.engine.budget())? };
+        let matched = match self.has_unnamed_parts {
+            true => Some(self.located(position, solver)?),
+            false => self.matched(&options, position, solver),
+        };
         let is_simplified = matched.is_none();
         self.listed = matched.unwrap_or(options);
         let winning = self.listed.iter().position(|(_, state)| self.is_balanced(state));
