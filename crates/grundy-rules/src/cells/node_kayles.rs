@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use grundy_core::{Bits, Budget, Call, Flow, Result, Ruleset, WithBits, WithStart, with_bits};
 use grundy_graphs::{Closed, Graph, Neighbours, Orbits};
+use hashbrown::HashSet;
 
 use super::Searchable;
 use super::moves::Moves;
@@ -101,25 +102,26 @@ impl WithBits for Build<'_> {
     fn with<B: Bits>(self) -> Self::Output {
         let Self { conflicts, start, is_for_proof, budget } = self;
         let (order, links) = (conflicts.needs.len(), &conflicts.links);
-        let maps = conflicts.symmetries.get_or_init(|| conflicts.symmetries()).usable(is_for_proof);
-        let mirror = |(index, map): (usize, &Vec<usize>)| {
-            let spoilers =
-                B::of((0..order).filter(|&v| map[v] == v || links.adjacent(v, map[v])).map(|v| v as u32));
-            (0..order).all(|v| map[map[v]] == v).then_some((index, spoilers))
+        let mut maps =
+            conflicts.symmetries.get_or_init(|| conflicts.symmetries()).usable(is_for_proof).to_vec();
+        if !is_for_proof
+            && let Some(largest) = links.components(|_| true).into_iter().max_by_key(|own| own.vertices.len())
+        {
+            // Nearly all the work is in the largest part, so one map for each way to move that is enough.
+            let mut seen = HashSet::new();
+            maps.retain(|map| seen.insert(Vec::from_iter(largest.vertices.iter().map(|&v| map[v]))));
+        }
+        let mirror = |map: &Vec<usize>| {
+            let spoilers = (0..order).filter(|&v| map[v] == v || links.adjacent(v, map[v]));
+            (0..order).all(|v| map[map[v]] == v).then(|| (map.clone(), B::of(spoilers.map(|v| v as u32))))
         };
         let rules = Free {
             all: B::below(order as u32),
             disables: conflicts.disables.iter().map(|all| B::of(all.iter().map(|&v| v as u32))).collect(),
             links: Closed::new(links, budget)?,
-            orbits: Orbits::of(maps, budget)?,
-            mirrors: maps
-                .iter()
-                .enumerate()
-                .skip(1)
-                .filter_map(mirror)
-                .take(if is_for_proof { 0 } else { 4 })
-                .collect(),
-            slides: if is_for_proof { Slides::default() } else { Slides::of(conflicts) },
+            orbits: Orbits::of(&maps, budget)?,
+            mirrors: maps.iter().skip(1).filter_map(mirror).take(if is_for_proof { 0 } else { 4 }).collect(),
+            slides: if is_for_proof { Slides::none(budget) } else { Slides::of(conflicts, budget)? },
         };
         let (all, needs, start) = (rules.all, conflicts.needs.clone(), start.to_vec());
         let encode = move |cells: &[bool]| {
@@ -139,7 +141,7 @@ struct Free<B> {
     links: Closed<B>,
     orbits: Orbits<B>,
     /// Some symmetries that are their own inverses, each with the vertices that it fixes or takes to a neighbour.
-    mirrors: Vec<(usize, B)>,
+    mirrors: Vec<(Vec<usize>, B)>,
     slides: Slides<B>,
 }
 
@@ -167,8 +169,9 @@ impl<B: Bits> Ruleset for Free<B> {
         if part.members().all(|vertex| (part & !self.disables[vertex as usize]).is_empty()) {
             return 1;
         }
-        let has_mirror = |&(map, spoilers): &(usize, B)| {
-            (part & spoilers).is_empty() && self.orbits.image(part, map) == part
+        let has_mirror = |(map, spoilers): &(Vec<usize>, B)| {
+            (part & *spoilers).is_empty()
+                && part.members().all(|vertex| part.has(map[vertex as usize] as u32))
         };
         if !self.mirrors.iter().any(has_mirror) {
             simpler(part);

@@ -3,7 +3,12 @@
 //! A slide takes each move to the one whose cells are a fixed number earlier. It is kept only on a set of moves where it
 //! keeps every arc and every lack of one, so any part within that set has the same tree as its image.
 
-use grundy_core::Bits;
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+use foldhash::fast::FixedState;
+use grundy_core::{Bits, Budget, Lease, Result};
 use grundy_graphs::Orbits;
 use hashbrown::HashMap;
 
@@ -13,6 +18,7 @@ use super::node_kayles::Conflicts;
 const MAX_DISTANCE: u32 = 64;
 const MAX_SLIDES: usize = 3;
 const MAX_MOVES: usize = 512;
+const RECENT: usize = 1 << 12;
 
 /// With more symmetries, to slide each image of a part costs more than it saves.
 const MAX_IMAGES: usize = 8;
@@ -21,15 +27,15 @@ struct Slide<B> {
     /// The moves that it takes, and those that it gives.
     from: B,
     to: B,
-    images: Vec<u32>,
+    /// The moves are in the order of their cells, so each goes back by one of a few numbers of places.
+    shifts: Vec<(B, u32)>,
 }
 
-pub struct Slides<B>(Vec<Slide<B>>);
-
-impl<B> Default for Slides<B> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
+pub struct Slides<B> {
+    slides: Vec<Slide<B>>,
+    /// Some parts that can slide, each with the one that stands for it. Small parts are met again and again.
+    recent: Vec<Mutex<(B, B)>>,
+    _lease: Lease,
 }
 
 impl<B: Bits> Slide<B> {
@@ -63,12 +69,21 @@ impl<B: Bits> Slide<B> {
         }
         let [from, to] = [|pair: &(usize, usize)| pair.0, |pair: &(usize, usize)| pair.1]
             .map(|side| B::of(pairs.iter().map(|pair| side(pair) as u32)));
-        Some(Self { from, to, images: images.into_iter().map(|image| image.unwrap_or(0) as u32).collect() })
+        let mut shifts = BTreeMap::<u32, B>::new();
+        for (v, image) in pairs {
+            let moved = shifts.entry(v.checked_sub(image)? as u32).or_insert(B::EMPTY);
+            *moved = *moved | B::only(v as u32);
+        }
+        Some(Self { from, to, shifts: shifts.into_iter().map(|(by, moved)| (moved, by)).collect() })
     }
 }
 
 impl<B: Bits> Slides<B> {
-    pub fn of(conflicts: &Conflicts) -> Self {
+    pub fn none(budget: &Budget) -> Self {
+        Self { slides: Vec::new(), recent: Vec::new(), _lease: budget.empty_lease() }
+    }
+
+    pub fn of(conflicts: &Conflicts, budget: &Budget) -> Result<Self> {
         let by_cells =
             conflicts.changes.iter().enumerate().map(|(index, cells)| (&cells[..], index)).collect();
         let mut slides = Vec::<Slide<B>>::new();
@@ -79,13 +94,20 @@ impl<B: Bits> Slides<B> {
                 (slides.len() < MAX_SLIDES).then(|| Slide::new(conflicts, &by_cells, distance)).flatten();
             slides.extend(slide.filter(is_new));
         }
-        Self(slides)
+        let entries = if slides.is_empty() || budget.room() < 1 << 24 { 1 } else { RECENT };
+        let lease = budget.lease(entries * size_of::<Mutex<(B, B)>>())?;
+        Ok(Self {
+            slides,
+            recent: (0..entries).map(|_| Mutex::new((B::EMPTY, B::EMPTY))).collect(),
+            _lease: lease,
+        })
     }
 
     /// Each slide lowers the cells, so this ends.
     fn slid(&self, mut part: B) -> B {
-        while let Some(slide) = self.0.iter().find(|slide| (part & !slide.from).is_empty()) {
-            part = B::of(part.members().map(|vertex| slide.images[vertex as usize]));
+        while let Some(slide) = self.slides.iter().find(|slide| (part & !slide.from).is_empty()) {
+            part =
+                slide.shifts.iter().fold(B::EMPTY, |image, &(moved, by)| image | (part & moved).lowered(by));
         }
         part
     }
@@ -94,9 +116,17 @@ impl<B: Bits> Slides<B> {
     #[inline]
     pub fn least(&self, part: B, orbits: &Orbits<B>) -> B {
         let is_loose = |slide: &Slide<B>| (part & !slide.from).is_empty() || (part & !slide.to).is_empty();
-        if orbits.count() > MAX_IMAGES || !self.0.iter().any(is_loose) {
+        if orbits.count() > MAX_IMAGES || !self.slides.iter().any(is_loose) {
             return orbits.least(part);
         }
-        (1..orbits.count()).fold(self.slid(part), |least, map| least.min(self.slid(orbits.image(part, map))))
+        let least = || {
+            (0..orbits.count()).fold(!B::EMPTY, |least, map| least.min(self.slid(orbits.image(part, map))))
+        };
+        let place = FixedState::default().hash_one(part) as usize & (self.recent.len() - 1);
+        let Ok(mut entry) = self.recent[place].try_lock() else { return least() };
+        if entry.0 != part {
+            *entry = (part, least());
+        }
+        entry.1
     }
 }
