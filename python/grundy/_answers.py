@@ -34,7 +34,7 @@ def position_of(text: str, scope: Scope) -> Position:
 
 @dataclass(frozen=True)
 class How:
-    """How something is known. `kind` is "theorem", "period", "table", "search", "sum" or "conjecture"."""
+    """How something is known. `kind` is "theorem", "period", "table", "search", "sum", "conjecture" or "function"."""
 
     kind: str
     id: str | None = None

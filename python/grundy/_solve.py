@@ -18,7 +18,7 @@ MOVES = {"none": 0, None: 1, "one": 1, "all": 2}
 # The answers that took a while, by all that they depend on. The oldest goes first.
 KEPT: dict[object, dict[str, Any]] = {}
 # With any other option a question does more than answer, or its answer may not last.
-KEPT_OPTIONS = {"position", "misere", "outcome", "moves", "method", "pruning", "genus", "loopy", "memory", "timeout", "threads"}
+KEPT_OPTIONS = {"position", "misere", "outcome", "moves", "method", "pruning", "genus", "remoteness", "loopy", "memory", "timeout", "threads"}
 MAX_KEPT = 1024
 KEEPING = threading.Lock()
 
@@ -27,6 +27,7 @@ class Asking(Spread, total=False):
     method: Literal["auto", "search", "plain"]
     pruning: Literal["auto", "couples", "candidates"]
     genus: bool
+    remoteness: bool
     conjectures: bool
     certificate: str | os.PathLike[str] | None
     strict: bool

@@ -85,6 +85,12 @@ def node_of(code: CodeType, file: str, module: dict[str, Any]) -> ast.FunctionDe
     return copy.deepcopy(nodes[0]) if len(nodes) == 1 else None
 
 
+def catches_all(node: ast.AST) -> bool:
+    """Whether a handler may take an exception that a rule file cannot catch, such as a TypeError."""
+    types = [handler.type for handler in ast.walk(node) if isinstance(handler, ast.ExceptHandler)]
+    return any(own is None or "Exception" in ast.unparse(own) or "ArithmeticError" in ast.unparse(own) for own in types)
+
+
 KEPT: dict[Hashable, Source | None] = {}
 
 
@@ -99,7 +105,7 @@ def source_of(function: FunctionType, name: str) -> Source | None:
             # The module may have been edited and loaded again.
             linecache.checkcache(code.co_filename)
             node = node_of(code, code.co_filename, module)
-        KEPT[key] = written(node, name, *defaults) if node else None
+        KEPT[key] = written(node, name, *defaults) if node and not catches_all(node) else None
     return KEPT[key]
 
 

@@ -16,6 +16,8 @@ pub enum Source {
     Sieve,
     /// A search of this name, and any theorem that made the game smaller.
     Search(&'static str, Option<&'static Theorem>),
+    /// A function of the user's has returned it.
+    Function,
     /// A table of the positions that were reached from this one.
     Memo {
         /// Whether it holds only who wins, and so stops at a winning move.

@@ -16,7 +16,7 @@ pub struct Answer {
     pub moves: Option<Vec<WinningMove>>,
     /// How the value is known, or the outcome if there is no value.
     pub how: How,
-    /// For one game that may repeat, unless it is drawn: the moves that it lasts if the winner hurries and the loser delays.
+    /// If it was asked for, or for one game that may repeat, and unless the position is drawn: the moves that it lasts if the winner hurries and the loser delays.
     pub remoteness: Option<u64>,
     /// Why something that was asked for is missing, or how to hold a draw.
     pub note: Option<String>,
@@ -51,8 +51,8 @@ pub struct How {
     /// The theorem, if one is used. For a sum it is the rule that combines the parts. For a search it is one
     /// that made the game smaller.
     pub id: Option<&'static str>,
-    /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep`, `sieve`, `retrograde`, `memo` or
-    /// `outcomes`. For a theorem that no computation can test, `cited`.
+    /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep`, `sieve`, `retrograde`, `memo`,
+    /// `outcomes` or `forms`. For a theorem that no computation can test, `cited`.
     pub method: Option<&'static str>,
     /// For a conjecture, the family and its formula, and the positions on which that was seen to hold.
     pub formula: Option<(String, String)>,
@@ -76,6 +76,8 @@ pub enum HowKind {
     Sum,
     /// A formula that was guessed, or a sum in which a part rests on one. It is only given where conjectures are asked for.
     Conjecture,
+    /// A plain function of the user's has returned it. Nothing has checked that.
+    Function,
 }
 
 impl HowKind {
@@ -88,6 +90,7 @@ impl HowKind {
             HowKind::Table => "table",
             HowKind::Sum => "sum",
             HowKind::Conjecture => "conjecture",
+            HowKind::Function => "function",
         }
     }
 }
@@ -106,6 +109,7 @@ impl How {
     pub(crate) fn source(source: Source) -> Self {
         match source {
             Source::Theorem(theorem) => Self::theorem(theorem),
+            Source::Function => Self { method: None, ..Self::computed(HowKind::Function, "") },
             Source::Table => Self::computed(HowKind::Table, "sweep"),
             Source::Sieve => Self::computed(HowKind::Table, "sieve"),
             Source::Search(method, by) => {

@@ -171,6 +171,13 @@ fn misere_answer(summands: &[Summand], context: &QueryContext) -> Result<Answer,
         match context.tame_kinds(summands)? {
             Some(_) if is_alone => {}
             Some(tame_kinds) => return Work::answer(summands, SumRule::Tame(&tame_kinds), context),
+            None if !is_alone
+                && context.query.tested == 0
+                && summands.iter().any(|summand| !summand.game.is_built_in())
+                && let Some(answer) = misere::by_forms::answer(summands, context)? =>
+            {
+                return Ok(answer);
+            }
             None => return misere::sums::answer(summands, context),
         }
     }

@@ -21,6 +21,7 @@ mod piece;
 pub mod prove;
 mod query;
 mod remembered;
+mod remoteness;
 mod saved_facts;
 mod search;
 mod subsolver;

@@ -84,7 +84,7 @@ wire!(<A, B> (A, B) as (A::Form, B::Form), |pair| (pair.0.pack(), pair.1.pack())
 wire_variants!(Convention: Normal Misere);
 wire_variants!(Outcome: N P D);
 // The places are stored. No answer is written with the third.
-wire_variants!(HowKind: Theorem Period Theorem Search Table Sum Conjecture);
+wire_variants!(HowKind: Theorem Period Theorem Search Table Sum Conjecture Function);
 wire_variants!(ErrorKind: Input Budget Interrupted);
 
 wire_fields!(Part as PartForm { position: String, value: Option<Value>, ruled_out: Vec<Value>, how: Option<How> });

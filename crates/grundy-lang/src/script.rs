@@ -80,12 +80,54 @@ pub struct Function {
     pub is_display: bool,
     /// Its block.
     pub body: usize,
+    /// What it makes, if it stands for a class. Its parameters are then the fields.
+    pub record: Option<Record>,
 }
+
+/// A named tuple or a frozen dataclass.
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    /// Whether it is a named tuple.
+    pub is_tuple: bool,
+    /// Whether two of them can be compared with `<`.
+    pub is_ordered: bool,
+}
+
+/// The exceptions that `except` may name, each with those that it takes. Any other may come from a limit of this language,
+/// where Python would raise none, so nothing catches it.
+pub const CAUGHT: &[(&str, &[&str])] = {
+    const ALL: &[&str] = &[
+        "AssertionError",
+        "Exception",
+        "IndexError",
+        "KeyError",
+        "StopIteration",
+        "ValueError",
+        "ZeroDivisionError",
+    ];
+    &[
+        ("ArithmeticError", &["ZeroDivisionError"]),
+        ("AssertionError", &["AssertionError"]),
+        ("BaseException", ALL),
+        ("Exception", ALL),
+        ("IndexError", &["IndexError"]),
+        ("KeyError", &["KeyError"]),
+        ("LookupError", &["IndexError", "KeyError"]),
+        ("StopIteration", &["StopIteration"]),
+        ("ValueError", &["ValueError"]),
+        ("ZeroDivisionError", &["ZeroDivisionError"]),
+    ]
+};
 
 impl Function {
     /// Whether it belongs to the library.
     pub fn in_library(&self) -> bool {
         self.span.start >= LIBRARY
+    }
+
+    /// The name at the top level of a method or a property of the record that it makes.
+    pub fn member_name(&self, member: &str, is_property: bool) -> String {
+        format!("<{}.{member}{}>", self.name, if is_property { "" } else { "()" })
     }
 }
 
@@ -115,6 +157,8 @@ pub enum Action {
     While(Expr, usize, usize),
     /// `for` and `else`.
     For(Target, Expr, usize, usize),
+    /// `try`, each `except` with the exceptions that it takes, and `else`.
+    Try(usize, Vec<(Vec<&'static str>, usize)>, usize),
     /// `break`.
     Break,
     /// `continue`.
@@ -223,6 +267,18 @@ pub enum Module {
     Itertools,
     /// `functools`.
     Functools,
+    /// `bisect`.
+    Bisect,
+    /// `collections`.
+    Collections,
+    /// `dataclasses`.
+    Dataclasses,
+    /// `heapq`.
+    Heapq,
+    /// `operator`.
+    Operator,
+    /// `sys`.
+    Sys,
     /// `grundy`, for the verdicts and the built-in games.
     Grundy,
     /// `typing`, or anything from it. It means nothing.
@@ -230,12 +286,24 @@ pub enum Module {
 }
 
 impl Module {
+    /// Those of Python's library.
+    pub const STANDARD: [Self; 9] = {
+        use Module::*;
+        [Bisect, Collections, Dataclasses, Functools, Heapq, Itertools, Math, Operator, Sys]
+    };
+
     /// Its name.
     pub fn name(self) -> &'static str {
         match self {
             Module::Math => "math",
             Module::Itertools => "itertools",
             Module::Functools => "functools",
+            Module::Bisect => "bisect",
+            Module::Collections => "collections",
+            Module::Dataclasses => "dataclasses",
+            Module::Heapq => "heapq",
+            Module::Operator => "operator",
+            Module::Sys => "sys",
             Module::Grundy => "grundy",
             Module::Typing => "typing",
         }

@@ -14,6 +14,10 @@ impl Script {
             | Action::For(_, _, body, otherwise) = statement.kind
             {
                 open.extend(self.blocks[body].iter().chain(&self.blocks[otherwise]).rev());
+            } else if let Action::Try(body, handlers, otherwise) = &statement.kind {
+                let blocks =
+                    [body].into_iter().chain(handlers.iter().map(|handler| &handler.1)).chain([otherwise]);
+                open.extend(blocks.flat_map(|&block| &self.blocks[block]).rev());
             }
         }
         all
@@ -36,7 +40,7 @@ impl Stmt {
             }
             Action::Delete(target) => target.expressions(),
             Action::Raise(_, arguments) => arguments.iter().collect(),
-            Action::Break | Action::Continue | Action::ImportAll(_) => Vec::new(),
+            Action::Try(..) | Action::Break | Action::Continue | Action::ImportAll(_) => Vec::new(),
         }
     }
 }

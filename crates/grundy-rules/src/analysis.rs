@@ -1,6 +1,8 @@
 //! What can be told of a game from its text alone.
 
-use grundy_lang::script::{Action, Comparison, Constant, Expr, Function, Kind, Place, Script, Stmt, Target};
+use grundy_lang::script::{
+    Action, Comparison, Constant, Expr, Function, Kind, Module, Place, Script, Stmt, Target,
+};
 use hashbrown::{HashMap, HashSet};
 
 use crate::interpret::may_be_a_game;
@@ -185,6 +187,12 @@ impl<'a> Walk<'a> {
         self.found.changes |= self.is_own() && !self.is_top();
     }
 
+    /// The functions of these modules change a container under names of their own.
+    fn import(&mut self, module: Module) {
+        self.found.changes |=
+            matches!(module, Module::Bisect | Module::Collections | Module::Heapq | Module::Operator);
+    }
+
     fn set(&mut self, name: usize) {
         // A function within may be called any number of times.
         let repeats = self.loops > 0 || matches!(self.script.places[name], Place::Local(1.., _));
@@ -261,6 +269,11 @@ impl<'a> Walk<'a> {
                 });
                 self.block(*otherwise);
             }
+            Action::Try(body, handlers, otherwise) => {
+                let blocks =
+                    [body].into_iter().chain(handlers.iter().map(|handler| &handler.1)).chain([otherwise]);
+                blocks.for_each(|&block| self.block(block));
+            }
             Action::Return(value) => {
                 let is_win = matches!(value.kind, Kind::Name(name) if self.global(name) == Some("WIN"));
                 if !is_win && !matches!(value.kind, Kind::Constant(Constant::None)) {
@@ -274,7 +287,8 @@ impl<'a> Walk<'a> {
                 self.expr(value);
             }
             Action::Raise(_, arguments) => arguments.iter().for_each(|argument| self.expr(argument)),
-            Action::Break | Action::Continue | Action::ImportAll(_) => {}
+            Action::ImportAll(module) => self.import(*module),
+            Action::Break | Action::Continue => {}
         }
     }
 
@@ -334,6 +348,10 @@ impl<'a> Walk<'a> {
 
     fn expr(&mut self, expr: &Expr) {
         let parts: Vec<&Expr> = match &expr.kind {
+            Kind::Constant(Constant::Module(module)) => {
+                self.import(*module);
+                Vec::new()
+            }
             Kind::Constant(_) => Vec::new(),
             Kind::Name(name) => {
                 self.global(*name).into_iter().for_each(|name| self.mention(name));

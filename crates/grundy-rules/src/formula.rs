@@ -9,12 +9,18 @@ use num_bigint::BigInt;
 use crate::interpret::{Pause, Value, number};
 use crate::pool::Pool;
 use crate::program::{Program, Registry};
-use crate::sense;
+use crate::{RuleFile, sense};
 
 /// Answers `value_of`, or with true `outcome_of`, in the convention that the formula names, if it names one.
 pub type Host<'a> = &'a dyn Fn(Sum, bool, Option<Convention>) -> Result<Data>;
 
-/// A parsed formula. It has the builtins, the names of `math`, `value_of`, `outcome_of` and the games.
+/// The names of the user's functions, and the files whose helpers and constants a formula may use. A later file hides an earlier.
+pub struct Surroundings {
+    pub functions: Vec<String>,
+    pub files: Vec<RuleFile>,
+}
+
+/// A parsed formula. It has the builtins, the names of `math`, `value_of`, `outcome_of`, the games, and the names of the user's files.
 pub struct Formula {
     pool: Arc<Pool>,
     is_condition: bool,
@@ -23,9 +29,15 @@ pub struct Formula {
 }
 
 impl Formula {
-    /// `games` are the names of the user's own. Of a condition, only the truth is asked for.
-    pub fn parse(text: &str, is_condition: bool, games: Vec<String>, registry: Registry) -> Result<Self> {
-        let program = Program::formula(text, games, registry)?;
+    /// `functions` are the names of the user's own. Of a condition, only the truth is asked for.
+    pub fn parse(
+        text: &str,
+        is_condition: bool,
+        functions: Vec<String>,
+        files: Vec<RuleFile>,
+        registry: Registry,
+    ) -> Result<Self> {
+        let program = Program::formula(text, Surroundings { functions, files }, registry)?;
         sense::check(&program, &[], is_condition)?;
         Ok(Self { pool: Pool::new(program), is_condition, sense: OnceLock::new() })
     }
@@ -89,8 +101,12 @@ impl Formula {
         }
         used.sort_by_key(|(span, _)| span.start);
         machine.with_vm(|vm| {
-            let is_unknown =
-                |name| !known.contains(&name) && !set.contains(&name) && vm.builtin(name).is_none();
+            let mut is_unknown = |name| {
+                !known.contains(&name)
+                    && !set.contains(&name)
+                    && vm.builtin(name).is_none()
+                    && !matches!(vm.constant_of_a_file(name), Ok(Some(_)))
+            };
             let Some(&(span, name)) = used.iter().find(|(_, name)| is_unknown(name)) else { return Ok(()) };
             let error = vm.unknown(name).at(span);
             Err(match (grundy_lang::nearest(name, known.iter().copied()), error.hint()) {

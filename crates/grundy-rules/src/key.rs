@@ -24,6 +24,7 @@ const FLOAT: u8 = 0xE9;
 const NONE: u8 = 0xEA;
 const FALSE: u8 = 0xEB;
 const TRUE: u8 = 0xEC;
+const OBJECT: u8 = 0xED;
 const MANY: u8 = 0xF0;
 const RUN: u8 = 0xF8;
 
@@ -45,6 +46,8 @@ pub enum Token {
     Float(f64),
     None,
     Bool(bool),
+    /// The number of its class, its contents and its setting follow.
+    Object,
     /// The start of a container.
     Many(Tag, usize),
 }
@@ -118,6 +121,7 @@ pub fn put(token: Token, out: &mut Vec<u8>) {
         Token::Big(n) => put_big(n.to_signed_bytes_le().into_iter(), out),
         Token::Float(x) => out.extend([FLOAT].into_iter().chain(x.to_le_bytes())),
         Token::None => out.push(NONE),
+        Token::Object => out.push(OBJECT),
         Token::Bool(truth) => out.push(if truth { TRUE } else { FALSE }),
         Token::Many(tag, len) => {
             out.push(MANY + tag as u8);
@@ -254,6 +258,7 @@ impl<'a> Reader<'a> {
             BIG => Token::Big(BigInt::from_signed_bytes_le(self.bytes())),
             FLOAT => Token::Float(f64::from_le_bytes(self.take(8).try_into().expect("eight bytes"))),
             NONE => Token::None,
+            OBJECT => Token::Object,
             first @ (FALSE | TRUE) => Token::Bool(first == TRUE),
             first => {
                 let len = self.number() as usize;

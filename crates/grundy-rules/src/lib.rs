@@ -22,10 +22,12 @@ mod game;
 mod heap;
 mod interpret;
 mod key;
+mod library;
 mod listing;
 mod machine;
 mod memo;
 mod orders;
+mod plain_function;
 mod pool;
 mod program;
 mod runtime;
@@ -60,6 +62,8 @@ pub struct RuleFile {
     pool: Arc<Pool>,
     /// The names of its functions.
     names: Arc<BTreeSet<String>>,
+    /// Those of them that are neither generators nor classes.
+    plain_functions: Arc<BTreeSet<String>>,
     /// That of its text, and of whether play may go on for ever.
     digest: Digest,
     loopy: bool,
@@ -84,6 +88,7 @@ fn mutability(vm: &mut Vm, value: &Value) -> Result<usize> {
     let own = usize::from(matches!(value, Value::List(_) | Value::Set(_) | Value::Dict(_)));
     let members = match value {
         Value::Tuple(_) | Value::List(_) => vm.collect(value)?,
+        Value::Object(object) => vec![object.contents.clone()],
         Value::Dict(table) => table.borrow().values().cloned().collect(),
         _ => Vec::new(),
     };
@@ -94,11 +99,18 @@ impl RuleFile {
     /// Parses a file and runs its top level. `name` is for messages.
     pub fn load(name: &str, text: &str, registry: Registry, budget: &Budget) -> Result<Self> {
         let pool = Pool::new(Program::parse(name, text, registry)?);
-        let names = pool.lend(&Arc::default(), true, budget)?.with_vm(|vm| {
-            Ok(pool.program.own.keys().filter(|name| vm.defined(name).is_some()).cloned().collect())
+        let [names, plain_functions] = pool.lend(&Arc::default(), true, budget)?.with_vm(|vm| {
+            let Program { own, script, .. } = &*pool.program;
+            let names = |only_plain: bool| {
+                let is_wanted = |name: &&String| {
+                    matches!(vm.defined(name), Some(Value::Function(own)) if !only_plain || Self::is_plain(&script.functions[own.function]))
+                };
+                Arc::new(own.keys().filter(|name| !name.starts_with('<')).filter(is_wanted).cloned().collect())
+            };
+            Ok([false, true].map(names))
         })?;
         let digest = Digest::of(|write| write(text.as_bytes()));
-        Ok(Self { pool, names: Arc::new(names), digest, loopy: false, compiles: true, orders: None })
+        Ok(Self { pool, names, plain_functions, digest, loopy: false, compiles: true, orders: None })
     }
 
     /// The same file, where positions may come again and endless play is a draw.
@@ -203,7 +215,7 @@ impl RuleFile {
                 "`{}` is not a game", call.name
             ));
             Err(error.with_hint(
-                "a game has a `def` of its own at the top level of the file, and gives its options with `yield`",
+                "a game has a `def` of its own at the top level of the file, and gives its options with `yield`; a plain function can only be a whole family, as in `grundy table`",
             ))
         })?;
         let part = |key: &[u8]| match Reader::new(key).number() {

@@ -9,6 +9,7 @@ use grundy_lang::straighten;
 use hashbrown::HashMap;
 
 use crate::analysis::Analysis;
+use crate::formula::Surroundings;
 use crate::sink::Kinds;
 
 /// The built-in games, which this crate does not know.
@@ -32,8 +33,8 @@ pub struct Program {
     pub own: HashMap<String, usize>,
     pub analysis: Analysis,
     pub registry: Registry,
-    /// If it is a formula and no file, the names of the games of the user's files.
-    pub formula: Option<Vec<String>>,
+    /// If it is a formula and no file, what it knows of the user's files.
+    pub formula: Option<Surroundings>,
     pub kinds: Arc<Mutex<Kinds>>,
     /// Whether a rule has changed something that outlives the listing of a position.
     pub has_changed: AtomicBool,
@@ -52,14 +53,14 @@ impl Program {
         Self::new(name, text.clone(), None, registry).map_err(|error| error.in_file(name, &text))
     }
 
-    pub fn formula(text: &str, games: Vec<String>, registry: Registry) -> Result<Self> {
+    pub fn formula(text: &str, surroundings: Surroundings, registry: Registry) -> Result<Self> {
         let text = straighten(text, false);
-        Self::new("", text.to_string(), Some(games), registry).map_err(|error| error.within(&text))
+        Self::new("", text.to_string(), Some(surroundings), registry).map_err(|error| error.within(&text))
     }
 
-    fn new(name: &str, text: String, formula: Option<Vec<String>>, registry: Registry) -> Result<Self> {
+    fn new(name: &str, text: String, formula: Option<Surroundings>, registry: Registry) -> Result<Self> {
         let read = if formula.is_some() { Script::of_formula } else { Script::of_file };
-        let script = read(&text, include_str!("library.py"))?;
+        let script = read(&text, &crate::library::for_file(&text))?;
         let globals = |in_library| {
             let own = script.globals.iter().enumerate().filter(|(_, global)| global.in_library == in_library);
             own.map(|(index, global)| (global.name.clone(), index)).collect()

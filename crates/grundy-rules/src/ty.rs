@@ -189,6 +189,10 @@ impl Ty {
                 }
             }
             Token::None => Ty::None,
+            Token::Object => {
+                (0..3).for_each(|_| _ = Ty::read(reader));
+                Ty::Mixed
+            }
             Token::Bool(truth) => Ty::Bool(Some(truth)),
             Token::Many(Tag::Dict, len) => {
                 let entry = |both: [Ty; 2], _| both.map(|ty| ty.or(&Ty::read(reader)));

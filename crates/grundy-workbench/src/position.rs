@@ -14,7 +14,7 @@ use grundy_games::{CONSTRUCTORS, GAMES};
 
 use crate::files::Reader;
 use crate::report::text::{Boards, MAX_BOARDS};
-use crate::rules::defining;
+use crate::rules::{defining, run_helpers};
 use crate::spelling::respell;
 use crate::{Disk, Error, RuleFile};
 
@@ -67,11 +67,15 @@ impl Position {
         files: &dyn Files,
         budget: &Budget,
     ) -> Result<Self, Error> {
+        respell(&mut sum, rules);
+        sum.0
+            .iter_mut()
+            .try_for_each(|term| run_helpers(&mut term.call, rules, budget))
+            .map_err(|error| error.within(text))?;
         let mut size = Size::default();
         sum.0.iter().try_for_each(|term| {
             size.add_term(term).map_err(|error| error.at(term.call.span).within(text))
         })?;
-        respell(&mut sum, rules);
         let own = |call: &Call| defining(rules, &call.name).map(|file| file.call(call, budget));
         let reader = Reader::new(files, budget);
         let scope = Scope { own_game: &own, file: &|path| reader.read(path) };

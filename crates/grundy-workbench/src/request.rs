@@ -98,6 +98,8 @@ pub struct SolveOptions {
     pub pruning: Pruning,
     /// Adds the genus, and the canonical form of misère play if it is short.
     pub genus: bool,
+    /// Adds the moves that are left with best play. It lists every position that can be reached.
+    pub remoteness: bool,
     /// If an exact answer takes more than a few seconds, a guessed formula is used, and the answer says so.
     pub conjectures: bool,
 }

@@ -9,7 +9,7 @@
 //! lowered one, the usual reply lowers another. So each round either uses up a move of a finite game or lowers
 //! those sums. They depend on the position alone, so a player may ask afresh at each turn.
 
-mod arena;
+pub(crate) mod arena;
 mod gamma;
 
 use std::ops::ControlFlow::Continue;

@@ -155,6 +155,16 @@ impl<'a> Forms<'a> {
 
     /// The form of a game. The hooks must keep the game tree.
     pub fn of(&mut self, rules: &dyn DynRuleset, hooks: Normalisation, simd: Simd) -> Result<Form> {
+        self.with_first_moves(rules, hooks, simd).map(|found| found.0)
+    }
+
+    /// The same, with the form that each of its first moves leaves.
+    pub fn with_first_moves(
+        &mut self,
+        rules: &dyn DynRuleset,
+        hooks: Normalisation,
+        simd: Simd,
+    ) -> Result<(Form, Vec<Form>)> {
         match rules.tree(hooks, simd, self.effort.budget)? {
             AnyGameGraph::Narrow(tree) => self.of_tree(&*tree),
             AnyGameGraph::Wide(tree) => self.of_tree(&*tree),
@@ -174,14 +184,17 @@ impl<'a> Forms<'a> {
         Ok(forms)
     }
 
-    fn of_tree<K: Key>(&mut self, tree: &dyn GameGraph<K>) -> Result<Form> {
+    fn of_tree<K: Key>(&mut self, tree: &dyn GameGraph<K>) -> Result<(Form, Vec<Form>)> {
         let budget = self.effort.budget;
         let (mut start, mut options, mut lease) =
             (Options::new(budget), Options::new(budget), budget.empty_lease());
+        let mut first_moves = Options::new(budget);
         tree.start(false, &mut start)?;
+        tree.first_moves(&mut first_moves)?;
         // A position on the path to the present one is known, with no form.
         let mut known = HashMap::<K, Option<Form>>::new();
-        let mut stack: Vec<_> = start.keys().iter().map(|&key| (key, false)).collect();
+        let mut stack: Vec<_> =
+            first_moves.keys().iter().chain(start.keys()).map(|&key| (key, false)).collect();
         while let Some((key, parts_done)) = stack.pop() {
             match known.get(&key) {
                 Some(Some(_)) => continue,
@@ -208,7 +221,7 @@ impl<'a> Forms<'a> {
                 stack.extend(options.keys().iter().map(|&part| (part, false)));
             }
         }
-        Ok(self.of_options(&start, &known)?[0])
+        Ok((self.of_options(&start, &known)?[0], self.of_options(&first_moves, &known)?))
     }
 
     /// A form as the set of its options, with Nim heaps as numbers, if that takes at most `room` characters.

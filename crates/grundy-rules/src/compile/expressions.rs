@@ -8,7 +8,7 @@ use super::emit::RAISES;
 use super::flow::Meeting;
 use super::val::{Closure, Val};
 use super::{Compiler, Live, MAX_LEVELS, SMALL, Ty};
-use crate::interpret::{Value, constant};
+use crate::interpret::{Class, Value, constant};
 use crate::key::Reader;
 use crate::runtime::Exit;
 
@@ -73,7 +73,7 @@ impl<'a> Compiler<'a> {
             }
             Kind::Tuple(items) => self.items(items).and_then(|(fixed, rest)| self.join_items(fixed, rest)),
             Kind::Index(parts) => {
-                let (of, index) = (self.operand(&parts[0])?, self.operand(&parts[1])?);
+                let (of, index) = (self.indexed(&parts[0])?, self.operand(&parts[1])?);
                 self.item(&of, &index)
             }
             Kind::Slice(of, bounds) => {
@@ -106,6 +106,19 @@ impl<'a> Compiler<'a> {
                 })))
             }
         }
+    }
+
+    /// What is indexed. Bytes at the top level, such as a sieve, serve there as the numbers that they hold.
+    fn indexed(&mut self, expr: &'a Expr) -> Live<Val> {
+        if let Kind::Name(name) = expr.kind
+            && let Place::Global(global) = self.script.places[name]
+            && let Value::Object(object) = self.runtime.with_vm(|vm| vm.state.globals[global].clone())
+            && matches!(object.class, Class::Bytearray | Class::Bytes)
+        {
+            self.runtime.with_vm(|vm| vm.state.is_copied[global] = true);
+            return self.import(&object.contents);
+        }
+        self.operand(expr)
     }
 
     /// A value as it is on a path where it has been found true.

@@ -212,7 +212,12 @@ impl Compiler<'_> {
             (Int | Isqrt | Ord | Round | Hash, _) => self.any_integer(),
             (Str | Repr | Ascii | Format | Fill | Percent | Chr | Upper | Lower, _) => Ty::Str,
             (Isalpha | Isdigit | Islower | Isupper | Isspace, _) => Ty::Bool(None),
-            (Float | Sqrt | Cbrt | Exp | Log | Log2 | Log10 | Sin | Cos | Tan | Atan2, _) => Ty::Float,
+            _ if native == Float || native.is_on_floats() => Ty::Float,
+            (Object | Record, _) => {
+                return Err(
+                    self.give_up("a deque, a Counter, bytes, a named tuple and their like are not compiled")
+                );
+            }
             _ => return Err(self.cannot(name, &Vec::from_iter(given))),
         };
         self.outside(native, given, result)

@@ -67,6 +67,10 @@ impl<'a> Compiler<'a> {
                     c.each(&items, &|c, item| c.assign(target, item).and_then(|()| round(c)))
                 })
             }
+            // Where an exception is due, the interpreter lists the position.
+            Action::Try(body, _, otherwise) => {
+                self.block(*body, ways).and_then(|()| self.block(*otherwise, ways))
+            }
             Action::Continue => Err(self.go(ways.in_loop.expect("a loop")[0], None)),
             Action::Break => Err(self.go(ways.in_loop.expect("a loop")[1], None)),
             Action::Return(value) => self.on_each_branch(value, &|c, value| Err(c.end(value, ways))),

@@ -79,7 +79,17 @@ impl Vm<'_> {
         depth: usize,
     ) -> Result<bool> {
         let whole = match value {
-            Value::List(_) | Value::Set(_) | Value::Dict(_) => {
+            Value::Object(object) if !object.class.can_change() && depth < MAX_DEPTH => {
+                // A named tuple is equal to the plain one.
+                if let super::Class::NamedTuple(maker) = object.class {
+                    oddities.push((out.len(), Some(maker as u64)));
+                } else {
+                    key::put(Token::Object, out);
+                    key::put_number(object.class.number(), out);
+                }
+                return self.pack_alike(&object.contents, out, oddities, depth + 1);
+            }
+            Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::Object(_) => {
                 let message = format!("a function under `@cache` cannot take a `{}`", value.kind());
                 return Err(exception("TypeError", message).with_hint("give it a tuple or a frozenset"));
             }

@@ -46,7 +46,8 @@ impl Vm<'_> {
                 for value in positional.iter().chain(named.iter().map(|(_, value)| value)) {
                     self.pack(value, &mut key, 0)?;
                 }
-                Ok(Value::sum(vec![Term { copies: 1, key }]))
+                let returned = self.result_of_a_helper(name, &key)?;
+                Ok(returned.unwrap_or_else(|| Value::sum(vec![Term { copies: 1, key }])))
             }
             // Such as `TypeVar("T")`.
             Value::Module(grundy_lang::script::Module::Typing) => Ok(function.clone()),

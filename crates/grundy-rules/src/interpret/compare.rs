@@ -38,6 +38,7 @@ fn numbers(a: &Value, b: &Value) -> Option<Ordering> {
 }
 
 fn rank(a: &Value, b: &Value) -> Ordering {
+    let (a, b) = (a.unnamed(), b.unnamed());
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.cmp(b),
         (Value::Str(a), Value::Str(b)) => a.cmp(b),
@@ -51,6 +52,9 @@ fn rank(a: &Value, b: &Value) -> Ordering {
         (Value::Range(a), Value::Range(b)) => a.essence().cmp(&b.essence()),
         (Value::Sum(a), Value::Sum(b)) => a.cmp(b),
         (Value::Verdict(a), Value::Verdict(b)) => a.cmp(b),
+        (Value::Object(x), Value::Object(y)) if a.kind() == b.kind() => {
+            x.class.cmp(&y.class).then_with(|| rank(&x.contents, &y.contents))
+        }
         _ if is_number(a) && is_number(b) => numbers(a, b).unwrap_or(Equal),
         _ => (!is_number(a), a.kind()).cmp(&(!is_number(b), b.kind())),
     }
@@ -84,6 +88,7 @@ fn hash(value: &Value, state: &mut impl Hasher) {
         Value::Tuple(items) => items.iter().for_each(|item| hash(item, state)),
         Value::Frozen(members) => members.borrow().iter().for_each(|member| hash(&member.0, state)),
         Value::Sum(terms) => terms.hash(state),
+        Value::Object(object) => hash(&object.contents, state),
         _ => value.small().hash(state),
     }
 }
@@ -129,6 +134,9 @@ impl Vm<'_> {
             Value::Frozen(set) => {
                 set.borrow().iter().try_for_each(|member| self.check_key(&member.0, depth + 1))
             }
+            Value::Object(object) if !object.class.can_change() => {
+                self.check_key(&object.contents, depth + 1)
+            }
             Value::Str(letters) => self.spend(letters.len() / 8),
             Value::Float(x) if x.is_nan() => Err(exception("ValueError", "nan cannot be a key")),
             Value::None | Value::Range(_) | Value::Sum(_) | Value::Verdict(_) => Ok(()),
@@ -146,6 +154,7 @@ impl Vm<'_> {
             (Value::Int(a), Value::Int(b)) => a == b,
             _ if is_number(a) && is_number(b) => numbers(a, b) == Some(Equal),
             _ if depth > MAX_DEPTH => return Err(too_deep()),
+            (Value::Object(_), _) | (_, Value::Object(_)) => self.objects_are_equal(a, b, depth)?,
             (Value::Str(a), Value::Str(b)) => self.spend(a.len() / 16).map(|()| **a == **b)?,
             (Value::Tuple(a), Value::Tuple(b)) => a.len() == b.len() && self.mismatch(a, b, depth)?.is_none(),
             (Value::List(a), Value::List(b)) => {
@@ -211,6 +220,9 @@ impl Vm<'_> {
 
     /// Two sets, or a nan and a number, may be in no order.
     pub fn order(&mut self, a: &Value, b: &Value, depth: usize) -> Result<Option<Ordering>> {
+        if a.class().or(b.class()).is_some() {
+            return self.order_of_objects(a, b, depth);
+        }
         let mut in_turn = |a: &[Value], b: &[Value]| match self.mismatch(a, b, depth)? {
             Some(place) => self.order(&a[place], &b[place], depth + 1),
             None => Ok(Some(a.len().cmp(&b.len()))),
@@ -250,8 +262,13 @@ impl Vm<'_> {
         ))
     }
 
-    fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
-        match container {
+    pub fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
+        match container.container() {
+            _ if container.kind().starts_with("byte")
+                && !item.small().is_some_and(|n| (0..256).contains(&n)) =>
+            {
+                Err(item.is_not("a number from 0 to 255"))
+            }
             Value::Str(text) => {
                 let part = item.letters()?;
                 for place in 0..(text.len() + 1).saturating_sub(part.len()) {

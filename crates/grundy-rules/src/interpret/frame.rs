@@ -1,7 +1,7 @@
 //! Statements. A call keeps its place in a list rather than on the stack, so that a generator can pause.
 
-use grundy_core::{Error, Result, Span};
-use grundy_lang::script::{Action, Place, Stmt, Target};
+use grundy_core::{Error, ErrorKind, Result, Span};
+use grundy_lang::script::{Action, Place, Script, Stmt, Target};
 
 use super::compare::is_same;
 use super::held::Obj;
@@ -25,6 +25,8 @@ struct Open {
     next: usize,
     /// If the block is the body of a loop, what that runs over. The loop is the last statement of the block before.
     looping: Option<Iter>,
+    /// Whether it is the body of a `try`, which is then the last statement of the block before.
+    is_tried: bool,
 }
 
 pub enum Pause {
@@ -38,12 +40,38 @@ impl Frame {
     }
 
     fn open(&mut self, block: usize) {
-        self.blocks.push(Open { block, next: 0, looping: None });
+        self.blocks.push(Open { block, next: 0, looping: None, is_tried: false });
+    }
+
+    /// The statement that opened the last block.
+    fn opener<'s>(&self, script: &'s Script) -> &'s Stmt {
+        let outer = &self.blocks[self.blocks.len() - 2];
+        &script.blocks[outer.block][outer.next - 1]
+    }
+
+    /// Goes to the `except` that takes an error. With none, the call is over.
+    #[cold]
+    fn catch(&mut self, error: Error, script: &Script) -> Result<()> {
+        let name = error.message().split([':', ',']).next().filter(|_| error.kind() == ErrorKind::Input);
+        while let Some(open) = self.blocks.last() {
+            let handler = match open.is_tried.then(|| &self.opener(script).kind) {
+                Some(Action::Try(_, handlers, _)) => {
+                    handlers.iter().find(|own| name.is_some_and(|name| own.0.contains(&name)))
+                }
+                _ => None,
+            };
+            self.blocks.pop();
+            if let Some(&(_, block)) = handler {
+                self.open(block);
+                return Ok(());
+            }
+        }
+        Err(error)
     }
 
     /// It opens the body at its end, where the next round is decided.
     fn open_loop(&mut self, block: usize, iter: Iter) {
-        self.blocks.push(Open { block, next: usize::MAX, looping: Some(iter) });
+        self.blocks.push(Open { block, next: usize::MAX, looping: Some(iter), is_tried: false });
     }
 }
 
@@ -85,17 +113,22 @@ impl Vm<'_> {
                         (statement, vm.execute(statement, frame))
                     }
                     None if open.looping.is_some() => {
-                        let outer = &frame.blocks[frame.blocks.len() - 2];
-                        let statement = &script.blocks[outer.block][outer.next - 1];
+                        let statement = frame.opener(script);
                         (statement, vm.next_round(statement, frame))
                     }
                     None => {
+                        let tried = open.is_tried.then(|| &frame.opener(script).kind);
                         frame.blocks.pop();
+                        if let Some(&Action::Try(.., otherwise)) = tried {
+                            frame.open(otherwise);
+                        }
                         continue;
                     }
                 };
-                if let Some(pause) = step.map_err(|error| locate(error, statement.span))? {
-                    return Ok(pause);
+                match step {
+                    Ok(Some(pause)) => return Ok(pause),
+                    Ok(None) => {}
+                    Err(error) => frame.catch(locate(error, statement.span), script)?,
                 }
             }
             Ok(Pause::Return(Value::None, Span::default()))
@@ -141,6 +174,9 @@ impl Vm<'_> {
             Action::If(test, body, otherwise) => {
                 let holds = self.tested(test, scope)?.truth();
                 frame.open(if holds { *body } else { *otherwise });
+            }
+            Action::Try(body, ..) => {
+                frame.blocks.push(Open { block: *body, next: 0, looping: None, is_tried: true })
             }
             Action::While(_, body, _) => frame.open_loop(*body, Iter::Done),
             Action::For(_, items, body, _) => {

@@ -47,6 +47,7 @@ fn keeps_size(now: usize, before: usize) -> Result<()> {
 
 impl Vm<'_> {
     pub fn iterate(&mut self, value: &Value) -> Result<Iter> {
+        let value = value.container();
         Ok(match value {
             Value::Range(range) => Iter::Range(Box::new(**range)),
             Value::Str(_) | Value::Tuple(_) | Value::List(_) => Iter::Places(value.clone(), 0, 1),

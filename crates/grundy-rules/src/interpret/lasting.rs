@@ -26,6 +26,9 @@ fn mark(value: &Value, rest: &mut Vec<Value>) {
         Value::Dict(table) | Value::View(_, table) if table.make_lasting() => {
             rest.extend(table.borrow().values().filter(holds_any).cloned());
         }
+        Value::Object(object) if object.make_lasting() => {
+            rest.extend([&object.contents, &object.setting].map(Value::clone))
+        }
         Value::Set(members) => _ = members.make_lasting(),
         Value::Iter(iter) => _ = iter.make_lasting(),
         Value::Method(both) if both.make_lasting() => rest.extend(both.iter().cloned()),

@@ -41,7 +41,10 @@ natives! {
     Round "round" 1 2  Zip "zip" 0 MANY
     Ceil "math_ceil" 1 1  Floor "math_floor" 1 1  Trunc "math_trunc" 1 1  Isqrt "math_isqrt" 1 1  Sqrt "math_sqrt" 1 1
     Cbrt "math_cbrt" 1 1  Exp "math_exp" 1 1  Log "math_log" 1 2  Log2 "math_log2" 1 1  Log10 "math_log10" 1 1
-    Sin "math_sin" 1 1  Cos "math_cos" 1 1  Tan "math_tan" 1 1  Atan2 "math_atan2" 2 2
+    Sin "math_sin" 1 1  Cos "math_cos" 1 1  Tan "math_tan" 1 1  Asin "math_asin" 1 1  Acos "math_acos" 1 1
+    Atan "math_atan" 1 1  Sinh "math_sinh" 1 1  Cosh "math_cosh" 1 1  Tanh "math_tanh" 1 1  Exp2 "math_exp2" 1 1
+    Expm1 "math_expm1" 1 1  Log1p "math_log1p" 1 1  Copysign "math_copysign" 2 2  Fmod "math_fmod" 2 2  Hypot "_hypot" 2 2
+    Atan2 "math_atan2" 2 2
     BitCount "int_bit_count" 1 1  BitLength "int_bit_length" 1 1
     Append "list_append" 2 2  Pop "list_pop" 1 2  Add "set_add" 2 2  Discard "set_discard" 2 2
     Keys "dict_keys" 1 1  Values "dict_values" 1 1  Items "dict_items" 1 1
@@ -50,12 +53,19 @@ natives! {
     ValueOf "_value_of" 2 2  OutcomeOf "_outcome_of" 2 2
     Sort "_sort" 1 2  Concatenate "_concatenate" 1 1  Cached "_cached" 2 2  IsSpelledOut "_is_spelled_out" 1 1
     CacheClear "_cache_clear" 1 1  IsCompiled "_is_compiled" 0 0  Matches "_matches" 2 2  Returned "_returned" 1 1
+    Object "_object" 3 3  Record "_record" 2 2  Kind "_kind" 1 1  Contents "_contents" 1 1  Setting "_setting" 1 1
+    Maker "_maker" 1 1  FieldNames "_field_names" 1 1
 }
 
 impl Native {
     /// The type of the values of this kind, if the language has a name for it.
     pub fn type_of(kind: &str) -> Option<Self> {
         Self::ALL[..=Native::Range as usize].iter().copied().find(|native| native.name() == kind)
+    }
+
+    /// Whether it is a function of `math` that gives a float. Those are listed together.
+    pub fn is_on_floats(self) -> bool {
+        (Native::Sqrt as usize..=Native::Atan2 as usize).contains(&(self as usize))
     }
 
     /// Whether it is a type that values of this kind have.
@@ -69,7 +79,9 @@ impl Native {
 fn families(kind: &str) -> [&str; 2] {
     match kind {
         "bool" => ["int"; 2],
-        "list" | "tuple" | "range" => [kind, "sequence"],
+        "Counter" | "defaultdict" | "OrderedDict" => [kind, "dict"],
+        "bytearray" => [kind, "bytes"],
+        "list" | "tuple" | "range" | "deque" | "namedtuple" => [kind, "sequence"],
         "set" | "frozenset" => [kind, "members"],
         _ => [kind; 2],
     }
@@ -90,7 +102,7 @@ const BARRED: &[&str] = &[
     "exit",
 ];
 
-const LACKING: &[&str] = &["id", "bytes", "bytearray", "complex", "slice", "object", "hasattr"];
+const LACKING: &[&str] = &["id", "complex", "slice", "object", "hasattr"];
 
 impl Vm<'_> {
     pub fn library(&self, name: &str) -> Option<Value> {
@@ -113,7 +125,12 @@ impl Vm<'_> {
     pub fn builtin(&self, name: &str) -> Option<Value> {
         match name {
             "__name__" => Some(Value::str("rules".chars())),
-            _ if self.program.formula.as_ref().is_some_and(|games| games.iter().any(|game| game == name)) => {
+            _ if self
+                .program
+                .formula
+                .as_ref()
+                .is_some_and(|around| around.functions.iter().any(|own| own == name)) =>
+            {
                 Some(Value::Foreign(Obj::new(name.into(), 0)))
             }
             _ => self
@@ -134,6 +151,29 @@ impl Vm<'_> {
         }
     }
 
+    /// In a formula, the value that a file of the user's has under this name.
+    pub fn constant_of_a_file(&mut self, name: &str) -> Result<Option<Value>> {
+        let files = self.program.formula.iter().flat_map(|around| around.files.iter().rev());
+        let found = files
+            .map(|file| file.constant(name, &self.state.budget))
+            .find_map(Result::transpose)
+            .transpose()?;
+        found.map(|data| self.import(&data)).transpose()
+    }
+
+    /// In a formula, what the call with this key returns, if it is to a helper of the user's.
+    pub fn result_of_a_helper(&mut self, name: &str, key: &[u8]) -> Result<Option<Value>> {
+        let file = self
+            .program
+            .formula
+            .iter()
+            .flat_map(|around| around.files.iter().rev())
+            .find(|file| file.defines(name));
+        let Some(file) = file.filter(|file| file.has_plain_function(name)) else { return Ok(None) };
+        let found = self.show(key).and_then(|call| file.evaluate(&call, &self.state.budget))?;
+        found.map(|data| self.import(&data)).transpose()
+    }
+
     /// The function that the file has under this name.
     pub fn defined(&self, name: &str) -> Option<Value> {
         let value = &self.state.globals[*self.program.own.get(name)?];
@@ -144,6 +184,7 @@ impl Vm<'_> {
         if let Value::Unbound = self.state.globals[global] {
             let grundy_lang::script::Global { name, in_library } = &self.script.globals[global];
             let found = if *in_library { self.library(name) } else { self.builtin(name) };
+            let found = if found.is_none() { self.constant_of_a_file(name)? } else { found };
             self.state.globals[global] = found.ok_or_else(|| self.unknown(name))?;
         }
         Ok(self.state.globals[global].clone())
@@ -159,7 +200,8 @@ impl Vm<'_> {
         let own = own.filter(|(global, value)| !global.in_library && !matches!(value, Value::Unbound));
         let known = own.map(|(global, _)| &*global.name).chain(["WIN", "LOSS"]);
         let known = known.chain(self.library_names().filter(|name| !name.contains('_')));
-        let home = ["math", "itertools", "functools"]
+        let home = Module::STANDARD
+            .map(Module::name)
             .into_iter()
             .find(|home| self.library(&format!("{home}_{name}")).is_some());
         let error = exception("NameError", format_args!("`{name}` is not defined"));
@@ -239,6 +281,10 @@ impl Vm<'_> {
                     .ok_or_else(|| self.no_attribute("a function", &[], text))
             }
             _ if let Some(part) = of.part(text) => Ok(part),
+            Value::Object(object) if object.class == super::Class::Deque && text == "maxlen" => {
+                Ok(object.setting.clone())
+            }
+            Value::Object(_) if let Some(found) = self.of_record(&of, text)? => Ok(found),
             _ => Ok(Value::Method(Obj::new([self.method(of.kind(), name)?, of], 0))),
         }
     }

@@ -26,6 +26,8 @@ fn on_float(native: Native, x: f64) -> Result<f64> {
         Sqrt => x >= 0.0,
         Log | Log2 | Log10 => x > 0.0,
         Sin | Cos | Tan => x.is_finite(),
+        Asin | Acos => x.abs() <= 1.0,
+        Log1p => x > -1.0,
         _ => true,
     };
     if !is_defined && !x.is_nan() {
@@ -34,8 +36,16 @@ fn on_float(native: Native, x: f64) -> Result<f64> {
     let function = match native {
         Sqrt => f64::sqrt,
         Cbrt => f64::cbrt,
-        Exp if x.is_finite() => return number::finite(x.exp()),
         Exp => f64::exp,
+        Exp2 => f64::exp2,
+        Expm1 => f64::exp_m1,
+        Log1p => f64::ln_1p,
+        Asin => f64::asin,
+        Acos => f64::acos,
+        Atan => f64::atan,
+        Sinh => f64::sinh,
+        Cosh => f64::cosh,
+        Tanh => f64::tanh,
         Log => f64::ln,
         Log2 => f64::log2,
         Log10 => f64::log10,
@@ -43,7 +53,7 @@ fn on_float(native: Native, x: f64) -> Result<f64> {
         Cos => f64::cos,
         _ => f64::tan,
     };
-    Ok(function(x))
+    if x.is_finite() { number::finite(function(x)) } else { Ok(function(x)) }
 }
 
 /// The same on any number.
@@ -95,8 +105,12 @@ impl Vm<'_> {
 
     fn is_instance(&mut self, value: &Value, types: &Value, depth: usize) -> Result<bool> {
         self.spend(1)?;
+        let plain = value.unnamed().contents_if(super::Class::is_a_dict);
         match types {
-            Value::Native(native) if let Some(holds) = native.is_type_of(value.kind()) => Ok(holds),
+            Value::Native(native) if let Some(holds) = native.is_type_of(plain.kind()) => Ok(holds),
+            Value::Function(closure) if let Some(holds) = self.is_made_by(value, closure.function) => {
+                Ok(holds)
+            }
             Value::Tuple(_) if depth > MAX_DEPTH => Err(too_deep()),
             Value::Tuple(types) => types
                 .iter()
@@ -178,7 +192,7 @@ impl Vm<'_> {
                 let item = self.next(&mut Iter::Shared(iter.clone()))?.or(default.first().cloned());
                 item.ok_or_else(|| exception("StopIteration", "there is no next item"))?
             }
-            (Reversed, [items]) => self.reversed(items)?,
+            (Reversed, [items]) => self.reversed(items.container())?,
             (Zip, _) => self.zip(given, false)?,
             (Isqrt, [n]) if n.integer()?.is_negative() => {
                 return Err(exception("ValueError", "a negative number has no square root"));
@@ -187,15 +201,27 @@ impl Vm<'_> {
             (Isqrt, [n]) => self.spend(1 << 12).and(n.integer()).map(|n| Value::big(n.sqrt()))?,
             (BitLength, [n]) => Value::Int(n.integer()?.bits() as i64),
             (BitCount, [n]) => Value::Int(n.integer()?.magnitude().count_ones() as i64),
-            (Sqrt | Cbrt | Exp | Log | Log2 | Log10 | Sin | Cos | Tan, [x]) => {
-                self.fresh(Value::Float(on_number(native, x)?))
-            }
+            (_, [x]) if native.is_on_floats() => self.fresh(Value::Float(on_number(native, x)?)),
             (Log, [x, base]) => self.fresh(Value::Float(number::on_floats(
                 on_number(Log, x)?,
                 Operator::TrueDiv,
                 on_number(Log, base)?,
             )?)),
             (Atan2, [y, x]) => self.fresh(Value::Float(y.float()?.atan2(x.float()?))),
+            (Copysign, [x, y]) => self.fresh(Value::Float(x.float()?.copysign(y.float()?))),
+            (Hypot, [x, y]) => self.fresh(Value::Float(x.float()?.hypot(y.float()?))),
+            (Fmod, [x, y]) => match (x.float()?, y.float()?) {
+                (x, y) if (x % y).is_nan() && !x.is_nan() && !y.is_nan() => {
+                    return Err(exception("ValueError", "math domain error"));
+                }
+                (x, y) => self.fresh(Value::Float(x % y)),
+            },
+            (Keys | Values | Items, [object @ Value::Object(_)]) if object.len().is_some() => {
+                self.plain_native(native, std::slice::from_ref(object.container()))?
+            }
+            (Object | Record | Kind | Contents | Setting | Maker | FieldNames, _) => {
+                self.on_objects(native, given)?
+            }
             (Keys, [Value::Dict(table)]) => Value::View(View::Keys, table.clone()),
             (Values, [Value::Dict(table)]) => Value::View(View::Values, table.clone()),
             (Items, [Value::Dict(table)]) => Value::View(View::Items, table.clone()),
@@ -317,7 +343,7 @@ impl Vm<'_> {
 
     fn dict(&mut self, source: Option<&Value>, named: Vec<(String, Value)>) -> Result<Value> {
         let dict = Value::dict(Default::default());
-        let mut pairs = match source {
+        let mut pairs = match source.map(|source| source.contents_if(super::Class::is_a_dict)) {
             Some(Value::Dict(table)) => self.iterate(&Value::View(View::Items, table.clone()))?,
             Some(pairs) => self.iterate(pairs)?,
             None => Iter::Done,

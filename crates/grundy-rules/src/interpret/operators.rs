@@ -38,6 +38,10 @@ impl Vm<'_> {
             (Unary::Not, _) => Ok(Value::Bool(!value.truth())),
             (Unary::Minus, Value::Float(x)) => Ok(self.fresh(Value::Float(-x))),
             (Unary::Plus, Value::Float(_)) => Ok(value.clone()),
+            (Unary::Plus | Unary::Minus, _) if value.class() == Some(super::Class::Counter) => {
+                let none = self.call_library("collections_Counter", Vec::new())?;
+                self.binary(&none, if operator == Unary::Plus { Add } else { Sub }, value)
+            }
             _ if !value.is_integer() => Err(value.is_not(&format!("a number after `{operator}`"))),
             (Unary::Minus, _) => self.binary(&Value::Int(0), Sub, value),
             (Unary::Plus, _) => self.binary(&Value::Int(0), Add, value),
@@ -52,6 +56,11 @@ impl Vm<'_> {
                 let result = number::apply(a, operator, b)?;
                 let words = |value: &Value| if let Big(n) = value { n.bits() as usize / 64 } else { 0 };
                 self.spend((words(a) + words(b) + words(&result)).pow(2) / 16).map(|()| self.fresh(result))
+            }
+            _ if a.class().or(b.class()).is_some()
+                && let Some(result) = self.operate_on_objects(a, operator, b)? =>
+            {
+                Ok(result)
             }
             (Str(a), Add, Str(b)) => {
                 self.afford(4 * (a.len() + b.len()) as i128).map(|()| Value::str([&a[..], b].concat()))
@@ -98,6 +107,9 @@ impl Vm<'_> {
     /// `a += b` and its like, which change a list, a set or a dict in place.
     pub fn update(&mut self, a: Value, operator: Operator, b: Value) -> Result<Value> {
         let name = match (&a, operator, &b) {
+            (Value::Object(object), ..) if object.class.can_change() => {
+                return self.update_object(&a, operator, b).map(|()| a);
+            }
             (Value::List(_), Add, _) => "list_extend",
             (Value::List(_), Mul, _) => "_repeat_in_place",
             (Value::Dict(_), Or, _) => "dict_update",

@@ -19,6 +19,9 @@ impl Reader<'_> {
             Token::Float(x) => Value::Float(x),
             Token::None => Value::None,
             Token::Bool(truth) => Value::Bool(truth),
+            Token::Object => {
+                Value::object(super::Class::of_number(self.number() as usize), self.value(), self.value())
+            }
             Token::Many(Tag::Str, len) => Value::str((0..len).map(|_| self.letter())),
             Token::Many(Tag::Tuple, len) => Value::tuple(self.values(len)),
             Token::Many(Tag::List, len) => Value::list(self.values(len)),
@@ -40,7 +43,7 @@ impl Reader<'_> {
     }
 }
 
-fn argument(keyword: Option<&str>, data: Data) -> Arg {
+pub fn argument(keyword: Option<&str>, data: Data) -> Arg {
     Arg { keyword: keyword.map(|name| name.to_owned().into()), data, span: Span::default() }
 }
 
@@ -73,6 +76,13 @@ impl Vm<'_> {
             Value::Set(_) => self.pack_members(Tag::Set, value, out, depth)?,
             Value::Frozen(_) => self.pack_members(Tag::Frozen, value, out, depth)?,
             Value::Dict(_) => self.pack_members(Tag::Dict, value, out, depth)?,
+            Value::Object(object) => {
+                key::put(Token::Object, out);
+                key::put_number(object.class.number(), out);
+                [&object.contents, &object.setting]
+                    .into_iter()
+                    .try_for_each(|part| self.pack(part, out, depth + 1))?;
+            }
             _ if self.is_position(value) => self.deeper(|vm| vm.pack_sum(value, out))?,
             _ => {
                 let error = exception(
@@ -181,6 +191,7 @@ impl Vm<'_> {
                 Value::Tuple(_) => Data::Tuple(items()?),
                 Value::List(_) | Value::Range(_) => Data::List(items()?),
                 Value::Set(_) | Value::Frozen(_) => Call::new(value.kind(), [items()?]).into(),
+                Value::Object(object) => vm.export_object(object)?,
                 Value::Float(_) => Call::new("float", [vm.repr(value)?]).into(),
                 Value::Dict(table) => {
                     let table = table.borrow().clone();
@@ -225,7 +236,12 @@ impl Vm<'_> {
     /// Makes a call of the notation: to a function of the file, to a builtin, or to a built-in game.
     pub fn import_call(&mut self, call: &Call) -> Result<Value> {
         let unknown = || Error::input(format!("unknown name `{}`", call.name));
-        let function = self.defined(&call.name).or_else(|| self.builtin(&call.name)).ok_or_else(unknown)?;
+        let of_collections = || self.library(&format!("collections_{}", call.name));
+        let function = self
+            .defined(&call.name)
+            .or_else(|| self.builtin(&call.name))
+            .or_else(of_collections)
+            .ok_or_else(unknown)?;
         let (mut positional, mut named) = (Vec::new(), Vec::new());
         for Arg { keyword, data, .. } in &call.args {
             match (keyword, self.import(data)?) {

@@ -52,13 +52,18 @@ impl Vm<'_> {
                 let found = table.borrow().get(&self.key(index.clone())?).cloned();
                 found.ok_or_else(|| self.missing(index))?
             }
+            Value::Object(object) => self.item_of_object(object, index)?,
             // A type such as `tuple[int, ...]`.
             Value::Native(_) | Value::Module(_) => HINT,
+            Value::Function(closure) if self.is_made_by(of, closure.function).is_some() => HINT,
             _ => return Err(of.is_not("something with items, such as a tuple")),
         })
     }
 
     pub fn slice(&mut self, of: &Value, bounds: Bounds) -> Result<Value> {
+        if let Value::Object(object) = of {
+            return self.slice_of_object(object, bounds);
+        }
         let picked = places(bounds, of.len().unwrap_or_default())?;
         if let Value::Range(range) = of {
             let at = |place: i128| range.start.saturating_add(place.saturating_mul(range.step));
@@ -95,6 +100,9 @@ impl Vm<'_> {
                     None => _ = self.edit(items).remove(place),
                 }
             }
+            (Value::Object(object), value) if object.class.can_change() => {
+                self.set_item_of_object(object, index, value)?
+            }
             (Value::Dict(table), Some(value)) => {
                 let key = self.key(index)?;
                 self.edit(table).insert(key, value);
@@ -118,6 +126,11 @@ impl Vm<'_> {
 
     /// With no values, it deletes.
     pub fn set_slice(&mut self, of: &Value, bounds: Bounds, values: Option<&Value>) -> Result<()> {
+        if let Value::Object(array) = of
+            && array.class == super::Class::Bytearray
+        {
+            return self.set_slice_of_bytes(array, bounds, values);
+        }
         let Value::List(list) = of else {
             return Err(exception(
                 "TypeError",

@@ -90,6 +90,17 @@ impl Vm<'_> {
             Value::View(View::Keys, _) => ("dict_keys([", "])"),
             Value::View(View::Values, _) => ("dict_values([", "])"),
             Value::View(View::Items, _) => ("dict_items([", "])"),
+            Value::Object(object) if let Some((name, fields)) = self.record_names(object) => {
+                out.extend([&name, "("]);
+                around.push(value.address());
+                for (place, (field, item)) in fields.iter().zip(self.collect(&object.contents)?).enumerate() {
+                    out.extend([if place == 0 { "" } else { ", " }, field, "="]);
+                    self.write(&item, out, around)?;
+                }
+                around.pop();
+                out.push(')');
+                return Ok(());
+            }
             Value::Str(letters) => return self.spend(letters.len()).map(|()| quote(letters, out)),
             _ => return self.plain_text(value).map(|text| out.push_str(&text)),
         };

@@ -15,6 +15,7 @@ use super::compare::Key;
 use super::held::Obj;
 use super::iter::Iter;
 use super::library::Native;
+use super::objects::Object;
 
 pub type Table = IndexMap<Key, Value, FixedState>;
 
@@ -54,6 +55,7 @@ pub enum Value {
     /// `WIN` or `LOSS`.
     Verdict(bool),
     Module(Module),
+    Object(Obj<Object>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +110,7 @@ pub struct Term {
     pub key: Vec<u8>,
 }
 
-/// One of Python's exceptions. Nothing can catch it.
+/// One of Python's exceptions. An `except` goes by the name at the start of the message.
 #[cold]
 pub fn exception(name: &str, message: impl std::fmt::Display) -> Error {
     Error::input(format!("{name}: {message}"))
@@ -179,6 +181,7 @@ impl Value {
             Value::Sum(_) => "position",
             Value::Verdict(_) => "verdict",
             Value::Module(_) => "module",
+            Value::Object(object) => object.class.name(),
         }
     }
 
@@ -198,7 +201,7 @@ impl Value {
     }
 
     pub fn len(&self) -> Option<i128> {
-        Some(match self {
+        Some(match self.container() {
             Value::Str(letters) => letters.len(),
             Value::Tuple(items) => items.len(),
             Value::List(items) => items.borrow().len(),
@@ -229,6 +232,7 @@ impl Value {
     pub fn is_immutable(&self) -> bool {
         match self {
             Value::Tuple(items) => items.iter().all(Value::is_immutable),
+            Value::Object(object) => object.contents.is_immutable(),
             _ => !matches!(self, Value::List(_) | Value::Set(_) | Value::Dict(_)),
         }
     }
@@ -291,6 +295,7 @@ impl Value {
             Value::Method(object) => object.address(),
             Value::Foreign(object) => object.address(),
             Value::Iter(object) => object.address(),
+            Value::Object(object) => object.address(),
             _ => 0,
         }
     }

@@ -1,4 +1,4 @@
-"""The part of Python's library that is written in the language itself, so that it compiles with the rule that uses it.
+"""The builtins, `math`, `itertools` and `functools`, written in the language itself so that they compile with the rule that uses them.
 
 `math.comb` is `math_comb` here, and the method `count` of a list is `list_count`, or else `sequence_count`.
 The rest of the library is native. Tests hold both parts to CPython 3.11.
@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     # These are native.
     _cached: Any = ...
+    math_sqrt: Any = ...
+    _hypot: Any = ...
     _is_compiled: Any = ...
+    _kind: Any = ...
     _matches: Any = ...
     _outcome_of: Any = ...
     _value_of: Any = ...
@@ -197,6 +200,43 @@ def math_pow(x: Any, y: Any) -> float:
     if x * 1.0 == 0 and -math_inf < y * 1.0 < 0:
         raise ValueError("math domain error")
     return (x * 1.0) ** (y * 1.0)
+
+
+def math_degrees(x: Any) -> float:
+    return x * (180.0 / math_pi)
+
+
+def math_radians(x: Any) -> float:
+    return x * (math_pi / 180.0)
+
+
+def math_fsum(items: Any, /) -> float:
+    """Every float is a whole number of 2**-1074, so the sum is taken in those and rounded once."""
+    total, beyond = 0, 0.0
+    for item in items:
+        x = item * 1.0
+        if not math_isfinite(x):
+            if math_isinf(x) and x == -beyond:
+                raise ValueError("the sum has both infinities")
+            beyond += x
+        shift = 1074
+        while math_isfinite(x) and x % 1.0:
+            x, shift = x * 2.0, shift - 1
+        total += int(x) << shift if math_isfinite(x) else 0
+    return beyond or total / (1 << 1074)
+
+
+def math_dist(p: Any, q: Any, /) -> Any:
+    return math_hypot(*(a * 1.0 - b * 1.0 for a, b in zip(p, q, strict=True)))
+
+
+def math_hypot(*sides: Any) -> Any:
+    squares = sum(side * 1.0 * side for side in sides)
+    if all(side % 1 == 0 for side in sides) and squares < 2**53:
+        return math_sqrt(squares)
+    if len(sides) > 2:
+        raise TypeError("`hypot` and `dist` take more than two sides only if those are whole, and their squares add to less than 2**53")
+    return _hypot(sides[0], sides[1] if len(sides) == 2 else 0.0)
 
 
 def math_isinf(x: Any) -> bool:
@@ -493,6 +533,11 @@ def itertools_zip_longest(*iterables: Any, fillvalue: Any = None) -> Any:
         row = [next(source, _ABSENT) for source in sources]
 
 
+def _is_sequence(value: Any) -> bool:
+    """Whether a pattern in brackets can match it."""
+    return isinstance(value, (tuple, list, range)) or not _is_compiled() and _kind(value) == "deque"
+
+
 def _until(function: Any, last: Any) -> Any:
     while not _matches(item := function(), last):
         yield item
@@ -703,7 +748,9 @@ def dict_get(table: Any, key: Any, default: Any = None, /) -> Any:
 
 
 def dict_pop(table: Any, key: Any, default: Any = _ABSENT, /) -> Any:
-    if key not in table and default is not _ABSENT:
+    if key not in table:
+        if default is _ABSENT:
+            raise KeyError(key)
         return default
     value = table[key]
     del table[key]

@@ -121,7 +121,9 @@ impl Runner<'_, '_> {
             Kind::Attribute(of, name) => {
                 let of = self.eval(of, scope)?;
                 self.by_cases(&of, &mut |this, of| match of {
-                    Known(of) => this.vm.attribute(of.clone(), *name).and_then(|found| this.adopt(found)),
+                    Known(of) => this
+                        .interpret(|vm| vm.attribute(of.clone(), *name))
+                        .and_then(|found| this.adopt(found)),
                     _ => Ok(Symbolic::Method(Rc::new((
                         this.vm.method(of.sample().kind(), *name)?,
                         of.clone(),
@@ -206,8 +208,9 @@ impl Runner<'_, '_> {
 
     /// `a += b` and its like, which change a list or a set in place.
     pub fn update(&mut self, a: &Symbolic, operator: Operator, b: &Symbolic) -> Result<Symbolic> {
-        let can_change =
-            |value: &Symbolic| matches!(value.sample(), Value::List(_) | Value::Set(_) | Value::Dict(_));
+        let can_change = |value: &Symbolic| {
+            matches!(value.sample().container(), Value::List(_) | Value::Set(_) | Value::Dict(_))
+        };
         let name = match (a, b) {
             (Cases(cases), _) if cases.iter().any(|case| can_change(&case.1)) => {
                 return self.by_cases(a, &mut |this, a| this.update(a, operator, b));

@@ -147,6 +147,10 @@ impl<'a, 'v> Runner<'a, 'v> {
                 self.block(*otherwise, frame)?;
                 self.path = bdds.or(self.path, broken);
             }
+            // An exception is an obstacle, so no handler is reached.
+            Action::Try(body, _, otherwise) => {
+                self.block(*body, frame).and_then(|()| self.block(*otherwise, frame))?
+            }
             Action::Break => frame.broken = bdds.or(frame.broken, std::mem::replace(&mut self.path, FALSE)),
             Action::Continue => {
                 frame.continued = bdds.or(frame.continued, std::mem::replace(&mut self.path, FALSE))

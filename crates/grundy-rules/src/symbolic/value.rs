@@ -69,6 +69,9 @@ pub fn is_identical(a: &Value, b: &Value) -> bool {
         (Value::Tuple(a), Value::Tuple(b)) => {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_identical(a, b))
         }
+        (Value::Object(a), Value::Object(b)) if !a.class.can_change() => {
+            a.class == b.class && is_identical(&a.contents, &b.contents)
+        }
         (Value::Frozen(a), Value::Frozen(b)) => {
             let (a, b) = (a.borrow(), b.borrow());
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_identical(&a.0, &b.0))
@@ -114,6 +117,7 @@ fn is_plain(value: &Value, left: &mut usize) -> bool {
     *left > 0
         && match value {
             Value::Tuple(items) => items.iter().all(|item| is_plain(item, left)),
+            Value::Object(object) => is_plain(&object.contents, left),
             Value::Frozen(members) => members.borrow().iter().all(|member| is_plain(&member.0, left)),
             _ => true,
         }

@@ -1,8 +1,8 @@
 //! `solve`, for one position.
 
 use grundy_core::{Budget, Scope, Term};
-use grundy_engine::Genus;
 use grundy_engine::cluster::Aid;
+use grundy_engine::{Failure, Genus};
 
 use super::guess::conjecture;
 use super::{Work, verify};
@@ -57,6 +57,19 @@ pub fn find(
         true => conjecture::solve(position, &query, options, solver),
         false => solver.solve_with(position, &query, aid),
     };
+    let result = result.and_then(|mut answer| {
+        match options.remoteness.then(|| solver.engine.remoteness(&position.summands, &query)) {
+            None => Ok(answer),
+            Some(Ok(remoteness)) => {
+                answer.remoteness = remoteness;
+                Ok(answer)
+            }
+            Some(Err(error)) => {
+                let error = error.and("; the remoteness is not known");
+                Err(Error::stopped(Failure { error, answer: Some(answer), parts: Vec::new() }))
+            }
+        }
+    });
     let genus = (options.genus && result.is_ok()).then(|| solver.engine.genus(&position.summands, &query));
     (result, genus)
 }

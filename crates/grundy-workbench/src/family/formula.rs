@@ -23,7 +23,8 @@ pub fn value<'a>(answer: &'a Answer, position: &Position) -> Result<&'a Value, g
 impl Formula {
     pub fn parse(text: &str, is_condition: bool, solver: &Solver) -> Result<Self, Error> {
         let games = solver.rules.iter().flat_map(|file| file.names()).map(str::to_owned).collect();
-        Ok(Self(grundy_rules::Formula::parse(text, is_condition, games, crate::rules::REGISTRY)?))
+        let files = solver.rules.iter().filter_map(|file| file.as_text().cloned()).collect();
+        Ok(Self(grundy_rules::Formula::parse(text, is_condition, games, files, crate::rules::REGISTRY)?))
     }
 
     pub fn uses(&self, name: &str) -> bool {

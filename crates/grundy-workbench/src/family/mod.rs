@@ -14,7 +14,7 @@ mod varying;
 use std::fmt;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Data, Files, Stream};
+use grundy_core::{Budget, Call, Data, Files, Stream, Term};
 use grundy_lang::{Expr, Family, Sources};
 use num_traits::ToPrimitive;
 
@@ -26,6 +26,7 @@ pub use self::question::{Asked, Found, Question, Shown, Solved};
 pub use self::runner::{OwnedPoint, Report, Runner, at_point};
 pub use self::varying::Varying;
 use crate::error::misuse;
+use crate::rules::helper_of;
 use crate::{Error, Position, Solver, request};
 
 /// The values of the free names.
@@ -81,8 +82,16 @@ pub fn nothing_selected(given: &request::Family) -> Error {
     }
 }
 
+/// At a point of a family, a plain function of the user's may stand in the place of a game.
 pub fn position(expr: &Expr, point: &[(&str, Data)], solver: &Solver) -> Result<Position, Error> {
-    solver.resolve(expr.position(point, solver.engine.budget())?, expr.text())
+    let (budget, text) = (solver.engine.budget(), expr.text());
+    let sum = expr.position(point, budget)?;
+    if let [Term { copies, call }] = &sum.0[..]
+        && let Some(file) = helper_of(&solver.rules, &call.name).filter(|_| copies.bits() == 1)
+    {
+        return Ok(Position::of(file.term(call, budget).map_err(|error| error.at(call.span).within(text))?));
+    }
+    solver.resolve(sum, text)
 }
 
 /// The ends of the one range of a family, which `what` needs.

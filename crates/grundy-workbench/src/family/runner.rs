@@ -73,7 +73,7 @@ impl<'a> Runner<'a> {
                     .try_for_each(|term| bind(&term.call, rules).map(drop))
                     .map_err(|error| error.within(&asked.family))?;
                 if !rules.is_empty() && asked.claim.is_none() {
-                    let first = solver.resolve(sum, &asked.family);
+                    let first = super::position(family.expr(), point, solver);
                     asked.outcome_only |= first.is_ok_and(|position| !position.has_value());
                 }
             }

@@ -28,6 +28,7 @@ pub fn how(how: &How) -> String {
     match (how.kind, how.id, how.method) {
         _ if let Some((formula, tested)) = &how.formula => format!("conjecture: {formula}; seen on {tested}"),
         (HowKind::Conjecture, Some(id), _) => format!("conjecture, and theorem {id} on the parts"),
+        (HowKind::Function, ..) => "your own function".into(),
         (HowKind::Period, Some(id), _) => format!("proved period {id}"),
         (HowKind::Sum, Some(id), _) => format!("theorem {id} on the parts"),
         (HowKind::Search, Some(id), Some(method)) => format!("search ({method}) with theorem {id}"),

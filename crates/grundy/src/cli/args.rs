@@ -92,6 +92,10 @@ pub struct Solve {
     #[arg(long)]
     pub genus: bool,
 
+    /// Add the moves that are left if the winner hurries and the loser delays
+    #[arg(long)]
+    pub remoteness: bool,
+
     /// If an exact answer takes more than a few seconds, use a guessed formula, and say so
     #[arg(long)]
     pub conjectures: bool,

@@ -62,6 +62,7 @@ impl Command {
                 position,
                 batch,
                 genus,
+                remoteness,
                 conjectures,
                 certificate,
                 strict,
@@ -71,7 +72,8 @@ impl Command {
                 shared,
             }) => {
                 let QueryArgs { moves, method, pruning } = ask;
-                let options = SolveOptions { misere, outcome, moves, method, pruning, genus, conjectures };
+                let options =
+                    SolveOptions { misere, outcome, moves, method, pruning, genus, remoteness, conjectures };
                 match batch {
                     Some(path) => (request::Batch { input: Source::File(path), options }.into(), shared),
                     None => (

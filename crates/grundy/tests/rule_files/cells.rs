@@ -382,3 +382,39 @@ fn a_rule_that_does_not_fit_says_why() {
         assert!(obstacles.len() == 1 && obstacles[0].contains(reason), "{rule}: {obstacles:?}");
     }
 }
+
+#[test]
+fn misere_sums_by_canonical_forms_agree_with_the_plain_method() {
+    let text = ["notakto.py", "dominoes.py"].map(|name| example(&format!("boards/{name}"))).join("\n")
+        + &example("paper_strip.py");
+    let (file, mut rng) = (RuleFile::parse("test.py", &text).unwrap(), Rng::with_seed(1));
+    let parts = [
+        "notakto(2)",
+        "notakto(3,17)",
+        "board(2,4)",
+        "board(1,8)",
+        "paper_strip(9)",
+        "paper_strip(1)",
+        "nim(2)",
+        "kayles(4)",
+    ];
+    let misere = Query::new().convention(Convention::Misere);
+    for _ in 0..30 {
+        let sum = format!("{}*{} + {}", rng.u8(1..3), pick(&mut rng, &parts[..6]), pick(&mut rng, &parts));
+        let [(by_forms, moves), (plain, plain_moves)] = [Method::Auto, Method::Plain].map(|method| {
+            let answer = ask(&file, &sum, &misere.clone().method(method).moves(Moves::All)).unwrap();
+            let moves = std::collections::BTreeSet::from_iter(told(&answer).1.into_iter().map(String::from));
+            (answer, moves)
+        });
+        assert_eq!(
+            (by_forms.how.method, by_forms.value, moves),
+            (Some("forms"), plain.value, plain_moves),
+            "{sum}"
+        );
+    }
+    // Plambeck and Whitehead: the empty board is c in a quotient where c^2 is a P-position, and c^4 = a c^3 = c^2.
+    for copies in 1..9 {
+        let outcome = value(&file, &format!("{copies}*notakto(3)"), &misere.clone().outcome_only(true));
+        assert_eq!(outcome, if copies % 2 == 0 { "P" } else { "N" });
+    }
+}

@@ -117,6 +117,13 @@ fn the_corners_of_the_language_are_those_of_cpython() {
 }
 
 #[test]
+fn the_modules_records_patterns_and_handlers_are_those_of_cpython() {
+    let compiled = single_expressions("modules", 0..0);
+    assert!(compiled > 15, "only {compiled}% were compiled whole");
+    single_expressions("containers", 0..150);
+}
+
+#[test]
 fn formats_numerals_and_sorts_are_those_of_cpython() {
     single_expressions("drawn", 0..150);
 }
@@ -151,5 +158,6 @@ fn many_more_programs() {
     expressions(250..6000);
     games(30..600);
     single_expressions("drawn", 150..10_000);
+    single_expressions("containers", 150..5000);
     single_expressions("characters", 0..0x110000);
 }

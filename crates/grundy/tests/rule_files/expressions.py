@@ -1,6 +1,7 @@
-"""Runs the lines of expressions.txt, seeded formats and sorts, or a range of characters in CPython, and prints each as JSON.
+"""Runs the lines of expressions.txt or modules.txt, seeded formats and sorts, seeded steps on a container, or a range of characters
+in CPython, and prints each as JSON.
 
-    python3 expressions.py listed|drawn|characters FIRST COUNT
+    python3 expressions.py listed|modules|drawn|containers|characters FIRST COUNT
 """
 
 import ast
@@ -14,14 +15,39 @@ sys.dont_write_bytecode = True
 from programs import written  # noqa: E402
 
 HEAD = "import functools, itertools, math\ndef out(*values):\n    return\n    yield\ndef game(n):\n    yield out(body(n))\ndef body(n):\n"
+MODULES = """
+import bisect, heapq, operator, sys
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+Point = namedtuple("Point", "x, y", defaults=[7])
+SIEVE = bytearray([0, 0, 1, 1, 0, 1])
+class Span(NamedTuple):
+    low: int
+    high: int = 9
+    @property
+    def size(self): return self.high - self.low
+@dataclass(frozen=True, order=True)
+class Pile:
+    "A heap."
+    size: int
+    spare: bool = True
+    def smaller(self, by=1):
+        yield replace(self, size=self.size - by)
+@dataclass(frozen=True)
+class Other:
+    size: int
+    spare: bool = True
+"""
 
 
 def text_of(body):
-    return HEAD + "".join(f"    {line}\n" for line in body.split("¶"))
+    head = MODULES + HEAD if sys.argv[1] in ("modules", "containers") else HEAD
+    return head + "".join(f"    {line}\n" for line in body.split("¶"))
 
 
 def found_by(body):
-    names = {}
+    names = {"__name__": "__main__"}
     exec(text_of(body), names)
     try:
         return [f"out({written(names['body'](3))})"]
@@ -35,7 +61,8 @@ def members(expression):
 
 
 def listed(_):
-    expressions, bodies = Path(__file__).with_suffix(".txt").read_text("utf-8").split("\n---\n")
+    name = "modules.txt" if sys.argv[1] == "modules" else "expressions.txt"
+    expressions, bodies = Path(__file__).with_name(name).read_text("utf-8").split("\n---\n")
     for line in expressions.split("\n"):
         if not line.startswith("#"):
             own, _, promised = line.partition(" ⇒ ")
@@ -70,6 +97,30 @@ def drawn(seeds):
             yield [f"return {expression}"] * 2
 
 
+STEPS = {
+    "[]": "heapq.heappush(c, X); heapq.heappush(c, X); heapq.heappop(c); heapq.heappushpop(c, X); heapq.heapreplace(c, X); c.extend([X, X]); "
+    "heapq.heapify(c); bisect.insort(c, X); bisect.insort_left(c, X, key=lambda x: x % 3); bisect.bisect(c, X)",
+    "deque([], 5)": "c.append(X); c.appendleft(X); c.pop(); c.popleft(); c.rotate(X - 4); c.extendleft([X, X]); c.remove(X); c.index(X); "
+    "c.insert(X, X); c[X - 4]; c.reverse(); c.count(X); list(c + c); list(c * 2)",
+    "Counter()": "c.update([X, X]); c.subtract([X]); c[X]; c.pop(X); c.most_common(X); list(c.elements()); c.total(); c == +c; "
+    "list((c - Counter([X, X])).items()); list((Counter([X, X]) | c).items()); list((c & Counter([X, X])).items()); list(-c)",
+    "OrderedDict()": "c.setdefault(X, X); c.update({X: 1}); c.popitem(); c.popitem(last=False); c.move_to_end(X); c.move_to_end(X, False); c[X]",
+    "defaultdict(list)": "c[X].append(X); len(c[X]); X in c; c.get(X, 0) == []; len(c.pop(X)); list(c.copy()[X])",
+    "bytearray()": "c.append(X * 40); c.extend([X, X]); c.pop(); c.count(X); c.find(X, X - 4); c.index(X); list(c[X::-2]); c.insert(X, X); X in c",
+}
+
+
+def containers(seeds):
+    """Steps on one container. Each gives its result, or the name of its exception."""
+    for dice in map(random.Random, seeds):
+        start, steps = dice.choice(list(STEPS.items()))
+        body = f"c, seen = {start}, []"
+        for step in dice.choices(steps.split("; "), k=14):
+            step = "".join(str(dice.randrange(8)) if letter == "X" else letter for letter in step)
+            body += f"¶try: seen.append({step})¶except LookupError: seen.append('lookup')¶except ValueError: seen.append('value')"
+        yield [body + "¶return seen, list(c.items() if isinstance(c, dict) else c)"] * 2
+
+
 def characters(codes):
     kinds = "c.isalpha(), c.isdigit(), c.isspace(), c.islower(), c.isupper(), (c + 'a').islower(), len(repr(c))"
     for first in codes[::0x800]:
@@ -82,6 +133,7 @@ if __name__ == "__main__":
     if sys.version_info[:2] != (3, 11):
         sys.exit("rule files follow Python 3.11, so this test needs that as python3")
     warnings.simplefilter("ignore")
-    draw, first, count = {"listed": listed, "drawn": drawn, "characters": characters}[sys.argv[1]], int(sys.argv[2]), int(sys.argv[3])
+    draw = {"listed": listed, "modules": listed, "drawn": drawn, "containers": containers, "characters": characters}[sys.argv[1]]
+    first, count = int(sys.argv[2]), int(sys.argv[3])
     for body, meaning in draw(range(first, first + count)):
         print(json.dumps({"body": body, "text": text_of(body), "found": found_by(meaning)}))

@@ -13,7 +13,7 @@ pub fn operator(op: py::Operator) -> Result<Operator> {
     found.ok_or_else(|| outside("`@` is", "there are no matrices"))
 }
 
-fn plain(expr: Expr) -> Item {
+pub fn plain(expr: Expr) -> Item {
     Item { starred: false, expr }
 }
 
@@ -76,7 +76,10 @@ impl Lowering<'_> {
     }
 
     pub fn attribute(&mut self, of: Expr, name: &str) -> Result<Kind> {
-        if name.starts_with('_') && !self.scopes.in_library {
+        if name.starts_with('_')
+            && !self.scopes.in_library
+            && !["_asdict", "_fields", "_replace"].contains(&name)
+        {
             return Err(outside(&format!("the attribute `{name}` is"), "a rule file can only compute"));
         }
         let known = &mut self.script.attributes;
@@ -183,7 +186,9 @@ impl Lowering<'_> {
             E::Yield(_) | E::YieldFrom(_) => {
                 return Err(outside("`yield` inside an expression is", "give it a line of its own"));
             }
-            E::BytesLiteral(_) => return Err(outside("byte strings are", "drop the `b`")),
+            E::BytesLiteral(_) => {
+                return Err(outside("byte strings are", "drop the `b`, or write `bytes([1, 2])`"));
+            }
             E::Starred(_) => {
                 return Err(Error::input("`*` can unpack only in a call, a list, a set or a tuple"));
             }

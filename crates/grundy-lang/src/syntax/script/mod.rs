@@ -1,6 +1,8 @@
 //! The text of a rule file to a [`Script`].
 
 mod expressions;
+mod patterns;
+mod records;
 mod scopes;
 mod statements;
 
@@ -48,7 +50,13 @@ impl Script {
                 return Err(explain(source, error, parsed.tokens()));
             }
 
-            let mut lowering = Lowering { source, script: self, scopes: Scopes::new(in_library), depth: 0 };
+            let mut lowering = Lowering {
+                source,
+                script: self,
+                scopes: Scopes::new(in_library),
+                depth: 0,
+                is_in_a_choice_with_names: false,
+            };
             let top =
                 Function { name: "<file>".into(), span: source.span(parsed.syntax()), ..Function::default() };
             let top = lowering.function(top, false, |this| match parsed.syntax() {
@@ -68,6 +76,8 @@ struct Lowering<'a> {
     script: &'a mut Script,
     scopes: Scopes,
     depth: usize,
+    /// Such a pattern is lowered twice, so they must not nest.
+    is_in_a_choice_with_names: bool,
 }
 
 impl Lowering<'_> {
@@ -104,6 +114,9 @@ impl Lowering<'_> {
     }
 }
 
+const ELSEWHERE: &str = "the Python package runs any Python, more slowly";
+
 fn outside(what: &str, hint: &str) -> Error {
-    Error::input(format!("{what} outside the language of rule files")).with_hint(hint)
+    Error::input(format!("{what} outside the language of rule files"))
+        .with_hint(format!("{hint}; {ELSEWHERE}"))
 }

@@ -3,32 +3,20 @@
 use grundy_core::{Error, Result, Span};
 use ruff_python_ast::{self as py, Stmt as S};
 
-use super::{Lowering, outside};
+use super::{ELSEWHERE, Lowering, outside};
 use crate::ast::Unary;
-use crate::script::{Action, Constant, Expr, Function, Kind, Module, Stmt, Target};
+use crate::script::{Action, CAUGHT, Constant, Expr, Function, Kind, Module, Stmt, Target};
 
 fn module(name: &str) -> Result<Module> {
-    Ok(match name {
-        "math" => Module::Math,
-        "itertools" => Module::Itertools,
-        "functools" => Module::Functools,
-        "grundy" => Module::Grundy,
-        "typing" | "collections.abc" | "__future__" => Module::Typing,
-        _ => {
-            let hint = match name {
-                "collections" => {
-                    "a list serves as a deque, with `pop(0)`, and a dict as a Counter, with `d[k] = d.get(k, 0) + 1`"
-                }
-                "sys" => {
-                    "it needs no recursion limit; what only Python should run goes under `if __name__ == \"__main__\":`"
-                }
-                _ => {
-                    "it has math, itertools and functools; what only Python should run goes under `if __name__ == \"__main__\":`"
-                }
-            };
-            return Err(Error::input(format!("a rule file cannot import `{name}`")).with_hint(hint));
-        }
-    })
+    match (name, Module::STANDARD.into_iter().find(|module| module.name() == name)) {
+        (_, Some(module)) => Ok(module),
+        ("grundy", _) => Ok(Module::Grundy),
+        ("typing" | "collections.abc" | "__future__", _) => Ok(Module::Typing),
+        _ => Err(Error::input(format!("a rule file cannot import `{name}`")).with_hint(format!(
+            "it has {}; what only Python should run goes under `if __name__ == \"__main__\":`; {ELSEWHERE}",
+            Module::STANDARD.map(Module::name).join(", ")
+        ))),
+    }
 }
 
 /// Whether the condition is `__name__ == "__main__"`.
@@ -52,7 +40,7 @@ impl Lowering<'_> {
         Ok(lowered)
     }
 
-    fn suite(&mut self, statements: &[S]) -> Result<usize> {
+    pub fn suite(&mut self, statements: &[S]) -> Result<usize> {
         self.statements(statements).map(|statements| self.block(statements))
     }
 
@@ -63,13 +51,17 @@ impl Lowering<'_> {
         Ok(body)
     }
 
-    fn bind(&mut self, name: &str, value: Expr) -> Action {
+    pub fn bind(&mut self, name: &str, value: Expr) -> Action {
         Action::Assign(vec![Target::Name(self.scopes.write(name, self.script))], value)
     }
 
     fn statement(&mut self, statement: &S, span: Span) -> Result<Vec<Action>> {
         let action = match statement {
             S::Expr(s) => return Ok(self.on_its_own(&s.value, span)?.into_iter().collect()),
+            S::Assign(s) if let Some(action) = self.named_tuple(s)? => action,
+            S::ClassDef(s) => return self.class(s),
+            S::Match(s) => return self.matching(s),
+            S::Try(s) if s.finalbody.is_empty() && !s.is_star => self.attempt(s)?,
             S::Assign(s) => {
                 let (mut actions, value) = self.assigned(&s.value, span)?;
                 let targets = s.targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?;
@@ -135,10 +127,8 @@ impl Lowering<'_> {
             S::Pass(_) | S::TypeAlias(_) => return Ok(Vec::new()),
             _ => {
                 let (what, hint) = match statement {
-                    S::ClassDef(_) => ("classes are", "keep a position in integers, strings and tuples"),
-                    S::Try(_) => ("`try` is", "test for the case first, with `if`"),
+                    S::Try(_) => ("`finally` and `except*` are", "write those lines after the `try`"),
                     S::With(_) => ("`with` is", "a rule file can only compute"),
-                    S::Match(_) => ("`match` is", "write `if` and `elif`"),
                     _ => ("`async` is", "write a plain function"),
                 };
                 let line = self.source.slice(statement).lines().next().unwrap_or_default();
@@ -189,6 +179,41 @@ impl Lowering<'_> {
         let Some(test) = &first.test else { return self.statements(&first.body) };
         let kind = self.nested(test, |this| this.branch(test, &first.body, rest))?;
         Ok(vec![Stmt { kind, span: self.source.span(test) }])
+    }
+
+    fn attempt(&mut self, statement: &py::StmtTry) -> Result<Action> {
+        let (body, mut handlers) = (self.suite(&statement.body)?, Vec::new());
+        for py::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
+            let names = match handler.type_.as_deref() {
+                None => vec![Some("Exception")],
+                Some(py::Expr::Tuple(all)) => {
+                    all.elts.iter().map(|one| one.as_name_expr().map(|name| name.id.as_str())).collect()
+                }
+                Some(one) => vec![one.as_name_expr().map(|name| name.id.as_str())],
+            };
+            let (span, mut taken) = (self.source.span(handler), Vec::new());
+            let head = Span { end: span.start + "except".len() as u32, ..span };
+            for name in names {
+                let Some((_, own)) = CAUGHT.iter().find(|caught| Some(caught.0) == name) else {
+                    let hint = format!(
+                        "`except` takes {}",
+                        Vec::from_iter(CAUGHT.iter().map(|caught| caught.0)).join(", ")
+                    );
+                    return Err(outside("catching this is", &hint).at(head));
+                };
+                taken.extend_from_slice(own);
+            }
+            let is_the_exception = |expr: &py::Expr| {
+                expr.as_name_expr().zip(handler.name.as_ref()).is_some_and(|(used, name)| used.id == name.id)
+            };
+            if py::helpers::any_over_body(&handler.body, is_the_exception) {
+                return Err(
+                    outside("an exception as a value is", "its message would not be Python's").at(head)
+                );
+            }
+            handlers.push((taken, self.suite(&handler.body)?));
+        }
+        Ok(Action::Try(body, handlers, self.suite(&statement.orelse)?))
     }
 
     fn raise(&mut self, exception: Option<&py::Expr>) -> Result<Action> {

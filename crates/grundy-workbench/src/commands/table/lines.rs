@@ -10,14 +10,26 @@ use super::grid::UNKNOWN;
 use super::reasons::Reasons;
 use super::{Line, Point, Row, Writer, misuse};
 use crate::listener::Listener;
-use crate::{Convention, Error, Event};
+use crate::rules::helper_of;
+use crate::{Convention, Error, Event, Solver};
 
-/// The positions alone, which `solve --batch` can read.
-pub struct Positions<'a>(pub &'a Listener<'a>);
+/// The positions alone, which `solve --batch` can read. One that a helper makes is left as the family writes it.
+pub struct Positions<'a> {
+    pub family: &'a Family,
+    pub solver: &'a Solver,
+    pub listener: &'a Listener<'a>,
+}
 
 impl Writer for Positions<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Error> {
-        row.position.iter().for_each(|position| self.0.line(position));
+        let Some(position) = row.position else { return Ok(()) };
+        let (rules, budget) = (&self.solver.rules, self.solver.engine.budget());
+        let written =
+            (!rules.is_empty()).then(|| self.family.expr().position(row.point, budget).ok()).flatten();
+        match written.filter(|sum| sum.0.iter().any(|term| helper_of(rules, &term.call.name).is_some())) {
+            Some(written) => self.listener.line(written),
+            None => self.listener.line(position),
+        }
         Ok(())
     }
 }

@@ -93,7 +93,7 @@ fn tabulate(request: &Table, Work { solver, link, listener, .. }: Work) -> Resul
     let writer: Box<dyn Writer> = match format {
         Format::Array => Box::new(cells::Cells::new(family, has_condition, outcome_only, budget)?),
         Format::Rows => Box::new(lines::Events { family, convention: convention(given.misere), listener }),
-        Format::Grid if is_list => Box::new(lines::Positions(listener)),
+        Format::Grid if is_list => Box::new(lines::Positions { family, solver, listener }),
         Format::Grid if family.has_source() => Box::new(lines::Columns::new(outcome_only, listener)),
         Format::Grid => Box::new(grid::Grid::new(family, outcome_only, budget, listener)?),
         Format::Csv => Box::new(lines::Csv::new(family, outcome_only, listener)),
