@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Algorithm, Budget, Call, Convention, DynRuleset, Error, Game, Result, brief};
+use grundy_core::{
+    Algorithm, Budget, Call, Convention, DynRuleset, Error, Game, Origin, Period, Result, Sequence,
+    SolveContext, Theorem, brief,
+};
 
 use crate::RuleFile;
 use crate::algorithm::ByMemo;
@@ -55,6 +58,17 @@ impl Own {
         format!("{:p} {:?}", self.file.pool, self.instance)
     }
 
+    /// The position of the same game that has this key.
+    pub fn at(&self, key: Vec<u8>, budget: &Budget) -> Result<Self> {
+        let call = self.machine(false, budget)?.show(At::Key(&key))?.with_origin(Origin::Opaque);
+        Ok(Self { key, call: Arc::new(call), derivation: Arc::default(), ..self.clone() })
+    }
+
+    /// Whether it has finite values, which follow from the text of the file alone.
+    pub fn is_pure_and_valued(&self) -> bool {
+        self.has_value() && !self.file.loopy && self.file.is_unchanged()
+    }
+
     /// Its cells and moves, if they can be derived from the rule.
     pub fn board(&self, budget: &Budget) -> Result<Option<Arc<Board>>> {
         self.derivation.within(self, THOROUGH, budget)
@@ -89,6 +103,16 @@ impl Game for Own {
     /// The first is the rule as it stands, and the second has the splits and symmetries of its cells.
     fn normal_forms(&self, budget: &Budget) -> Result<u32> {
         Ok(1 + u32::from(self.board(budget)?.is_some()))
+    }
+
+    fn period(
+        &self,
+        of: Sequence,
+        convention: Convention,
+        context: &SolveContext,
+    ) -> Result<Option<(Period, &'static Theorem)>> {
+        let Sequence::Values(place) = of else { return Ok(None) };
+        crate::period::prove(self, place, convention, context)
     }
 
     fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {

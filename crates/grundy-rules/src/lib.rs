@@ -27,6 +27,7 @@ mod listing;
 mod machine;
 mod memo;
 mod orders;
+mod period;
 mod plain_function;
 mod pool;
 mod program;

@@ -16,7 +16,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use grundy_core::{Budget, DynRuleset, ErrorKind, ProofStatus, Result, Theorem, fingerprint};
 
 use self::layout::Layout;
+pub use self::layout::arguments;
 use self::moves::Moves;
+pub use self::moves::{call_of, with_runner};
 use self::node_kayles::Conflicts;
 use self::packed::Changes;
 pub use self::tree::{is_a_part, tree};

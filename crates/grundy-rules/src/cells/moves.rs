@@ -55,6 +55,27 @@ pub fn with_runner<T: Send>(
     })
 }
 
+/// The arguments of an option, which must be one call to the same game. A move that ends the game has none.
+pub fn call_of(game: &Own, option: &Symbolic, runner: &mut Runner) -> Result<Option<Vec<Symbolic>>> {
+    let known = |values: &[Value]| {
+        make_lasting(values);
+        values.iter().cloned().map(Symbolic::Known).collect()
+    };
+    let call = match option {
+        Symbolic::Known(Value::Int(0)) => return Ok(None),
+        Symbolic::Iterator(iterator) if !runner.may(iterator.used.get()) => match &iterator.source {
+            Source::Call(function, arguments, _) => Some((*function, arguments.clone())),
+            Source::Known(value) => {
+                runner.vm.with_call(value, |_, function, values| (function, known(values)))
+            }
+            _ => None,
+        },
+        _ => None,
+    };
+    let call = call.filter(|call| call.0 == game.instance.game);
+    call.map(|call| Some(call.1)).ok_or_else(|| obstacle("an option is not one call to the same game"))
+}
+
 /// Runs the rule until its layout grows no more.
 pub fn derive(game: &Own, mut steps: u64, budget: &Budget) -> Result<(Layout, Bdds, Moves)> {
     if game.file.loopy {
@@ -128,26 +149,10 @@ impl<'a> Pass<'a> {
 
     /// Takes an option, which is yielded on the path.
     fn take(&mut self, option: &Symbolic, runner: &mut Runner) -> Result<()> {
-        let known = |values: &[Value]| {
-            make_lasting(values);
-            values.iter().cloned().map(Symbolic::Known).collect()
+        let Some(arguments) = call_of(self.game, option, runner)? else {
+            self.moves.ending = runner.bdds.or(self.moves.ending, runner.path);
+            return Ok(());
         };
-        let call = match option {
-            Symbolic::Known(Value::Int(0)) => {
-                self.moves.ending = runner.bdds.or(self.moves.ending, runner.path);
-                return Ok(());
-            }
-            Symbolic::Iterator(iterator) if !runner.may(iterator.used.get()) => match &iterator.source {
-                Source::Call(function, arguments, _) => Some((*function, arguments.clone())),
-                Source::Known(value) => {
-                    runner.vm.with_call(value, |_, function, values| (function, known(values)))
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        let call = call.filter(|call| call.0 == self.game.instance.game);
-        let (_, arguments) = call.ok_or_else(|| obstacle("an option is not one call to the same game"))?;
         let fit = self.layout.fit(&arguments, runner)?;
         self.has_grown |= fit.has_grown;
         if self.has_grown { Ok(()) } else { self.add(&fit.cells, runner) }

@@ -19,6 +19,8 @@ pub enum Iter {
     Range(Box<Range>),
     /// A string, a tuple or a list, which may change meanwhile, with the next place and the step.
     Places(Value, i64, i64),
+    /// The list of a deque, with the next place and the size that it must keep.
+    Queue(Value, usize, usize),
     /// With the last member given, and the size that the set must keep.
     Members(Obj<RefCell<BTreeSet<Key>>>, Option<Key>, usize),
     /// With the next place, and the size that the dict must keep.
@@ -47,6 +49,9 @@ fn keeps_size(now: usize, before: usize) -> Result<()> {
 
 impl Vm<'_> {
     pub fn iterate(&mut self, value: &Value) -> Result<Iter> {
+        if value.class() == Some(super::Class::Deque) {
+            return Ok(Iter::Queue(value.container().clone(), 0, value.len().unwrap_or_default() as usize));
+        }
         let value = value.container();
         Ok(match value {
             Value::Range(range) => Iter::Range(Box::new(**range)),
@@ -86,6 +91,11 @@ impl Vm<'_> {
                     Value::Str(letters) => letters.get(now).map(|&letter| Value::str([letter])),
                     _ => of.with_items(|items| items.get(now).cloned()).flatten(),
                 }
+            }
+            Iter::Queue(list, place, len) => {
+                keeps_size(list.len().unwrap_or_default() as usize, *len)?;
+                *place += 1;
+                list.with_items(|items| items.get(*place - 1).cloned()).flatten()
             }
             Iter::Members(set, last, len) => {
                 let members = set.borrow();

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     # These are native.
     _contents: Any = ...
+    _kind: Any = ...
     _object: Any = ...
     _setting: Any = ...
 
@@ -34,12 +35,12 @@ def deque_appendleft(queue: Any, item: Any, /) -> None:
 
 
 def deque_extend(queue: Any, more: Any, /) -> None:
-    for item in list(more) if more is queue else more:
+    for item in list(more) if _kind(more) == "deque" else more:
         deque_append(queue, item)
 
 
 def deque_extendleft(queue: Any, more: Any, /) -> None:
-    for item in list(more) if more is queue else more:
+    for item in list(more) if _kind(more) == "deque" else more:
         deque_appendleft(queue, item)
 
 

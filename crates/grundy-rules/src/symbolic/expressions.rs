@@ -196,6 +196,7 @@ impl Runner<'_, '_> {
             (Symbolic::Iterator(_), _) | (_, Symbolic::Iterator(_)) => {
                 Err(obstacle("an option is a sum of games"))
             }
+            (Symbolic::Linear(_), _) | (_, Symbolic::Linear(_)) => self.linear_arithmetic(a, operator, b),
             _ if !is_known && let Some(number) = self.arithmetic(a, operator, b)? => Ok(number),
             (Cases(_), _) => self.by_cases(a, &mut |this, a| this.binary(a, operator, b)),
             (_, Cases(_)) => self.by_cases(b, &mut |this, b| this.binary(a, operator, b)),

@@ -13,6 +13,7 @@ mod calls;
 mod compare;
 mod containers;
 mod expressions;
+mod linear;
 mod loops;
 mod numbers;
 mod statements;
@@ -25,6 +26,7 @@ use grundy_lang::script::Script;
 
 use self::bdd::{BYTES_A_STEP, Bdd, Bdds, FALSE, TRUE};
 pub use self::containers::{Items, Sequence};
+pub use self::linear::{Demands, Linear};
 pub use self::numbers::{Count, Digits, used_as_a_number};
 use self::statements::Scope;
 pub use self::value::{Source, Symbolic};
@@ -45,6 +47,7 @@ pub struct Runner<'a, 'v> {
     script: &'a Script,
     /// The path condition.
     pub path: Bdd,
+    pub demands: Demands,
     /// The function whose options are being listed.
     game: usize,
     depth: usize,
@@ -63,7 +66,19 @@ pub fn obstacle(reason: impl std::fmt::Display) -> Error {
 impl<'a, 'v> Runner<'a, 'v> {
     pub fn new(vm: &'a mut Vm<'v>, script: &'a Script, bdds: &'a Bdds, budget: &'a Budget) -> Self {
         let lease = budget.empty_lease();
-        Self { vm, bdds, script, path: TRUE, game: 0, depth: 0, scopes: Vec::new(), budget, lease, polled: 0 }
+        Self {
+            vm,
+            bdds,
+            script,
+            path: TRUE,
+            demands: Demands::default(),
+            game: 0,
+            depth: 0,
+            scopes: Vec::new(),
+            budget,
+            lease,
+            polled: 0,
+        }
     }
 
     /// Pays for some steps. It fails with a budget error once they are spent.

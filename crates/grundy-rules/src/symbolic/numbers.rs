@@ -381,7 +381,9 @@ impl Runner<'_, '_> {
         b: &Symbolic,
     ) -> Result<Option<Bdd>> {
         use Comparison::*;
-        if !is_integer(a) || !is_integer(b) {
+        if matches!((a, b), (Symbolic::Linear(_), _) | (_, Symbolic::Linear(_))) {
+            return self.compare_linear(a, comparison, b).map(|holds| Some(holds.into()));
+        } else if !is_integer(a) || !is_integer(b) {
             return Ok(None);
         }
         let has_digits = [a, b].iter().any(|side| matches!(side, Symbolic::Digits(_)));
@@ -407,9 +409,10 @@ impl Runner<'_, '_> {
         Ok(Some(holds.negated_if(negate)))
     }
 
-    /// The digits of an integer that is never negative.
+    /// The digits of an integer that is never negative. There is at least one.
     pub fn natural(&mut self, value: &Symbolic) -> Result<Vec<Bdd>> {
-        let digits = self.digits(value)?;
+        let mut digits = self.digits(value)?;
+        digits.low.resize(digits.low.len().max(1), FALSE);
         if self.may(digits.sign) { Err(used_as_a_number()) } else { Ok(digits.low) }
     }
 

@@ -4,9 +4,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use grundy_core::{Error, Result};
+use grundy_lang::script::Comparison;
 
 use super::bdd::{Bdd, FALSE, TRUE};
 use super::containers::{Row, Sequence, Set};
+use super::linear::{Linear, not_linear};
 use super::numbers::{Count, Digits};
 use super::statements::Outer;
 use super::{Runner, obstacle};
@@ -27,6 +29,7 @@ pub enum Symbolic {
     Cases(Rc<[(Bdd, Symbolic)]>),
     Digits(Rc<Digits>),
     Count(Rc<Count>),
+    Linear(Linear),
     Row(Rc<Row>),
     Set(Rc<Set>),
     Closure(Rc<Closure>),
@@ -89,7 +92,7 @@ impl Symbolic {
     pub fn sample(&self) -> Value {
         match self {
             Self::Known(value) => value.clone(),
-            Self::Digits(_) | Self::Count(_) => Value::Int(0),
+            Self::Digits(_) | Self::Count(_) | Self::Linear(_) => Value::Int(0),
             Self::Row(row) => row.kind.value(Vec::new()),
             Self::Set(set) => Value::set(Default::default(), set.is_frozen),
             Self::Closure(_) | Self::Method(_) => Value::Native(crate::interpret::Native::Len),
@@ -228,6 +231,9 @@ impl Runner<'_, '_> {
             Symbolic::Cases(_) => self.test_cases(value, &mut Self::truth)?,
             Symbolic::Digits(digits) => digits.is_nonzero(bdds),
             Symbolic::Count(count) => self.count_is(count, |n| n != 0)?,
+            Symbolic::Linear(_) => {
+                self.compare_linear(value, Comparison::Ne, &Symbolic::Known(Value::Int(0)))?.into()
+            }
             Symbolic::Row(row) => bdds.any(row.items().iter().map(|item| item.0)),
             Symbolic::Set(set) => bdds.any(set.members().values().copied()),
             Symbolic::Closure(_) | Symbolic::Method(_) => TRUE,
@@ -263,6 +269,7 @@ impl Runner<'_, '_> {
                 };
                 self.contents(&set.items())?.into_iter().map(whole).collect()
             }
+            Symbolic::Linear(_) => return Err(not_linear()),
             _ => return Err(obstacle("a function or a generator is used as a value")),
         };
         all.retain(|outcome| self.may(outcome.0));

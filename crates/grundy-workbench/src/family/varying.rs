@@ -49,6 +49,7 @@ impl<const N: usize> Varying<N> {
     pub fn of(expr: &Expr, names: [&str; N], solver: &Solver) -> Option<Self> {
         // A function of the user's that returns another game may treat small numbers in its own way.
         let callee = crate::spelling::respelt(expr.callee()?, &solver.rules);
+        crate::rules::helper_of(&solver.rules, callee).is_none().then_some(())?;
         // The names stay apart, in case the game sorts them.
         let last = |name: usize| LAST - 2 * name as i64;
         let game = |lowered: Option<usize>| {

@@ -178,7 +178,10 @@ def plain(n):
         assert!(code == 1 && period["reason"].as_str().unwrap().contains(&constant.to_string()), "{period}");
     }
     for family in ["squared(n,30)", "squared(n,side=30)"] {
-        assert!(json(&["period", family, "n=0..800", "--rules", &rules]).1["period"].is_null());
+        assert!(json(&["period", family, "n=0..800", "--outcome", "--rules", &rules]).1["period"].is_null());
+        // That of the values is proved. They alternate up to 900, and then come in pairs.
+        let proved = json(&["period", family, "n=0..800", "--rules", &rules]).1;
+        assert!(proved["proved"] == true && proved["preperiod"] == 899 && proved["period"] == 4, "{proved}");
     }
     assert_eq!(json(&["period", "nim(n)", "--where", "value == 1500"]).1["preperiod"], 1501);
     assert_eq!(json(&["period", "plain(n)", "n=0..200", "--rules", &rules]).1["period"], 2);

@@ -20,6 +20,7 @@ mod output;
 mod pictures;
 mod play;
 mod remoteness;
+mod rule_periods;
 mod rules;
 mod solve;
 mod stopping;

@@ -46,7 +46,12 @@ const FORMS: &[Form] = &[
             "(s | 1 << I) <= s",
             "I in ones(s)",
         ],
-        counts: &["s.bit_count()", "bin(s).count('1')", "sum(s >> x & 1 for x in range(s.bit_length()))"],
+        counts: &[
+            "s.bit_count()",
+            "bin(s).count('1')",
+            "(bin(v).count('0') if (v := (s - 512) >> 10) == 0 else 3)",
+            "sum(s >> x & 1 for x in range(s.bit_length()))",
+        ],
         changes: &[
             "t = s & ~sum(1 << x for x in OFF) | sum(1 << x for x in ON)",
             "t = s\nfor x in OFF:\n    if t >> x & 1:\n        t -= 1 << x\nfor x in ON:\n    t |= 1 << x",
