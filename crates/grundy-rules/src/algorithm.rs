@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::cells::{QUICK, THOROUGH};
+use crate::cells::{Effort, FAIR, QUICK, THOROUGH};
 use crate::game::Own;
 use crate::listing::Listing;
 use crate::machine::{Instance, Machine};
@@ -20,9 +20,9 @@ use crate::pool::Pool;
 /// A pruned search gains little on a start with fewer options than this.
 const BROAD: usize = 12;
 
-/// After so many new positions that no array holds, the rule is run on symbols for so many steps. So a small position is
+/// After so many new positions that no array holds, the rule is run on symbols with so much effort. So a small position is
 /// never delayed, and a rule that does not fit loses only a part of its time.
-const TRIES: [(usize, u64); 2] = [(48, QUICK), (8192, THOROUGH)];
+const TRIES: [(usize, Effort); 3] = [(48, QUICK), (8192, FAIR), (1 << 20, THOROUGH)];
 
 /// The tables of a file, by instance, convention and whether they hold outcomes. `None` stands for one that gave up.
 /// The file is held so that no other can take its address.
@@ -77,13 +77,13 @@ impl ByMemo<'_> {
             let Some(memo) = slot else { return Ok(None) };
             memo.may_yield = !outcomes;
             let mut result = Err(Stop::Pause);
-            for (positions, steps) in if memo.has_no_cells { &[][..] } else { &TRIES }.iter().copied() {
+            for (positions, effort) in if memo.has_no_cells { &[][..] } else { &TRIES }.iter().copied() {
                 memo.pause_after(positions);
                 result = memo.value(key, &machine, context).map(drop);
                 memo.pause_after(usize::MAX);
                 if !matches!(result, Err(Stop::Pause)) {
                     break;
-                } else if self.game.derivation.within(self.game, steps, budget)?.is_some() {
+                } else if self.game.derivation.within(self.game, effort, budget)?.is_some() {
                     return Ok(None);
                 } else if !self.game.derivation.is_open() {
                     memo.has_no_cells = true;

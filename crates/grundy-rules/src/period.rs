@@ -60,7 +60,7 @@ fn takes_at(game: &Own, slot: usize, heap: Linear, runner: &mut Runner) -> Resul
 
 impl Takes {
     fn of(game: &Own, slot: usize, budget: &Budget) -> Result<Option<Self>> {
-        let (bdds, mut modulus) = (Bdds::new(8 * QUICK), 1);
+        let (bdds, mut modulus) = (Bdds::new(8 * QUICK.steps), 1);
         while modulus <= MAX_MODULUS {
             let mut demands = Demands::default();
             let found = with_runner(game, &bdds, budget, |runner| {

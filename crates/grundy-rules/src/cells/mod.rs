@@ -26,9 +26,17 @@ use crate::game::Own;
 use crate::symbolic::bdd::Bdds;
 use crate::symbolic::obstacle;
 
-/// The steps of a first try, which takes some milliseconds, and of a full one.
-pub const QUICK: u64 = 1 << 19;
-pub const THOROUGH: u64 = 1 << 23;
+/// What a try may spend: steps on the diagrams, and steps of the interpreter on values that are the same at all positions.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub struct Effort {
+    pub steps: u64,
+    pub interpreted: isize,
+}
+
+/// These give up within about 0.02 s, 0.2 s and 2 s.
+pub const QUICK: Effort = Effort { steps: 1 << 19, interpreted: 1 << 18 };
+pub const FAIR: Effort = Effort { steps: 1 << 23, interpreted: 1 << 20 };
+pub const THOROUGH: Effort = Effort { steps: 1 << 23, interpreted: 1 << 25 };
 
 /// With fewer cells a table of all positions is as quick.
 const LEAST_CELLS: usize = 8;
@@ -71,8 +79,8 @@ struct Searchable {
 }
 
 impl Board {
-    fn derive(game: &Own, steps: u64, budget: &Budget) -> Result<Self> {
-        let (layout, bdds, moves) = moves::derive(game, steps, budget)?;
+    fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<Self> {
+        let (layout, bdds, moves) = moves::derive(game, effort, budget)?;
         if moves.start.len() < LEAST_CELLS {
             return Err(obstacle(format_args!("play changes fewer than {LEAST_CELLS} cells")));
         }
@@ -108,24 +116,26 @@ impl Board {
     }
 }
 
-/// What is known of the board of one position.
+/// What is known of the board of one position, and the effort that is known not to find it.
 #[derive(Default)]
-pub struct Derivation(Mutex<(Option<Arc<Board>>, u64)>);
+pub struct Derivation(Mutex<(Option<Arc<Board>>, Effort)>);
 
 impl Derivation {
     pub fn found(&self) -> Option<Arc<Board>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 
-    /// The board, if it is found within so many steps. More steps never give another.
-    pub fn within(&self, game: &Own, steps: u64, budget: &Budget) -> Result<Option<Arc<Board>>> {
+    /// The board, if it is found with this effort. More effort never gives another.
+    pub fn within(&self, game: &Own, effort: Effort, budget: &Budget) -> Result<Option<Arc<Board>>> {
         let (board, tried) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if board.is_none() && *tried < steps {
-            match Board::derive(game, steps, budget) {
+        if board.is_none() && *tried < effort {
+            match Board::derive(game, effort, budget) {
                 Ok(found) => *board = Some(Arc::new(found)),
                 Err(error) => {
                     budget.poll()?;
-                    *tried = if error.kind() == ErrorKind::Budget { steps } else { u64::MAX };
+                    let may_fit = error.kind() == ErrorKind::Budget
+                        && (effort.steps < THOROUGH.steps || error.message() == moves::SLOW);
+                    *tried = if may_fit { effort } else { THOROUGH };
                     if *tried >= THOROUGH {
                         game.file.pool.program.note_obstacle(game.instance.game, &error);
                     }
@@ -135,7 +145,7 @@ impl Derivation {
         Ok(board.clone())
     }
 
-    /// Whether more steps might find a board.
+    /// Whether more effort might find a board.
     pub fn is_open(&self) -> bool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).1 < THOROUGH
     }

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::{Budget, Error, Result};
 
+use super::Effort;
 use super::layout::{Layout, arguments};
 use crate::game::Own;
 use crate::interpret::{Value, make_lasting};
@@ -33,6 +34,8 @@ pub struct Moves {
     /// The settings of the cells in which each square has one value. Play never leaves them.
     pub valid: Bdd,
 }
+
+pub const SLOW: &str = "the rule takes too long to list the moves of one position";
 
 fn too_many() -> Error {
     Error::budget("the rule has too many cells or moves")
@@ -77,16 +80,21 @@ pub fn call_of(game: &Own, option: &Symbolic, runner: &mut Runner) -> Result<Opt
 }
 
 /// Runs the rule until its layout grows no more.
-pub fn derive(game: &Own, mut steps: u64, budget: &Budget) -> Result<(Layout, Bdds, Moves)> {
+pub fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<(Layout, Bdds, Moves)> {
     if game.file.loopy {
         return Err(obstacle("its positions may come again"));
     } else if game.file.pool.program.has_changed.load(Relaxed) {
         return Err(obstacle("a value of the top level has been changed"));
     }
+    let mut steps = effort.steps;
     let mut layout = with_runner(game, &Bdds::new(steps), budget, |runner| Layout::of(game, runner))?;
     loop {
         let bdds = Bdds::new(steps);
-        let moves = with_runner(game, &bdds, budget, |runner| Pass::run(game, &mut layout, runner));
+        let moves = with_runner(game, &bdds, budget, |runner| {
+            runner.vm.state.patience = Some(effort.interpreted);
+            let moves = Pass::run(game, &mut layout, runner);
+            if runner.vm.state.patience < Some(0) { Err(Error::budget(SLOW)) } else { moves }
+        });
         // Once the steps are spent, any other obstacle may be an effect of that.
         check_steps(&bdds)?;
         match moves? {

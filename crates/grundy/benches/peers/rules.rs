@@ -40,7 +40,9 @@ fn command<'a>(position: &'a str, file: &'a str) -> Vec<&'a str> {
 fn both(position: &str, peer: &[&str], runs: usize) -> (Run, Option<Run>) {
     let [own, peer] = side_by_side([command(position, &file_of(position)), peer.to_vec()], runs);
     let own = own.expect("the program");
-    assert!(!own.output.contains("note:"), "{}", own.output);
+    // Any other note would say that the file is not compiled.
+    let mut notes = own.output.lines().filter(|line| line.starts_with("note:"));
+    assert!(notes.all(|note| note.contains("is not searched as a game on cells")), "{}", own.output);
     if let Some(answer) = peer.as_ref().map(|peer| peer.output.trim()) {
         let expected = if answer.parse::<u64>().is_ok() {
             format!("{VALUE}{answer},")
