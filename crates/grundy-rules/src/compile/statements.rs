@@ -69,7 +69,12 @@ impl<'a> Compiler<'a> {
             }
             // Where an exception is due, the interpreter lists the position.
             Action::Try(body, _, otherwise) => {
-                self.block(*body, ways).and_then(|()| self.block(*otherwise, ways))
+                let first = self.output.reasons.len();
+                let live = self.block(*body, ways);
+                for reason in self.output.reasons[first..].iter_mut().filter(|reason| reason.1 == RAISES) {
+                    *reason = (statement.span, "`try` catches an exception".into());
+                }
+                live.and_then(|()| self.block(*otherwise, ways))
             }
             Action::Continue => Err(self.go(ways.in_loop.expect("a loop")[0], None)),
             Action::Break => Err(self.go(ways.in_loop.expect("a loop")[1], None)),
