@@ -251,12 +251,15 @@ fn every_command_on_families_gives_the_same_on_a_cluster() {
     let alone = Settings { rule_files: vec!["take.py".into()], ..Settings::default() };
     let shared = Settings { cluster: Some(cluster.clone()), ..alone.clone() };
     let graph = "node_kayles(read('p.edges', header=False))";
+    // A period that follows from the rule needs no workers.
+    let proved = json!({"command": "period", "family": "take(n)"});
     for request in [
         json!({"command": "batch", "input": {"text": format!("cram(2,3)\ntake(9)\nnim(\n{graph}\n")}, "genus": true}),
         json!({"command": "table", "family": format!("take(n) + {graph}"), "ranges": ["n=0..40"], "format": "csv"}),
         json!({"command": "count", "family": "take(n)", "ranges": ["n=0..99"], "where": "n % 2"}),
         json!({"command": "check", "family": "take(n)", "ranges": ["n=0..99"], "holds": "value < 3"}),
-        json!({"command": "period", "family": "take(n)"}),
+        proved.clone(),
+        json!({"command": "period", "family": "take(2*n)"}),
         json!({"command": "period", "family": "take(n)", "ranges": ["n=5..200"], "where": "value == 2", "misere": true}),
         json!({"command": "guess", "family": "nim(a,b)", "where": "a < b"}),
         json!({"command": "guess", "family": "take(n)", "outcome": true}),
@@ -274,7 +277,7 @@ fn every_command_on_families_gives_the_same_on_a_cluster() {
             here.0.iter().all(|object| object["error"].is_null()) || request["command"] == "batch",
             "{here:?}"
         );
-        assert!(cluster.messages.load(Relaxed) > before, "{request}");
+        assert_eq!(cluster.messages.load(Relaxed) > before, request != proved, "{request}");
     }
 }
 
