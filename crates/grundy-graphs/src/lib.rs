@@ -1,5 +1,6 @@
 //! Graphs: the ways to write one, and what several games need to know of one. It names no game's rules.
 
+mod canonical;
 mod closed;
 mod combine;
 mod constructors;
@@ -17,6 +18,7 @@ mod sample;
 mod shape;
 mod symmetry;
 
+pub use canonical::canonical;
 pub use closed::Closed;
 pub use constructors::{CONSTRUCTORS, Constructor};
 pub use family::Family;

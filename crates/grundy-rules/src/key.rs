@@ -164,6 +164,27 @@ pub fn may_hold_a_set(bytes: &[u8]) -> bool {
     tokens.any(|token| matches!(token, Token::Many(Tag::Set | Tag::Frozen | Tag::Sum, _)))
 }
 
+/// Whether the arguments in a key hold a position of its own game, at any depth.
+pub fn holds_its_own_game(key: &[u8]) -> bool {
+    let mut reader = Reader::new(key);
+    let (game, mut open) = (reader.number(), vec![reader]);
+    while let Some(mut reader) = open.pop() {
+        while !reader.is_empty() {
+            let Token::Many(Tag::Sum, terms) = reader.token() else { continue };
+            for _ in 0..terms {
+                let (_copies, mut term) = (reader.number(), Reader::new(reader.bytes()));
+                match term.number() {
+                    own if own == game => return true,
+                    FOREIGN => _ = term.foreign_head(),
+                    _ => {}
+                }
+                open.push(term);
+            }
+        }
+    }
+    false
+}
+
 /// The rest of a key that was written here, so nothing is checked.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {

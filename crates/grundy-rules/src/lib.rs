@@ -242,9 +242,11 @@ impl RuleFile {
     fn own(&self, vm: &mut Vm, whole: &[u8]) -> Result<Own> {
         let ((game, arguments), mut key) = (vm.arguments(whole), Vec::new());
         key::put_number(game as i64, &mut key);
-        let mut fixed = vec![None; arguments.len()];
+        // A position among the arguments was packed whole, and may have other values for those that no move changes.
+        let (mut fixed, may_fix) = (vec![None; arguments.len()], !key::holds_its_own_game(whole));
         for (slot, argument) in arguments.iter().enumerate() {
-            let is_fixed = self.pool.program.analysis.is_fixed(game, slot, mutability(vm, argument)?);
+            let is_fixed =
+                may_fix && self.pool.program.analysis.is_fixed(game, slot, mutability(vm, argument)?);
             vm.pack(argument, if is_fixed { fixed[slot].insert(Vec::new()) } else { &mut key }, 0)?;
         }
         Ok(Own {

@@ -79,7 +79,9 @@ impl Vm<'_> {
         depth: usize,
     ) -> Result<bool> {
         let whole = match value {
-            Value::Object(object) if !object.class.can_change() && depth < MAX_DEPTH => {
+            Value::Object(object)
+                if !object.class.can_change() && !object.class.is_a_view() && depth < MAX_DEPTH =>
+            {
                 // A named tuple is equal to the plain one.
                 if let super::Class::NamedTuple(maker) = object.class {
                     oddities.push((out.len(), Some(maker as u64)));

@@ -49,6 +49,9 @@ impl Vm<'_> {
                 let returned = self.result_of_a_helper(name, &key)?;
                 Ok(returned.unwrap_or_else(|| Value::sum(vec![Term { copies: 1, key }])))
             }
+            Value::Object(view) if view.class.is_a_view() && positional.is_empty() && named.is_empty() => {
+                Ok(function.clone())
+            }
             // Such as `TypeVar("T")`.
             Value::Module(grundy_lang::script::Module::Typing) => Ok(function.clone()),
             _ => Err(function.is_not("a function to call")),

@@ -134,7 +134,7 @@ impl Vm<'_> {
             Value::Frozen(set) => {
                 set.borrow().iter().try_for_each(|member| self.check_key(&member.0, depth + 1))
             }
-            Value::Object(object) if !object.class.can_change() => {
+            Value::Object(object) if !object.class.can_change() && !object.class.is_a_view() => {
                 self.check_key(&object.contents, depth + 1)
             }
             Value::Str(letters) => self.spend(letters.len() / 8),
@@ -264,6 +264,11 @@ impl Vm<'_> {
 
     pub fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
         match container.container() {
+            _ if let Value::Object(edges) = container
+                && edges.class == super::Class::Edges =>
+            {
+                self.has_edge(&edges.setting, item)
+            }
             _ if container.kind().starts_with("byte")
                 && !item.small().is_some_and(|n| (0..256).contains(&n)) =>
             {

@@ -54,7 +54,9 @@ natives! {
     Sort "_sort" 1 2  Concatenate "_concatenate" 1 1  Cached "_cached" 2 2  IsSpelledOut "_is_spelled_out" 1 1
     CacheClear "_cache_clear" 1 1  IsCompiled "_is_compiled" 0 0  Matches "_matches" 2 2  Returned "_returned" 1 1
     Object "_object" 3 3  Record "_record" 2 2  Kind "_kind" 1 1  Contents "_contents" 1 1  Setting "_setting" 1 1
-    Maker "_maker" 1 1  FieldNames "_field_names" 1 1
+    Maker "_maker" 1 1  FieldNames "_field_names" 1 1  Options "options" 1 1
+    IsGraph "_is_graph" 1 1  Neighbors "graph_neighbors" 2 2  HasEdge "graph_has_edge" 3 3  Distance "graph_distance" 3 3
+    Subgraph "graph_subgraph" 2 2  Without "_without" 3 3  Components "_components" 1 1  Canonical "_canonical" 1 1
 }
 
 impl Native {
@@ -115,6 +117,7 @@ impl Vm<'_> {
     fn of_grundy(&self, name: &str) -> Option<Value> {
         match name {
             "WIN" | "LOSS" => Some(Value::Verdict(name == "WIN")),
+            "canonical" | "components" | "options" => self.library(name),
             _ => (self.program.registry.names)()
                 .contains(&name)
                 .then(|| Value::Foreign(Obj::new(name.into(), 0))),
@@ -281,6 +284,7 @@ impl Vm<'_> {
                     .ok_or_else(|| self.no_attribute("a function", &[], text))
             }
             _ if let Some(part) = of.part(text) => Ok(part),
+            Value::Sum(_) if let Some(graph) = self.graph(&of)? => self.attribute_of_graph(of, &graph, name),
             Value::Object(object) if object.class == super::Class::Deque && text == "maxlen" => {
                 Ok(object.setting.clone())
             }

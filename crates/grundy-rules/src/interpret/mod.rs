@@ -11,6 +11,7 @@ mod compare;
 mod eval;
 mod format;
 mod frame;
+mod graphs;
 mod held;
 mod iter;
 mod lasting;
@@ -20,6 +21,7 @@ mod natives;
 pub mod number;
 mod objects;
 mod operators;
+mod options;
 mod packing;
 mod sort;
 mod subscript;
@@ -72,6 +74,7 @@ pub struct State {
     /// Of each game, by slot.
     defaults: Vec<Vec<Value>>,
     methods: HashMap<(&'static str, usize), Value>,
+    graphs: graphs::RecentGraphs,
     /// A game, and those of its arguments that no move changes.
     pub parameters: (usize, Vec<Option<Value>>),
     /// The globals that compiled code has a copy of, and whether any such copy is out of date.
@@ -99,6 +102,7 @@ impl State {
             globals: vec![Value::Unbound; globals.len()],
             defaults: vec![Vec::new(); functions.len()],
             methods: HashMap::new(),
+            graphs: Default::default(),
             parameters: Default::default(),
             is_copied: vec![false; globals.len()],
             constants_changed: false,

@@ -179,6 +179,9 @@ impl Vm<'_> {
             },
             (Callable, [value]) => Value::Bool(value.kind() == "function"),
             (Isinstance, [value, types]) => Value::Bool(self.is_instance(value, types, 0)?),
+            (Len, [value]) if let Some(graph) = self.graph(value)? => {
+                return self.plain_native(Len, &[graph.nodes()]);
+            }
             (Len, [value]) => {
                 Value::wide(value.len().ok_or_else(|| value.is_not("something with a length"))?)
             }
@@ -219,6 +222,10 @@ impl Vm<'_> {
             (Keys | Values | Items, [object @ Value::Object(_)]) if object.len().is_some() => {
                 self.plain_native(native, std::slice::from_ref(object.container()))?
             }
+            (IsGraph | Neighbors | HasEdge | Distance | Subgraph | Without | Components | Canonical, _) => {
+                self.on_graphs(native, given)?
+            }
+            (Options, [position]) => self.options(position)?,
             (Object | Record | Kind | Contents | Setting | Maker | FieldNames, _) => {
                 self.on_objects(native, given)?
             }

@@ -19,6 +19,9 @@ pub enum Class {
     OrderedDict,
     Bytearray,
     Bytes,
+    /// `G.nodes` and `G.edges`, whose setting is the graph.
+    Nodes,
+    Edges,
     /// With the function that makes one.
     NamedTuple(usize),
     Dataclass(usize),
@@ -37,7 +40,8 @@ pub struct Object {
 
 impl Class {
     /// Keys hold their places, so the order must not change.
-    const OF_THE_LIBRARY: [Self; 6] = [Deque, Counter, DefaultDict, OrderedDict, Bytearray, Bytes];
+    const OF_THE_LIBRARY: [Self; 8] =
+        [Deque, Counter, DefaultDict, OrderedDict, Bytearray, Bytes, Nodes, Edges];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -47,6 +51,8 @@ impl Class {
             OrderedDict => "OrderedDict",
             Bytearray => "bytearray",
             Bytes => "bytes",
+            Nodes => "NodeView",
+            Edges => "EdgeView",
             NamedTuple(_) => "namedtuple",
             Dataclass(_) => "dataclass",
         }
@@ -76,6 +82,10 @@ impl Class {
 
     pub fn is_a_dict(self) -> bool {
         matches!(self, Counter | DefaultDict | OrderedDict)
+    }
+
+    pub fn is_a_view(self) -> bool {
+        matches!(self, Nodes | Edges)
     }
 
     fn is_bytes(self) -> bool {
@@ -182,7 +192,9 @@ impl Vm<'_> {
     pub fn item_of_object(&mut self, object: &Object, index: &Value) -> Result<Value> {
         let is_missing = |vm: &mut Self| vm.contains(&object.contents, index).map(|has| !has);
         match object.class {
-            Dataclass(_) => Err(exception("TypeError", "a dataclass has no items")),
+            Dataclass(_) | Nodes | Edges => {
+                Err(exception("TypeError", format_args!("a `{}` has no items by index", object.class.name())))
+            }
             Counter if is_missing(self)? => Ok(Value::Int(0)),
             DefaultDict if object.setting.truth() && is_missing(self)? => {
                 let made = self.call(&object.setting, Vec::new(), Vec::new())?;
@@ -239,6 +251,10 @@ impl Vm<'_> {
             (Some(NamedTuple(_)), ..) | (.., Some(NamedTuple(_))) => {
                 return self.binary(a.unnamed(), operator, b.unnamed()).map(Some);
             }
+            (Some(Nodes), And | Or | Sub | Xor, _) | (_, And | Or | Sub | Xor, Some(Nodes)) => {
+                let (a, b) = (self.members(a, false)?, self.members(b, false)?);
+                return self.binary(&a, operator, &b).map(Some);
+            }
             (None, Mul, Some(_)) if a.is_integer() => return self.operate_on_objects(b, Mul, a),
             (Some(Deque | Bytearray | Bytes), Mul, None) if b.is_integer() => "mul",
             (Some(Deque), Add, Some(Deque)) | (Some(Bytearray | Bytes), Add, Some(Bytearray | Bytes)) => {
@@ -284,6 +300,10 @@ impl Vm<'_> {
 
     pub fn objects_are_equal(&mut self, a: &Value, b: &Value, depth: usize) -> Result<bool> {
         match (a.class(), b.class()) {
+            (Some(Nodes | Edges), _) | (_, Some(Nodes | Edges)) => {
+                Err(exception("TypeError", "the nodes or edges of a graph are not compared")
+                    .with_hint("put `set(...)` around them"))
+            }
             (Some(Counter), Some(Counter)) => {
                 Ok(self.call_library("_Counter_equal", vec![a.clone(), b.clone()])?.truth())
             }
@@ -302,7 +322,7 @@ impl Vm<'_> {
             Some(Dataclass(maker)) => {
                 self.script.functions[maker].record.is_some_and(|record| record.is_ordered)
             }
-            other => !other.is_some_and(Class::is_a_dict),
+            other => !other.is_some_and(|class| class.is_a_dict() || class.is_a_view()),
         };
         match Self::comparable(a, b).filter(|_| has_order(a) && has_order(b)) {
             _ if let Some([a, b]) = self.octets(a, b)? => self.order(&a, &b, depth),

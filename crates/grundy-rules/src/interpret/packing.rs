@@ -76,7 +76,7 @@ impl Vm<'_> {
             Value::Set(_) => self.pack_members(Tag::Set, value, out, depth)?,
             Value::Frozen(_) => self.pack_members(Tag::Frozen, value, out, depth)?,
             Value::Dict(_) => self.pack_members(Tag::Dict, value, out, depth)?,
-            Value::Object(object) => {
+            Value::Object(object) if !object.class.is_a_view() => {
                 key::put(Token::Object, out);
                 key::put_number(object.class.number(), out);
                 [&object.contents, &object.setting]
@@ -89,7 +89,7 @@ impl Vm<'_> {
                     "TypeError",
                     format_args!("a `{}` cannot be an argument of a game", value.kind()),
                 );
-                return Err(if let Value::Iter(_) | Value::View(..) = value {
+                return Err(if let Value::Iter(_) | Value::View(..) | Value::Object(_) = value {
                     error.with_hint("put `tuple(...)` around it")
                 } else {
                     error

@@ -53,6 +53,9 @@ impl Vm<'_> {
                 found.ok_or_else(|| self.missing(index))?
             }
             Value::Object(object) => self.item_of_object(object, index)?,
+            Value::Sum(_) if self.graph(of)?.is_some() => {
+                self.on_graphs(super::Native::Neighbors, &[of.clone(), index.clone()])?
+            }
             // A type such as `tuple[int, ...]`.
             Value::Native(_) | Value::Module(_) => HINT,
             Value::Function(closure) if self.is_made_by(of, closure.function).is_some() => HINT,

@@ -2,10 +2,11 @@
 
 /// Each module, with the words of which a file must hold one to use it. Every run reads the library, so a module that
 /// cannot be used is left out.
-const MODULES: [(&[&str], &str); 7] = [
+const MODULES: [(&[&str], &str); 8] = [
     (&["bisect"], include_str!("bisection.py")),
     (&["byte"], include_str!("bytes.py")),
     (&["collections"], include_str!("containers.py")),
+    (&["canonical", "components", "degree", "has_node", "number_of", "without"], include_str!("graphs.py")),
     (&["heapq"], include_str!("heaps.py")),
     (&["operator"], include_str!("operators.py")),
     (&["collections", "dataclass", "NamedTuple"], include_str!("records.py")),

@@ -6,6 +6,7 @@ mod common;
 mod cpython;
 mod examples;
 mod faults;
+mod graphs;
 mod play;
 mod purity;
 

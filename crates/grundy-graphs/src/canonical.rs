@@ -1,0 +1,138 @@
+//! One numbering for all isomorphic graphs, by individualisation and refinement (McKay, 1981).
+//!
+//! Rules list their options with it, and certificates hold those, so the numbering that it chooses must not change.
+
+use grundy_core::{Budget, Error, Result};
+
+use crate::{Graph, Neighbours};
+
+/// It calls itself once for each vertex.
+const MAX_ORDER: usize = 1024;
+
+/// The numbering whose edges are least so far, and the vertices that were singled out on the way to it.
+struct Best {
+    edges: Vec<(usize, usize)>,
+    path: Vec<usize>,
+}
+
+struct Search<'a> {
+    graph: &'a Neighbours,
+    best: Option<Best>,
+    path: Vec<usize>,
+    budget: &'a Budget,
+}
+
+/// The same graph for any two that are isomorphic, and only for those.
+pub fn canonical(graph: &Neighbours, budget: &Budget) -> Result<Graph> {
+    let order = graph.order();
+    if order > MAX_ORDER {
+        return Err(Error::budget(format!("a canonical form is found for at most {MAX_ORDER} vertices")));
+    }
+    let mut search = Search { graph, best: None, path: Vec::new(), budget };
+    search.below(vec![0; order])?;
+    Ok(Graph { order, edges: search.best.expect("a numbering").edges })
+}
+
+impl Search<'_> {
+    /// Splits the classes until the members of each see the same classes. A class is named by the number of vertices before it.
+    fn refine(&self, classes: &mut [usize]) -> Result<()> {
+        let graph = self.graph;
+        let (mut seen, mut order) = (vec![Vec::new(); classes.len()], Vec::from_iter(0..classes.len()));
+        loop {
+            for (vertex, own) in seen.iter_mut().enumerate() {
+                own.clear();
+                own.extend([vertex].iter().chain(&graph[vertex]).map(|&other| classes[other]));
+                own[1..].sort_unstable();
+            }
+            self.budget.poll_after(20 * seen.iter().map(Vec::len).sum::<usize>() as u64)?;
+            order.sort_unstable_by_key(|&vertex| &seen[vertex]);
+            let (mut first, mut has_split) = (0, false);
+            for (place, &vertex) in order.iter().enumerate() {
+                first = if seen[vertex] == seen[order[first]] { first } else { place };
+                has_split |= std::mem::replace(&mut classes[vertex], first) != first;
+            }
+            if !has_split {
+                return Ok(());
+            }
+        }
+    }
+
+    fn are_twins(&self, u: usize, v: usize) -> bool {
+        let others = |own: usize| self.graph[own].iter().filter(move |&&other| other != u && other != v);
+        others(u).eq(others(v))
+    }
+
+    /// Tries each vertex of the first class that has several. It gives the depth from which the search is to go on.
+    fn below(&mut self, mut classes: Vec<usize>) -> Result<usize> {
+        self.refine(&mut classes)?;
+        let (depth, mut sizes) = (self.path.len(), vec![0; classes.len()]);
+        classes.iter().for_each(|&class| sizes[class] += 1);
+        let Some(class) = sizes.iter().position(|&size| size > 1) else { return Ok(self.weigh(&classes)) };
+        let mut tried = Vec::new();
+        for vertex in (0..classes.len()).filter(|&vertex| classes[vertex] == class) {
+            if tried.iter().any(|&earlier| self.are_twins(earlier, vertex)) {
+                continue;
+            }
+            tried.push(vertex);
+            self.path.push(vertex);
+            let finer = classes
+                .iter()
+                .enumerate()
+                .map(|(other, &own)| own + usize::from(own == class && other != vertex));
+            let back = self.below(finer.collect())?;
+            self.path.pop();
+            if back < depth {
+                return Ok(back);
+            }
+        }
+        Ok(depth)
+    }
+
+    /// A tie with the best is an automorphism. It takes all that is left below the fork to what has been tried.
+    fn weigh(&mut self, numbers: &[usize]) -> usize {
+        let renamed = |(u, v): (usize, usize)| (numbers[u].min(numbers[v]), numbers[u].max(numbers[v]));
+        let mut edges = Vec::from_iter(self.graph.edges().map(renamed));
+        edges.sort_unstable();
+        match &self.best {
+            Some(best) if best.edges == edges => {
+                return best.path.iter().zip(&self.path).take_while(|(a, b)| a == b).count();
+            }
+            Some(best) if best.edges < edges => {}
+            _ => self.best = Some(Best { edges, path: self.path.clone() }),
+        }
+        self.path.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use grundy_core::{Call, Limits};
+
+    use super::*;
+    use crate::{Kind, Shape};
+
+    #[test]
+    fn each_class_has_a_form_of_its_own_under_any_names() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::new(Limits::with_memory(1 << 24)));
+        let listed = [("graphs", 0u32), ("graphs", 7), ("trees", 12)]
+            .map(|(name, order)| crate::generate(&Call::new(name, [order])).unwrap());
+        let regular =
+            (5..14u32)
+                .map(|n| Call::new("petersen", [n, 2]).into())
+                .chain([Call::new("hypercube", [5u32]).into()]);
+        let (mut forms, mut count) = (HashSet::new(), 0);
+        for data in listed.into_iter().flatten().map(|data| data.unwrap().unwrap()).chain(regular) {
+            let graph = Shape::of(&data, Kind::Simple).unwrap().neighbours().unwrap();
+            let (form, mut names) = (canonical(&graph, &budget).unwrap(), Vec::from_iter(0..graph.order()));
+            for _ in 0..3 {
+                rng.shuffle(&mut names);
+                assert_eq!(canonical(&graph.induced(&names), &budget).unwrap(), form);
+            }
+            forms.insert((form.order, form.edges));
+            count += 1;
+        }
+        assert_eq!((forms.len(), count), (1 + 1044 + 551 + 10, forms.len()));
+    }
+}
