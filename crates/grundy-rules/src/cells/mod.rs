@@ -33,7 +33,7 @@ pub struct Effort {
     pub interpreted: isize,
 }
 
-/// These give up within about 0.02 s, 0.2 s and 2 s.
+/// A step of the interpreter costs many times one on the diagrams, so the most of them comes last.
 pub const QUICK: Effort = Effort { steps: 1 << 19, interpreted: 1 << 18 };
 pub const FAIR: Effort = Effort { steps: 1 << 23, interpreted: 1 << 20 };
 pub const THOROUGH: Effort = Effort { steps: 1 << 23, interpreted: 1 << 25 };
