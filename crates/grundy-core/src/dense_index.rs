@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use crate::{Call, Data, Move};
+use crate::{Call, Convention, Data, Move, Result, SolveContext, Source};
 
 /// How the positions below a start are laid out.
 pub enum DenseIndex {
@@ -17,8 +17,8 @@ pub enum DenseIndex {
 /// The integers of a call that place its position in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coordinates {
-    /// So many of the first arguments, as in `wythoff(3,5)`.
-    Arguments(usize),
+    /// Some arguments that are written by their places, with a bit for each: `0b11` for `wythoff(3,5)`.
+    Arguments(u32),
     /// The members of the first argument, as in `chomp([4,3,1])`.
     Members,
 }
@@ -28,8 +28,10 @@ impl Coordinates {
         let mut positional =
             call.args.iter_mut().take_while(|arg| arg.keyword.is_none()).map(|arg| &mut arg.data);
         match self {
-            Coordinates::Arguments(count) => {
-                Some(Vec::from_iter(positional.take(count))).filter(|places| places.len() == count)
+            Coordinates::Arguments(bits) => {
+                let chosen = positional.zip(0..32).filter(|(_, place)| bits >> place & 1 == 1);
+                Some(Vec::from_iter(chosen.map(|(data, _)| data)))
+                    .filter(|places| places.len() as u32 == bits.count_ones())
             }
             Coordinates::Members => match positional.next()? {
                 Data::List(members) | Data::Tuple(members) => Some(members.iter_mut().collect()),
@@ -55,6 +57,27 @@ impl Coordinates {
             .zip(coordinates)
             .for_each(|(place, &number)| *place = number.into());
     }
+}
+
+/// A run of positions whose coordinates differ only in one, which rises by 1 each time.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// The coordinates of the first.
+    pub first: &'a [u64],
+    /// The one that rises.
+    pub axis: usize,
+    /// Which play.
+    pub convention: Convention,
+    /// Whether 1 may stand for every value but 0.
+    pub outcomes: bool,
+    /// The cells that a table for the whole family is worth.
+    pub cells: u64,
+}
+
+/// A game that keeps a table of its own, for the positions whose [`Coordinates`] are no larger than its own.
+pub trait Lines {
+    /// Writes the values of one or more of the first positions of a line, and gives how many.
+    fn line(&self, line: Line, values: &mut [u64], context: &SolveContext) -> Result<(usize, Source)>;
 }
 
 /// Two unordered piles. A move goes any distance down a line: it lowers one pile, or both by the same amount.

@@ -267,9 +267,14 @@ pub trait Game: Send + Sync {
         None
     }
 
-    /// Which integers of its call place it in the table of its [`dense_index`](Self::dense_index) or its [`heap`](Self::heap). One such
-    /// table then serves all positions whose calls differ only in having smaller ones there.
+    /// Which integers of its call place it in the table of its [`dense_index`](Self::dense_index), its [`heap`](Self::heap) or its
+    /// [`lines`](Self::lines). One such table then serves all positions whose calls differ only in having smaller ones there.
     fn coordinates(&self) -> Option<Coordinates> {
+        None
+    }
+
+    /// Its own way to solve many positions of a family at once.
+    fn lines(&self) -> Option<&dyn crate::Lines> {
         None
     }
 

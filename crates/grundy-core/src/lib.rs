@@ -36,7 +36,7 @@ pub use args::{Args, Param, Scope};
 pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
 pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Stream, Sum, Term, brief};
-pub use dense_index::{Coordinates, DenseIndex, Diagonal, PairRules, Pairs, Ranked};
+pub use dense_index::{Coordinates, DenseIndex, Diagonal, Line, Lines, PairRules, Pairs, Ranked};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use files::{Contents, Draft, Files, MAX_FILE_BYTES};
 pub use game::{

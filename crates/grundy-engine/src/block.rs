@@ -1,6 +1,6 @@
 //! The values of many positions of one game at once, so that a family costs little more than the sweep of its corner.
 
-use grundy_core::{Convention, DenseIndex, Game, Heap, Outcome, Result, Value};
+use grundy_core::{Convention, DenseIndex, Game, Heap, Line, Lines, Outcome, Result, Value};
 
 use crate::sweep::{Filled, fill_pairs, fill_ranked};
 use crate::{Answer, Engine, How, Query};
@@ -16,6 +16,8 @@ enum Table<'a> {
     /// It is made longer as it is read.
     Heap(&'a dyn Heap),
     Swept(Filled<'a>, How),
+    /// The game's own, with whether outcomes are enough, and the cells that it is worth.
+    Own(&'a dyn Lines, bool, u64),
 }
 
 impl Engine {
@@ -31,7 +33,7 @@ impl Engine {
             (_, Some(DenseIndex::Ranked(ranked))) => {
                 fill_ranked(ranked, corner, most, &context)?.map(|(filled, how)| Table::Swept(filled, how))
             }
-            (None, None) => None,
+            (None, None) => corner.lines().map(|lines| Table::Own(lines, query.outcome_only, most)),
         };
         Ok(table.map(|table| Block { engine: self, convention: query.convention, table }))
     }
@@ -49,6 +51,12 @@ impl Block<'_> {
                 written.map(|(count, source)| (count, How::source(source)))
             }
             Table::Swept(filled, how) => Some((filled(first, axis, values), how.clone())),
+            &Table::Own(lines, outcomes, cells) => {
+                let line = Line { first, axis, convention: self.convention, outcomes, cells };
+                let (count, source) =
+                    self.engine.with_context(|context| lines.line(line, values, context))?;
+                return Ok(Some((count, How::source(source))));
+            }
         };
         self.engine.budget().poll_after(values.len() as u64)?;
         Ok(written.filter(|(count, _)| *count > 0))

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Algorithm, Convention, ErrorKind, Game, Goal, Identity, Result, Sink, SolveContext, Source, Value,
-    fingerprint,
+    Algorithm, Budget, Convention, ErrorKind, Game, Goal, Identity, Result, Sink, SolveContext, Source,
+    Value, fingerprint,
 };
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -13,9 +13,9 @@ use num_traits::Zero;
 use crate::cells::{Effort, FAIR, QUICK, THOROUGH};
 use crate::game::Own;
 use crate::listing::Listing;
-use crate::machine::{Instance, Machine};
-use crate::memo::{Memo, Stop};
-use crate::pool::Pool;
+use crate::machine::Instance;
+use crate::memo::{Memo, Stop, Watch};
+use crate::pool::{Lent, Pool};
 
 /// A pruned search gains little on a start with fewer options than this.
 const BROAD: usize = 12;
@@ -24,9 +24,56 @@ const BROAD: usize = 12;
 /// never delayed, and a rule that does not fit loses only a part of its time.
 const TRIES: [(usize, Effort); 3] = [(48, QUICK), (8192, FAIR), (1 << 20, THOROUGH)];
 
-/// The tables of a file, by instance, convention and whether they hold outcomes. `None` stands for one that gave up.
-/// The file is held so that no other can take its address.
-struct Memos(HashMap<(Arc<Instance>, Convention, bool), Option<Box<Memo>>>, #[expect(dead_code)] Arc<Pool>);
+/// A pruned search is likely to win on a game that has so many scattered positions, and no value this large.
+const MANY: usize = 20_000;
+const LARGE: u32 = 8;
+
+/// An instance, a convention, and whether outcomes are enough.
+type Name = (Arc<Instance>, Convention, bool);
+
+/// The tables of a file. `None` stands for one that gave up. The file is held so that no other can take its address.
+struct Memos(HashMap<Name, Option<Box<Table>>>, #[expect(dead_code)] Arc<Pool>);
+
+struct Table {
+    memo: Memo,
+    /// Whether one of its positions has been found to be no game on cells. The others are then not tried.
+    has_no_cells: bool,
+}
+
+/// Looks for a better way to solve a start, as the memo grows.
+struct Lookout<'a> {
+    game: &'a Own,
+    budget: &'a Budget,
+    tries: &'a [(usize, Effort)],
+    /// The scattered positions at the last try, or at the start.
+    before: usize,
+    may_yield: bool,
+}
+
+impl Watch for Lookout<'_> {
+    fn scattered(&mut self, count: usize, largest: u32) -> Result<(), Stop> {
+        let Self { game, budget, .. } = *self;
+        if let Some((&(positions, effort), later)) = self.tries.split_first()
+            && count >= self.before + positions
+        {
+            if game.derivation.within(game, effort, budget)?.is_some() {
+                return Err(Stop::Search);
+            }
+            (self.before, self.tries) = (count, if game.derivation.is_open() { later } else { &[] });
+        }
+        let suits_a_search = largest < LARGE && count >= MANY && std::mem::take(&mut self.may_yield);
+        if suits_a_search && game.list(BROAD, budget)?.1.len() >= BROAD { Err(Stop::Search) } else { Ok(()) }
+    }
+}
+
+/// Stops at so many scattered positions.
+struct UpTo(usize);
+
+impl Watch for UpTo {
+    fn scattered(&mut self, count: usize, _: u32) -> Result<(), Stop> {
+        if count < self.0 { Ok(()) } else { Err(Stop::Search) }
+    }
+}
 
 pub struct ByMemo<'a> {
     pub game: &'a Own,
@@ -53,7 +100,7 @@ impl ByMemo<'_> {
         &self,
         outcomes: bool,
         context: &SolveContext,
-        work: impl FnOnce(&mut Memo, &Machine) -> Result<T, Stop>,
+        work: impl FnOnce(&mut Memo, &Lent) -> Result<T, Stop>,
     ) -> Result<Option<T>> {
         let (Own { file, instance, key, .. }, budget) = (self.game, context.budget);
         if self.game.derivation.found().is_some() {
@@ -67,42 +114,22 @@ impl ByMemo<'_> {
             }
             let (machine, is_new) = (self.game.machine(true, budget)?, !memos.contains_key(&name));
             if is_new {
-                let mut memo = Box::new(Memo::new(self.convention, outcomes, budget)?);
+                let mut memo = Memo::new(self.convention, outcomes, file.pace, budget)?;
                 if let Some(saver) = budget.saver(format_args!("memo"), || Some(self.identity(outcomes))) {
                     memo.resume(saver, &machine.tables, budget)?;
                 }
-                memos.insert(name.clone(), Some(memo));
+                memos.insert(name.clone(), Some(Box::new(Table { memo, has_no_cells: false })));
             }
             let slot = memos.get_mut(&name).expect("a table");
-            let Some(memo) = slot else { return Ok(None) };
-            memo.may_yield = !outcomes;
-            let mut result = Err(Stop::Pause);
-            for (positions, effort) in if memo.has_no_cells { &[][..] } else { &TRIES }.iter().copied() {
-                memo.pause_after(positions);
-                result = memo.value(key, &machine, context).map(drop);
-                memo.pause_after(usize::MAX);
-                if !matches!(result, Err(Stop::Pause)) {
-                    break;
-                } else if self.game.derivation.within(self.game, effort, budget)?.is_some() {
-                    return Ok(None);
-                } else if !self.game.derivation.is_open() {
-                    memo.has_no_cells = true;
-                    break;
-                }
+            let Some(Table { memo, has_no_cells }) = slot.as_deref_mut() else { return Ok(None) };
+            let (tries, before) = (if *has_no_cells { &[][..] } else { &TRIES }, memo.scattered());
+            let mut lookout = Lookout { game: self.game, budget, tries, before, may_yield: !outcomes };
+            let result = memo.value(key, &machine, &mut lookout, context);
+            if self.game.derivation.found().is_some() {
+                return Ok(None);
             }
-            if let Err(Stop::Pause) = result {
-                result = memo.value(key, &machine, context).map(drop);
-            }
-            if let Err(Stop::Search) = result {
-                let mut listing = Listing::new(budget);
-                listing.fill(&machine, key, BROAD)?;
-                if listing.len() < BROAD {
-                    memo.may_yield = false;
-                    result = memo.value(key, &machine, context).map(drop);
-                }
-            }
-            memo.may_yield = false;
-            match result.and_then(|()| work(memo, &machine)) {
+            *has_no_cells |= !self.game.derivation.is_open();
+            match result.and_then(|_| work(memo, &machine)) {
                 Ok(found) => Ok(Some(found)),
                 Err(Stop::Error(error)) => {
                     if error.kind() == ErrorKind::Budget && budget.poll().is_ok() {
@@ -110,7 +137,7 @@ impl ByMemo<'_> {
                     }
                     Err(error)
                 }
-                Err(Stop::Sums | Stop::Search | Stop::Pause) => {
+                Err(Stop::Sums | Stop::Search | Stop::Threads) => {
                     *slot = None;
                     Ok(None)
                 }
@@ -133,7 +160,7 @@ impl ByMemo<'_> {
         &self,
         zero_only: bool,
         context: &SolveContext,
-        mut work: impl FnMut(&mut Memo, &Machine) -> Result<T, Stop>,
+        mut work: impl FnMut(&mut Memo, &Lent) -> Result<T, Stop>,
     ) -> Result<Option<(T, Source)>> {
         if zero_only
             && !self.has_values(context)
@@ -143,6 +170,24 @@ impl ByMemo<'_> {
         }
         let found = if self.game.has_value() { self.with_memo(false, context, work)? } else { None };
         Ok(found.map(|found| (found, Source::Memo { outcomes: false })))
+    }
+
+    /// Writes the values of the game and of the positions after it, whose keys are given. They lie below a corner, and are
+    /// worth so many cells.
+    pub fn line(
+        &self,
+        key: impl Fn(usize) -> Vec<u8>,
+        (corner, cells): (&[u8], u64),
+        outcomes: bool,
+        line: &mut [u64],
+        context: &SolveContext,
+    ) -> Result<Option<(usize, Source)>> {
+        self.by_either(outcomes, context, |memo, machine| {
+            memo.expect(corner, cells, machine, context.budget)?;
+            // A position that may suit another way ends the line, and so comes first in the next.
+            let watch = &mut UpTo(memo.scattered() + TRIES[0].0);
+            Ok(memo.line(&key, line, machine, watch, context))
+        })
     }
 }
 
@@ -154,7 +199,7 @@ impl Algorithm for ByMemo<'_> {
 
     fn value(&mut self, context: &SolveContext) -> Result<Option<(Value, Source)>> {
         self.by_either(false, context, |memo, machine| {
-            memo.value(&self.game.key, machine, context).map(Value::new)
+            memo.value(&self.game.key, machine, &mut (), context).map(Value::new)
         })
     }
 
@@ -163,7 +208,7 @@ impl Algorithm for ByMemo<'_> {
             return Ok(None);
         }
         self.by_either(true, context, |memo, machine| {
-            memo.value(&self.game.key, machine, context).map(|value| value.is_zero())
+            memo.value(&self.game.key, machine, &mut (), context).map(|value| value.is_zero())
         })
     }
 
@@ -179,7 +224,7 @@ impl Algorithm for ByMemo<'_> {
                     if !memo.adds() && (copies > 1 || listing.option(index).len() > 1) {
                         return Err(Stop::Sums);
                     }
-                    value ^= memo.value(part, machine, context)? * (copies % 2);
+                    value ^= memo.value(part, machine, &mut (), context)? * (copies % 2);
                 }
                 wanted.extend((value == *goal.value.integer()).then_some(index));
                 if !goal.all && !wanted.is_empty() {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Algorithm, Budget, Call, Convention, DynRuleset, Error, Game, Origin, Period, Result, Sequence,
-    SolveContext, Theorem, brief,
+    Algorithm, Budget, Call, Convention, Coordinates, DynRuleset, Error, Game, Lines, Origin, Period, Result,
+    Sequence, SolveContext, Theorem, brief,
 };
 
 use crate::RuleFile;
@@ -113,6 +113,15 @@ impl Game for Own {
     ) -> Result<Option<(Period, &'static Theorem)>> {
         let Sequence::Values(place) = of else { return Ok(None) };
         crate::period::prove(self, place, convention, context)
+    }
+
+    fn coordinates(&self) -> Option<Coordinates> {
+        Some(Coordinates::Arguments(self.coordinate_slots()))
+            .filter(|&kind| kind != Coordinates::Arguments(0))
+    }
+
+    fn lines(&self) -> Option<&dyn Lines> {
+        Some(self)
     }
 
     fn algorithms(&self, convention: Convention) -> Vec<Box<dyn Algorithm + '_>> {

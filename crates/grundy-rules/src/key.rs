@@ -199,6 +199,10 @@ impl<'a> Reader<'a> {
         Self { rest: key, run: 0 }
     }
 
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rest.is_empty()
     }

@@ -23,6 +23,7 @@ mod heap;
 mod interpret;
 mod key;
 mod library;
+mod lines;
 mod listing;
 mod machine;
 mod memo;
@@ -51,6 +52,7 @@ pub use self::heap::Heaps;
 use self::interpret::{Value, Vm, may_be_a_game};
 use self::key::{FOREIGN, Reader};
 use self::machine::Instance;
+use self::memo::Pace;
 use self::orders::Orders;
 use self::pool::Pool;
 use self::program::Program;
@@ -69,6 +71,8 @@ pub struct RuleFile {
     digest: Digest,
     loopy: bool,
     compiles: bool,
+    /// The pace at which more threads join its memo.
+    pace: Pace,
     /// Present if its games must not depend on the order of a set.
     orders: Option<Arc<Mutex<Orders>>>,
 }
@@ -111,7 +115,16 @@ impl RuleFile {
             Ok([false, true].map(names))
         })?;
         let digest = Digest::of(|write| write(text.as_bytes()));
-        Ok(Self { pool, names, plain_functions, digest, loopy: false, compiles: true, orders: None })
+        Ok(Self {
+            pool,
+            names,
+            plain_functions,
+            digest,
+            loopy: false,
+            compiles: true,
+            pace: Pace::WORTH_THREADS,
+            orders: None,
+        })
     }
 
     /// The same file, where positions may come again and endless play is a draw.
@@ -122,6 +135,11 @@ impl RuleFile {
     /// The same file, with nothing compiled.
     pub fn interpreted(self) -> Self {
         Self { compiles: false, ..self }
+    }
+
+    /// The same file, whose memo takes all threads from the start, however quick its positions are.
+    pub fn with_eager_threads(self) -> Self {
+        Self { pace: Pace::default(), ..self }
     }
 
     /// The same file, for functions that were taken from Python, where a set has no order that they may rest on.

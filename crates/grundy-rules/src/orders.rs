@@ -57,15 +57,20 @@ fn meaning(
     Ok(Some((verdict, (0..listing.len()).map(option).collect())))
 }
 
+impl Own {
+    /// Whether its arguments hold a set, or its file may make one.
+    pub fn may_make_sets(&self) -> bool {
+        let mut packed = self.instance.fixed.iter().flatten().chain([&self.key]);
+        self.file.pool.program.analysis.makes_sets() || packed.any(|bytes| key::may_hold_a_set(bytes))
+    }
+}
+
 impl Orders {
     /// Lists the first positions from this start in each order.
     pub fn check(&mut self, start: &Own, budget: &Budget) -> Result<()> {
         let program = &start.file.pool.program;
-        let mut packed = start.instance.fixed.iter().flatten().chain([&start.key]);
         self.spent = (self.spent - STEPS_EACH).max(0);
-        if self.spent >= FIRST_STEPS
-            || !program.analysis.makes_sets() && !packed.any(|bytes| key::may_hold_a_set(bytes))
-        {
+        if self.spent >= FIRST_STEPS || !start.may_make_sets() {
             return Ok(());
         }
         if self.machines.is_empty() {

@@ -52,6 +52,14 @@ impl Pool {
     }
 }
 
+impl Lent {
+    /// What lends another thread a machine like this one.
+    pub fn lender<'a>(&self, budget: &'a Budget) -> impl Fn() -> Result<Lent> + Sync + use<'a> {
+        let (pool, instance, compiles) = (self.1.clone(), self.instance().clone(), self.compiles.get());
+        move || pool.lend(&instance, compiles, budget)
+    }
+}
+
 impl Deref for Lent {
     type Target = Machine;
 

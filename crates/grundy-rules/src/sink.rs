@@ -20,8 +20,8 @@ pub enum At<'a> {
     Key(&'a [u8]),
 }
 
-/// A box of cells, as compiled code reads it. A cell holds the complement of a value, or 0. The last axis varies fastest.
-#[derive(Clone, Copy, Default)]
+/// A box of cells, as compiled code reads it. A cell holds a value with its [`known_bit`], or 0. The last axis varies fastest.
+#[derive(Clone, Copy, Default, PartialEq)]
 #[repr(C)]
 pub struct Layout {
     pub address: usize,
@@ -30,6 +30,11 @@ pub struct Layout {
 }
 
 pub type Layouts = [Layout; MAX_TABLES];
+
+/// The top bit of a cell.
+pub const fn known_bit(wide: bool) -> u32 {
+    if wide { 1 << 31 } else { 1 << 15 }
+}
 
 /// What the options of a position are wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +66,6 @@ impl Mode {
 
 pub trait Sink {
     /// Takes some copies of a part of the next option, and gives the value of one. `None` stops the run.
-    /// A count of 0 only asks: the code itself will end that option.
     fn part(&mut self, at: At, copies: u64) -> Option<u32>;
 
     /// Ends an option, whose parts had this value in all.

@@ -11,7 +11,7 @@ use crate::interpret::{Key, Value, make_lasting};
 use crate::key::Reader;
 use crate::listing::Listing;
 use crate::symbolic::bdd::{Bdd, Bdds, FALSE, TRUE};
-use crate::symbolic::{Digits, Items, Runner, Sequence, Symbolic, obstacle, used_as_a_number};
+use crate::symbolic::{Digits, Items, Runner, Sequence, Symbolic, obstacle, too_many, used_as_a_number};
 
 /// The values that one square may have. An integer outside this range is a mask instead.
 const MAX_CHOICES: usize = 6;
@@ -90,7 +90,7 @@ impl Shape {
     fn of(value: &Value, runner: &mut Runner) -> Result<Self> {
         let kind = Symbolic::Known(value.clone()).sequence();
         if value.len().is_some_and(|len| len > MAX_ITEMS as i128) && value.kind() != "range" {
-            return Err(Error::budget("the rule has too many cells or moves"));
+            return Err(too_many());
         }
         let packed = pack(value, runner)?;
         Ok(match (kind, value) {

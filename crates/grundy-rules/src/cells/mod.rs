@@ -13,11 +13,11 @@ mod tree;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use grundy_core::{Budget, DynRuleset, ErrorKind, ProofStatus, Result, Theorem, fingerprint};
+use grundy_core::{Budget, DynRuleset, Error, ErrorKind, ProofStatus, Result, Theorem, fingerprint};
 
 use self::layout::Layout;
 pub use self::layout::arguments;
-use self::moves::Moves;
+use self::moves::{Failure, Moves};
 pub use self::moves::{call_of, with_runner};
 use self::node_kayles::Conflicts;
 use self::packed::Changes;
@@ -34,8 +34,8 @@ pub struct Effort {
 }
 
 /// A step of the interpreter costs many times one on the diagrams, so the most of them comes last.
-pub const QUICK: Effort = Effort { steps: 1 << 19, interpreted: 1 << 18 };
-pub const FAIR: Effort = Effort { steps: 1 << 23, interpreted: 1 << 20 };
+pub const QUICK: Effort = Effort { steps: 1 << 19, interpreted: 1 << 16 };
+pub const FAIR: Effort = Effort { steps: 1 << 23, interpreted: 1 << 17 };
 pub const THOROUGH: Effort = Effort { steps: 1 << 23, interpreted: 1 << 25 };
 
 /// With fewer cells a table of all positions is as quick.
@@ -79,16 +79,16 @@ struct Searchable {
 }
 
 impl Board {
-    fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<Self> {
+    fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<Self, Failure> {
         let (layout, bdds, moves) = moves::derive(game, effort, budget)?;
         if moves.start.len() < LEAST_CELLS {
-            return Err(obstacle(format_args!("play changes fewer than {LEAST_CELLS} cells")));
+            return Err(obstacle(format_args!("play changes fewer than {LEAST_CELLS} cells")).into());
         }
         let structure = Self::classify(&moves, &bdds);
         moves::check_steps(&bdds)?;
         let print = fingerprint(moves.words(&bdds));
         let board = Self { layout, start: moves.start, structure: structure?, print };
-        board.check_first_moves(game, budget).map(|()| board)
+        Ok(board.check_first_moves(game, budget).map(|()| board)?)
     }
 
     fn classify(moves: &Moves, bdds: &Bdds) -> Result<Structure> {
@@ -131,10 +131,11 @@ impl Derivation {
         if board.is_none() && *tried < effort {
             match Board::derive(game, effort, budget) {
                 Ok(found) => *board = Some(Arc::new(found)),
-                Err(error) => {
+                Err(failure) => {
                     budget.poll()?;
-                    let may_fit = error.kind() == ErrorKind::Budget
-                        && (effort.steps < THOROUGH.steps || error.message() == moves::SLOW);
+                    let (is_slow, error) = (matches!(failure, Failure::Slow), Error::from(failure));
+                    let may_fit =
+                        is_slow || error.kind() == ErrorKind::Budget && effort.steps < THOROUGH.steps;
                     *tried = if may_fit { effort } else { THOROUGH };
                     if *tried >= THOROUGH {
                         game.file.pool.program.note_obstacle(game.instance.game, &error);

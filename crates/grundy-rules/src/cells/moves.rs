@@ -10,7 +10,7 @@ use super::layout::{Layout, arguments};
 use crate::game::Own;
 use crate::interpret::{Value, make_lasting};
 use crate::symbolic::bdd::{Bdd, Bdds, FALSE, TRUE};
-use crate::symbolic::{Count, Runner, Source, Symbolic, obstacle};
+use crate::symbolic::{Count, Runner, Source, Symbolic, obstacle, too_many};
 
 const MAX_CELLS: usize = 1024;
 const MAX_MOVES: usize = 4096;
@@ -35,10 +35,26 @@ pub struct Moves {
     pub valid: Bdd,
 }
 
-pub const SLOW: &str = "the rule takes too long to list the moves of one position";
+/// Why a rule has given no moves.
+pub enum Failure {
+    /// The interpreter has used up its steps.
+    Slow,
+    Other(Error),
+}
 
-fn too_many() -> Error {
-    Error::budget("the rule has too many cells or moves")
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Failure::Other(error)
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Slow => Error::budget("the rule takes too long to list the moves of one position"),
+            Failure::Other(error) => error,
+        }
+    }
 }
 
 pub fn check_steps(bdds: &Bdds) -> Result<()> {
@@ -80,11 +96,11 @@ pub fn call_of(game: &Own, option: &Symbolic, runner: &mut Runner) -> Result<Opt
 }
 
 /// Runs the rule until its layout grows no more.
-pub fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<(Layout, Bdds, Moves)> {
+pub fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<(Layout, Bdds, Moves), Failure> {
     if game.file.loopy {
-        return Err(obstacle("its positions may come again"));
+        return Err(obstacle("its positions may come again").into());
     } else if game.file.pool.program.has_changed.load(Relaxed) {
-        return Err(obstacle("a value of the top level has been changed"));
+        return Err(obstacle("a value of the top level has been changed").into());
     }
     let mut steps = effort.steps;
     let mut layout = with_runner(game, &Bdds::new(steps), budget, |runner| Layout::of(game, runner))?;
@@ -93,11 +109,15 @@ pub fn derive(game: &Own, effort: Effort, budget: &Budget) -> Result<(Layout, Bd
         let moves = with_runner(game, &bdds, budget, |runner| {
             runner.vm.state.patience = Some(effort.interpreted);
             let moves = Pass::run(game, &mut layout, runner);
-            if runner.vm.state.patience < Some(0) { Err(Error::budget(SLOW)) } else { moves }
+            Ok(if runner.vm.state.patience < Some(0) {
+                Err(Failure::Slow)
+            } else {
+                moves.map_err(Failure::Other)
+            })
         });
         // Once the steps are spent, any other obstacle may be an effect of that.
         check_steps(&bdds)?;
-        match moves? {
+        match moves?? {
             Some(moves) => return Ok((layout, bdds, moves)),
             None => steps = bdds.steps_left(),
         }

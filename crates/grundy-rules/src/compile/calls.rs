@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
+use cranelift_codegen::ir::condcodes::IntCC;
+
 use super::emit::RAISES;
 use super::statements::Ways;
 use super::val::{Closure, Frame, Source, Val};
 use super::{Body, Compiler, Dead, Live, MAX_LEVELS, Ty};
 use crate::binding::{Bound, bind};
 use crate::interpret::{Native, Value};
+use crate::runtime::seq::{ITEMS, LEN};
 
 impl<'a> Compiler<'a> {
     /// `rest` is a tuple of more positional arguments, whose number is not known.
@@ -89,14 +92,18 @@ impl<'a> Compiler<'a> {
         if is_cached {
             self.check_hashable(fixed.iter().chain(&rest).chain(named.iter().map(|(_, val)| val)))?;
         }
-        // The usual case is that it holds just the arguments that are still needed.
         if let Some(more) = rest.take_if(|_| !function.star || fixed.len() < function.positional) {
             let is_needed = |slot: &usize| {
                 default(*slot).is_none() && named.iter().all(|(name, _)| *name != function.locals[*slot])
             };
             let count = (fixed.len()..function.positional).take_while(is_needed).count();
             let has_rest = function.star && fixed.len() + count == function.positional;
-            fixed.extend(self.unpack(&more, count + usize::from(has_rest), has_rest.then_some(count))?);
+            let is_open = |slot: &usize| named.iter().all(|(name, _)| *name != function.locals[*slot]);
+            let optional = (fixed.len() + count..function.positional).take_while(is_open).map_while(default);
+            fixed.extend(match Vec::from_iter(optional) {
+                defaults if !defaults.is_empty() => self.unpack_or(&more, count, defaults)?,
+                _ => self.unpack(&more, count + usize::from(has_rest), has_rest.then_some(count))?,
+            });
             rest = has_rest
                 .then(|| self.collect(&fixed.pop().expect("the rest"), crate::key::Tag::Tuple))
                 .transpose()?;
@@ -131,6 +138,33 @@ impl<'a> Compiler<'a> {
             return Ok(result);
         }
         self.frozen_copy(result)
+    }
+
+    /// So many items, and then one more for each default, which stands in for an item that is not there.
+    fn unpack_or(&mut self, items: &Val, needed: usize, defaults: Vec<Val>) -> Live<Vec<Val>> {
+        let (ty, seq) = self.sequence(items)?;
+        let (len, members) = (self.load(seq, LEN), self.load(seq, ITEMS));
+        let extra = self.plus(len, -(needed as i64));
+        let fits = self.cmp_to(IntCC::UnsignedLessThanOrEqual, extra, defaults.len() as i64);
+        self.guard(fits, "the number of items is not the one that was compiled for");
+        let item = |(place, default): (usize, Option<Val>)| {
+            let after = self.meeting();
+            if default.is_some() {
+                let is_there = self.cmp_to(IntCC::SignedGreaterThan, len, place as i64);
+                let is_there = self.flag(is_there);
+                self.go_if(&is_there, false, after, default)?;
+            }
+            let place = self.int(place as i64);
+            if let Ok(item) = self.member(&ty, members, place) {
+                self.go(after, Some(item));
+            }
+            self.meet_with(after)
+        };
+        std::iter::repeat_n(None, needed)
+            .chain(defaults.into_iter().map(Some))
+            .enumerate()
+            .map(item)
+            .collect()
     }
 
     fn frozen_copy(&mut self, val: Val) -> Live<Val> {

@@ -169,21 +169,30 @@ impl Compiler<'_> {
         result
     }
 
-    /// The word `usual`, or if any of the branches to `rare` was taken, what `otherwise` gives there.
-    pub fn or_rarely(&mut self, usual: Word, rare: Block, otherwise: impl FnOnce(&mut Self) -> Word) -> Word {
+    /// Writes the code for any branches to `rare`, after which it goes on as the usual path does.
+    pub fn rarely(&mut self, rare: Block, write: impl FnOnce(&mut Self)) {
         let after = self.b.create_block();
-        let result = self.b.append_block_param(after, I64);
-        self.b.ins().jump(after, &[usual.into()]);
+        self.b.ins().jump(after, &[]);
         self.b.switch_to_block(rare);
         let first = self.b.func.dfg.num_blocks();
         let outer = std::mem::replace(&mut self.is_rare, true);
-        let word = otherwise(self);
+        write(self);
         self.is_rare = outer;
         (first..self.b.func.dfg.num_blocks())
             .for_each(|block| self.b.set_cold_block(Block::from_u32(block as u32)));
-        self.b.ins().jump(after, &[word.into()]);
+        self.b.ins().jump(after, &[]);
         self.b.switch_to_block(after);
-        result
+    }
+
+    /// The word `usual`, or if any of the branches to `rare` was taken, what `otherwise` gives there.
+    pub fn or_rarely(&mut self, usual: Word, rare: Block, otherwise: impl FnOnce(&mut Self) -> Word) -> Word {
+        let result = self.b.declare_var(I64);
+        self.b.def_var(result, usual);
+        self.rarely(rare, |c| {
+            let word = otherwise(c);
+            c.b.def_var(result, word);
+        });
+        self.b.use_var(result)
     }
 
     /// Pays for so many steps, and now and then looks at the budget.
@@ -194,7 +203,7 @@ impl Compiler<'_> {
         self.store(address, 0, left);
         let enough = self.cmp_to(IntCC::SignedGreaterThanOrEqual, left, 0);
         self.unless(enough, rare);
-        self.or_rarely(left, rare, |c| c.helper(helpers::POLL, &[]));
+        self.rarely(rare, |c| _ = c.helper(helpers::POLL, &[]));
     }
 
     /// The address of so many fresh words of the arena.

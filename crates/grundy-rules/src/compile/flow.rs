@@ -54,7 +54,7 @@ pub struct Arrival {
 
 /// A loop whose code is being written.
 pub struct Loop {
-    site: Site,
+    pub site: Site,
     outer: Option<Site>,
     pub env: Env,
 }

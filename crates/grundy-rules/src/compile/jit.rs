@@ -195,6 +195,7 @@ impl Jit {
                     made: HashMap::new(),
                     depth: 0,
                     is_rare: false,
+                    reads_cells: false,
                     span: script.functions[request.game].span,
                 };
                 let words = begin(&mut compiler.b);

@@ -7,6 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value as Word};
 
+use super::flow::{Loop, Meeting};
 use super::numbers::Bounded;
 use super::val::{Lazy, Source, Val};
 use super::{Body, Compiler, Live, Ty};
@@ -16,6 +17,11 @@ use crate::runtime::seq::{ITEMS, LEN};
 
 /// The rounds of a counted loop between two payments.
 const STRETCH: i64 = 1 << 12;
+
+/// A round that only looks an option up has no more instructions than this. Its branches bound its speed, so several rounds
+/// are written in a row.
+const SHORT_ROUND: usize = 130;
+const IN_A_ROW: i64 = 4;
 
 /// A loop over a written tuple is unrolled up to the first length, or the second if its members differ in kind.
 const UNROLLED: [usize; 2] = [2, 16];
@@ -141,8 +147,9 @@ impl<'a> Compiler<'a> {
 
     /// A loop from `start` up to `stop`, which are small. It pays for a stretch at a time, so that a
     /// round ends in one comparison.
-    fn counted(&mut self, start: Word, stop: Word, round: impl FnOnce(&mut Self, Word) -> Live<()>) {
-        let (this, [stretch, first, done]) = (self.open_loop(), [(); 3].map(|()| self.b.create_block()));
+    fn counted(&mut self, start: Word, stop: Word, round: impl Fn(&mut Self, Word) -> Live<()>) {
+        let (this, [stretch, paid, first, done]) =
+            (self.open_loop(), [(); 4].map(|()| self.b.create_block()));
         let [from, now] = [stretch, first].map(|block| self.b.append_block_param(block, I64));
         self.b.ins().jump(stretch, &[start.into()]);
         self.b.switch_to_block(stretch);
@@ -152,16 +159,50 @@ impl<'a> Compiler<'a> {
         let limit = self.b.ins().smin(stop, far);
         let rounds = self.b.ins().isub(limit, from);
         self.spend(rounds);
-        self.b.ins().jump(first, &[from.into()]);
+        self.b.ins().jump(paid, &[]);
         self.b.switch_to_block(first);
-        if round(self, now).is_ok() {
+        let before = (self.b.func.dfg.num_insts(), std::mem::take(&mut self.reads_cells));
+        let goes_round = round(self, now).is_ok();
+        if goes_round {
             self.next_round(&this);
             let next = self.plus(now, 1);
             let is_within = self.cmp(IntCC::SignedLessThan, next, limit);
             self.b.ins().brif(is_within, first, &[next.into()], stretch, &[next.into()]);
         }
+        self.b.switch_to_block(paid);
+        if goes_round && self.reads_cells && self.b.func.dfg.num_insts() - before.0 <= SHORT_ROUND {
+            let (last, head) = (self.plus(limit, -IN_A_ROW), self.b.create_block());
+            let (now, has_enough) =
+                (self.b.append_block_param(head, I64), self.cmp(IntCC::SignedLessThanOrEqual, from, last));
+            self.b.ins().brif(has_enough, head, &[from.into()], first, &[from.into()]);
+            self.b.switch_to_block(head);
+            if self.rounds_in_a_row(&this, now, round).is_ok() {
+                let next = self.plus(now, IN_A_ROW);
+                let has_enough = self.cmp(IntCC::SignedLessThanOrEqual, next, last);
+                self.b.ins().brif(has_enough, head, &[next.into()], stretch, &[next.into()]);
+            }
+        } else {
+            self.b.ins().jump(first, &[from.into()]);
+        }
+        self.reads_cells = before.1;
         self.b.switch_to_block(done);
         self.close_loop(this);
+    }
+
+    fn rounds_in_a_row(
+        &mut self,
+        this: &Loop,
+        first: Word,
+        round: impl Fn(&mut Self, Word) -> Live<()>,
+    ) -> Live<()> {
+        let outer = std::mem::replace(&mut self.site, this.site);
+        let path = (0..IN_A_ROW).try_for_each(|place| {
+            self.env = this.env.clone();
+            let now = self.plus(first, place);
+            self.step(place as usize, |c| round(c, now)).map(|()| self.next_round(this))
+        });
+        self.site = outer;
+        path
     }
 
     /// Writes the body for every item, and goes on from where they have run out.
@@ -217,7 +258,7 @@ impl<'a> Compiler<'a> {
     /// Lends a counter, which gives the next place below a length, and otherwise goes to the meeting that comes with it.
     fn numbered(
         &mut self,
-        repeat: impl FnOnce(&mut Self, &dyn Fn(&mut Self, Word) -> Live<Word>, super::flow::Meeting) -> Live<()>,
+        repeat: impl FnOnce(&mut Self, &dyn Fn(&mut Self, Word) -> Live<Word>, Meeting) -> Live<()>,
     ) -> Live<()> {
         let (counter, zero, done) = (self.b.declare_var(I64), self.int(0), self.meeting());
         self.b.def_var(counter, zero);

@@ -94,6 +94,8 @@ pub struct Compiler<'a> {
     depth: usize,
     /// Whether the code being written is seldom run.
     is_rare: bool,
+    /// Whether the innermost counted loop has looked into a table.
+    reads_cells: bool,
     /// The user's code that is being compiled.
     span: Span,
 }

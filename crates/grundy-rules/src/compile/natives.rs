@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, Value as Word};
 use grundy_lang::script::Comparison;
 
 use super::emit::RAISES;
@@ -17,7 +17,7 @@ use crate::runtime::{Outside, helpers};
 use crate::ty::LETTER;
 
 impl Compiler<'_> {
-    /// `min`, `max` and `abs` of plain integers, with no branch and with close bounds.
+    /// `min`, `max` and `abs` of plain integers, with no branch and with close bounds, and `bin`.
     pub fn shortcut(&mut self, function: usize, given: &[Val]) -> Option<Val> {
         let function = &self.script.functions[function];
         let is_plain = |val: &Val| matches!(val, Val::Word(Ty::Int(..), _));
@@ -34,6 +34,9 @@ impl Compiler<'_> {
                 low: a.low.max(b.low),
                 high: a.high.max(b.high),
             }),
+            ("bin", 1) => {
+                return numbers.next().map(|n| Val::Word(Ty::Str, self.helper(helpers::BINARY, &[n.word])));
+            }
             ("abs", 1) => numbers.find(|n| n.low > (-super::SMALL).into()).map(|n| Bounded {
                 word: self.b.ins().iabs(n.word),
                 low: 0,
@@ -49,9 +52,12 @@ impl Compiler<'_> {
         let (types, words): (Vec<_>, Vec<_>) =
             given.iter().map(|val| self.boxed(val)).collect::<Live<_>>()?;
         let arguments = types.iter().map(|ty| self.facts.resolve(ty)).collect();
-        let (call, address) =
-            (self.keep(Outside { native, arguments, result: result.clone() }), self.on_stack(&words));
-        Ok(Val::Word(result, self.helper(helpers::OUTSIDE, &[call, address])))
+        Ok(Val::Word(result.clone(), self.ask_interpreter(native, arguments, &words, result)))
+    }
+
+    fn ask_interpreter(&mut self, native: Native, arguments: Vec<Ty>, words: &[Word], result: Ty) -> Word {
+        let (call, address) = (self.keep(Outside { native, arguments, result }), self.on_stack(words));
+        self.helper(helpers::OUTSIDE, &[call, address])
     }
 
     pub fn native(&mut self, native: Native, mut given: Vec<Val>, named: &[(String, Val)]) -> Live<Val> {
@@ -200,6 +206,24 @@ impl Compiler<'_> {
                 let is_letter = self.cmp_to(IntCC::UnsignedLessThan, *n, 0xD800);
                 self.guard(is_letter, "`chr` is compiled only below 0xD800");
                 Val::Letter(*n)
+            }
+            (Str | Repr | Format, Val::Word(Ty::Int(..), n)) => {
+                Val::Word(Ty::Str, self.helper(helpers::DIGITS, &[*n]))
+            }
+            (Int, Val::Letter(letter)) => {
+                let digit = self.plus(*letter, -i64::from(b'0'));
+                let is_digit = self.cmp_to(IntCC::UnsignedLessThan, digit, 10);
+                self.guard(is_digit, RAISES);
+                Val::Word(Ty::Int(0, 9), digit)
+            }
+            (Int, Val::Word(Ty::Str, text)) => {
+                let (n, rare, ty) =
+                    (self.try_helper(helpers::NUMBER, &[*text]), self.cold_block(), self.any_integer());
+                let is_plain = self.cmp_to(IntCC::NotEqual, n, helpers::FAILED);
+                self.unless(is_plain, rare);
+                let n =
+                    self.or_rarely(n, rare, |c| c.ask_interpreter(Int, vec![Ty::Str], &[*text], ty.clone()));
+                Val::Word(ty, n)
             }
             (Str | Format, _) if val.kind() == "str" => val.clone(),
             _ => return Ok(None),

@@ -3,8 +3,8 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Word};
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Word};
 
 use super::emit::RAISES;
 use super::statements::Ways;
@@ -14,7 +14,7 @@ use crate::interpret::may_be_a_game;
 use crate::key;
 use crate::runtime::helpers::{self, NODE};
 use crate::runtime::{Exit, Site};
-use crate::sink::{Goal, Layout};
+use crate::sink::{Goal, Layout, Mode, known_bit};
 
 impl Compiler<'_> {
     pub fn game(&mut self, [arguments, flags, layouts]: [Word; 3]) {
@@ -152,48 +152,44 @@ impl Compiler<'_> {
         Some(self.link(None, &[part]))
     }
 
-    /// The dense table of a part, and the address of its site.
-    fn site_of(&mut self, part: &Part) -> (Option<usize>, Word) {
+    fn site_of(&mut self, part: &Part) -> Site {
         let arguments = Vec::from_iter(part.arguments.iter().map(|(ty, _)| self.facts.resolve(ty)));
         let table = part.game.and_then(|game| self.tables.of_types(game, &arguments));
-        (table, self.keep(Site { head: part.head.clone(), arguments, table }))
+        Site { head: part.head.clone(), arguments, table }
     }
 
     /// Puts a sum in memory.
     fn link(&mut self, earlier: Option<Word>, parts: &[Part]) -> Word {
         let start = earlier.unwrap_or_else(|| self.int(0));
         parts.iter().fold(start, |before, part| {
-            let (node, (_, site)) = (self.take(NODE + part.arguments.len()), self.site_of(part));
-            let header =
-                [before, site, part.copies.unwrap_or_else(|| self.int(1)), self.plus(node, 8 * NODE as i64)];
+            let (node, site) = (self.take(NODE + part.arguments.len()), self.site_of(part));
+            let header = [
+                before,
+                self.keep(site),
+                part.copies.unwrap_or_else(|| self.int(1)),
+                self.plus(node, 8 * NODE as i64),
+            ];
             let words = header.into_iter().chain(part.arguments.iter().map(|(_, word)| *word));
             words.enumerate().for_each(|(place, word)| self.store(node, place, word));
             node
         })
     }
 
-    /// The complement of the value of one copy of a part. With no `copies` the sink is only asked, and only if the
-    /// table does not have it.
-    fn look_up(&mut self, part: &Part, copies: Option<Word>) -> Word {
-        let (table, site) = self.site_of(part);
-        let ask = |c: &mut Self| {
-            let (arguments, copies) = (
-                c.on_stack(&Vec::from_iter(part.arguments.iter().map(|(_, word)| *word))),
-                copies.unwrap_or_else(|| c.int(0)),
-            );
-            c.helper(helpers::PART, &[site, arguments, copies])
-        };
-        let Some(table) = table.filter(|_| copies.is_none()) else { return ask(self) };
-        let Some(layout) = self.layouts.get(&table).cloned() else {
-            self.facts.tables.insert(table, part.arguments.len());
-            self.facts.weakened = true;
-            return ask(self);
-        };
-        let (rare, mut index) = (self.cold_block(), self.int(0));
+    /// The address, lows and extents of a dense table, once a pass has found that it is read.
+    fn layout(&mut self, site: &Site) -> Option<Vec<Word>> {
+        let table = site.table?;
+        self.facts.weakened |= self.facts.tables.insert(table, site.arguments.len()).is_none();
+        self.layouts.get(&table).cloned()
+    }
+
+    /// The cell of a part. If there is none, or it is empty, the path goes to `missing`.
+    fn cell(&mut self, part: &Part, layout: &[Word], missing: Block) -> Word {
+        let mut index = self.int(0);
+        self.reads_cells = true;
         for ((_, word), axis) in part.arguments.iter().zip(layout[1..].chunks(2)) {
             let place = if self.request.mode.from_zero { *word } else { self.b.ins().isub(*word, axis[0]) };
             let is_inside = self.cmp(IntCC::UnsignedLessThan, place, axis[1]);
-            self.unless(is_inside, rare);
+            self.unless(is_inside, missing);
             let rows = self.b.ins().imul(index, axis[1]);
             index = self.b.ins().iadd(rows, place);
         }
@@ -201,70 +197,72 @@ impl Compiler<'_> {
         let bytes = self.b.ins().ishl_imm_u(index, if is_wide { 2 } else { 1 });
         let (address, flags) = (self.b.ins().iadd(layout[0], bytes), MemFlagsData::trusted());
         let cell = if is_wide {
-            self.b.ins().sload32(flags, address, 0)
+            self.b.ins().uload32(flags, address, 0)
         } else {
-            self.b.ins().sload16(I64, flags, address, 0)
+            self.b.ins().uload16(I64, flags, address, 0)
         };
-        self.unless(cell, rare);
-        self.or_rarely(cell, rare, ask)
+        self.unless(cell, missing);
+        cell
     }
 
-    /// The complement of the value of all the copies of a part.
-    fn look_up_copies(&mut self, part: &Part, by_sink: bool) -> Word {
-        let Some(copies) = part.copies else {
-            let one = by_sink.then(|| self.int(1));
-            return self.look_up(part, one);
-        };
-        let absent = self.cold_block();
+    /// What a cell would hold for all the copies of a part.
+    fn cell_of_copies(&mut self, part: &Part, layout: &[Word], missing: Block) -> Word {
+        let Some(copies) = part.copies else { return self.cell(part, layout, missing) };
+        let (absent, zero) = (self.cold_block(), self.int(known_bit(self.request.mode.wide).into()));
         self.unless(copies, absent);
-        let cell = self.look_up(part, by_sink.then_some(copies));
-        let parity = self.b.ins().band_imm_u(copies, 1);
-        let if_even = self.plus(parity, -1);
-        let cell = self.b.ins().bor(cell, if_even);
-        self.or_rarely(cell, absent, |c| c.int(-1))
+        let (cell, is_odd) = (self.cell(part, layout, missing), self.b.ins().band_imm_u(copies, 1));
+        let cell = self.b.ins().select(is_odd, cell, zero);
+        self.or_rarely(cell, absent, |_| zero)
     }
 
-    /// `yield option`.
+    /// Gives the sink a whole option, and ends the listing if it wants no more.
+    fn give_to_sink(&mut self, earlier: Option<Word>, parts: &[Part], sites: Vec<Site>) {
+        let mut words = vec![earlier.unwrap_or_else(|| self.int(0))];
+        for part in parts {
+            words.push(part.copies.unwrap_or_else(|| self.int(1)));
+            words.extend(part.arguments.iter().map(|(_, word)| *word));
+        }
+        let given = [self.keep(sites), self.on_stack(&words)];
+        let (stops, done) = (self.helper(helpers::OPTION, &given), self.exit(Exit::DONE));
+        let goes_on = self.cmp_to(IntCC::Equal, stops, 0);
+        self.unless(goes_on, done);
+    }
+
+    /// `yield option`. If the cells have all its parts, its value is flagged with no call.
     pub fn option(&mut self, option: Val) -> Live<()> {
         let option = self.definite(option);
-        let ((earlier, parts), mode) = (self.terms(&option, false)?, self.request.mode.goal);
-        let is_single = matches!(&parts[..], [Part { copies: None, .. }]);
-        if let [part @ Part { game: Some(_), .. }] = &parts[..]
-            && is_single
-            && earlier.is_none()
-            && matches!(mode, Goal::Nimbers | Goal::Misere)
-            && let (None, site) = self.site_of(part)
-        {
-            let arguments = self.on_stack(&Vec::from_iter(part.arguments.iter().map(|(_, word)| *word)));
+        let ((earlier, parts), Mode { goal, wide, .. }) = (self.terms(&option, false)?, self.request.mode);
+        let mut sites = Vec::from_iter(parts.iter().map(|part| self.site_of(part)));
+        let is_single = earlier.is_none() && matches!(&parts[..], [Part { copies: None, game: Some(_), .. }]);
+        if is_single && matches!(goal, Goal::Nimbers | Goal::Misere) && sites[0].table.is_none() {
+            let arguments = self.on_stack(&Vec::from_iter(parts[0].arguments.iter().map(|(_, word)| *word)));
+            let site = self.keep(sites.remove(0));
             self.helper(helpers::OFFER, &[site, arguments]);
             return Ok(());
         }
-        let may_add = mode == Goal::Nimbers || is_single && mode != Goal::List;
-        let by_sink = !may_add || earlier.is_some() || parts.iter().any(|part| part.game.is_none());
-        let mut value = match earlier {
-            Some(sum) => self.helper(helpers::PARTS, &[sum]),
-            None => self.int(0),
+        let may_add = earlier.is_none() && goal == Goal::Nimbers || is_single && goal != Goal::List;
+        let layouts = may_add.then(|| Vec::from_iter(sites.iter().map(|site| self.layout(site))));
+        let Some(layouts): Option<Vec<_>> = layouts.and_then(|layouts| layouts.into_iter().collect()) else {
+            self.give_to_sink(earlier, &parts, sites);
+            return Ok(());
         };
-        for part in &parts {
-            let cell = self.look_up_copies(part, by_sink);
-            value = self.b.ins().bxor(value, cell);
+        let (missing, zero) = (self.cold_block(), self.int(0));
+        let cells = parts.iter().zip(&layouts).fold(zero, |cells, (part, layout)| {
+            let cell = self.cell_of_copies(part, layout, missing);
+            self.b.ins().bxor(cells, cell)
+        });
+        // The known bits cancel in pairs.
+        let bit = i64::from(known_bit(wide)) * (parts.len() % 2) as i64;
+        let (flag, one) =
+            (self.b.ins().iadd(self.flags.expect("the game itself"), cells), self.b.ins().iconst(I8, 1));
+        self.b.ins().store(MemFlagsData::trusted(), one, flag, -bit as i32);
+        if goal == Goal::Outcomes && self.runtime.program.analysis.may_stop_early(self.request.game) {
+            let (goes_on, done) = (self.cmp_to(IntCC::NotEqual, cells, bit), self.exit(Exit::DONE));
+            self.unless(goes_on, done);
         }
-        if parts.len() % 2 == 1 {
-            value = self.b.ins().bnot(value);
+        if !parts.is_empty() {
+            self.rarely(missing, |c| c.give_to_sink(None, &parts, sites));
         }
-        let goes_on = if by_sink {
-            let stops = self.try_helper(helpers::OPTION, &[value]);
-            self.cmp_to(IntCC::Equal, stops, 0)
-        } else {
-            let (flag, one) = (self.b.ins().iadd(self.flags.expect("the game itself"), value), self.int(1));
-            self.b.ins().istore8(MemFlagsData::trusted(), one, flag, 0);
-            if mode != Goal::Outcomes || !self.runtime.program.analysis.may_stop_early(self.request.game) {
-                return Ok(());
-            }
-            value
-        };
-        let done = self.exit(Exit::DONE);
-        self.unless(goes_on, done);
         Ok(())
     }
 }

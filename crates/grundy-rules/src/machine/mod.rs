@@ -80,6 +80,10 @@ impl Machine {
         &self.runtime.program
     }
 
+    pub fn instance(&self) -> &Arc<Instance> {
+        &self.instance.0
+    }
+
     pub fn spend_from(&mut self, budget: &Budget) {
         self.runtime.spend_from(budget);
     }

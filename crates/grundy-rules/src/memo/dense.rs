@@ -1,8 +1,11 @@
 //! The values of positions whose arguments are integers, in a box that grows as long as they fill enough of it.
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32};
+
 use grundy_core::{Budget, Result, Zeroed};
 
-use crate::sink::{Layout, MAX_AXES};
+use crate::sink::{Layout, MAX_AXES, known_bit};
 use crate::ty::SMALL;
 
 /// A box may have this many cells whatever it holds, since pages that are not touched cost nothing.
@@ -12,8 +15,8 @@ const FREE_CELLS: u128 = 1 << 22;
 const CELLS_EACH: u128 = 16;
 
 enum Cells {
-    Narrow(Zeroed<u16>),
-    Wide(Zeroed<u32>),
+    Narrow(Zeroed<AtomicU16>),
+    Wide(Zeroed<AtomicU32>),
 }
 
 #[derive(Default)]
@@ -21,12 +24,16 @@ pub struct Dense {
     pub layout: Layout,
     axes: usize,
     cells: Option<Cells>,
-    /// The positions that were met within the box and outside it, and the count at which it next may move.
-    inside: u64,
+    /// Whether the sparse table has any of its positions.
+    spilled: AtomicBool,
+}
+
+/// The positions that a thread has met within a box and outside it, and the count at which it next may move the box.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub inside: u64,
     outside: u64,
     patience: u64,
-    /// Whether the sparse table has any of its positions.
-    pub spilled: bool,
 }
 
 fn volume(layout: &Layout, axes: usize) -> u128 {
@@ -45,31 +52,50 @@ impl Dense {
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<u32> {
-        let cell = match self.cells.as_ref()? {
-            Cells::Narrow(cells) => i32::from(cells[index] as i16),
-            Cells::Wide(cells) => cells[index] as i32,
+        let (cell, wide) = match self.cells.as_ref()? {
+            Cells::Narrow(cells) => (cells[index].load(Relaxed).into(), false),
+            Cells::Wide(cells) => (cells[index].load(Relaxed), true),
         };
-        (cell != 0).then_some(!cell as u32)
+        cell.checked_sub(known_bit(wide))
     }
 
     /// The value is below 2^15, or 2^31 if the cells are wide.
     #[inline]
-    pub fn set(&mut self, index: usize, value: u32) {
-        match self.cells.as_mut().expect("a box") {
-            Cells::Narrow(cells) => cells[index] = !value as u16,
-            Cells::Wide(cells) => cells[index] = !value,
+    pub fn set(&self, index: usize, value: u32) {
+        match self.cells.as_ref().expect("a box") {
+            Cells::Narrow(cells) => cells[index].store((value | known_bit(false)) as u16, Relaxed),
+            Cells::Wide(cells) => cells[index].store(value | known_bit(true), Relaxed),
         }
     }
 
     #[inline]
-    pub fn meet_inside(&mut self) {
-        self.inside += 1;
+    pub fn has_spilled(&self) -> bool {
+        self.spilled.load(Relaxed)
+    }
+
+    /// Notes that the sparse table has one of its positions.
+    pub fn spill(&self) {
+        if !self.has_spilled() {
+            self.spilled.store(true, Relaxed);
+        }
+    }
+
+    /// The least box that holds its own and all from 0 to a corner, if that is larger and has no more than so many cells.
+    pub fn up_to(&self, corner: &[i64], most: u64, budget: &Budget) -> Option<Layout> {
+        let mut layout = Layout::default();
+        for (axis, &word) in corner.iter().enumerate() {
+            let (low, extent) = (self.layout.lows[axis], self.layout.extents[axis]);
+            layout.lows[axis] = low.min(0);
+            layout.extents[axis] = (word + 1).max(low + extent as i64).abs_diff(low.min(0));
+        }
+        let is_affordable = volume(&layout, corner.len()) <= most.min(budget.room() as u64 / 16).into();
+        (is_affordable && self.index(corner).is_none()).then_some(layout)
     }
 
     /// Counts a position outside the box, and gives a box that would hold it, if one is worth its memory.
-    pub fn meet_outside(&mut self, words: &[i64], budget: &Budget) -> Option<Layout> {
-        self.outside += 1;
-        let most = (CELLS_EACH * u128::from(self.inside + self.outside))
+    pub fn meet_outside(&self, words: &[i64], tally: &mut Tally, budget: &Budget) -> Option<Layout> {
+        tally.outside += 1;
+        let most = (CELLS_EACH * u128::from(tally.inside + tally.outside))
             .max(FREE_CELLS)
             .min(budget.room() as u128 / 16);
         let around = |old: Option<&Layout>| {
@@ -91,10 +117,10 @@ impl Dense {
             [from_zero, snug].into_iter().find(|layout| volume(layout, words.len()) <= most)
         };
         // A box around a start that is far from all the rest moves to where they are.
-        let may_move = self.cells.is_none() || self.outside > (8 * self.inside).max(self.patience);
+        let may_move = self.cells.is_none() || tally.outside > (8 * tally.inside).max(tally.patience);
         let grown = self.cells.as_ref().and_then(|_| around(Some(&self.layout)));
         if grown.is_none() && may_move {
-            self.patience = 16 * self.outside.max(64);
+            tally.patience = 16 * tally.outside.max(64);
             return around(None);
         }
         grown
@@ -119,7 +145,8 @@ impl Dense {
             Cells::Narrow(cells) => cells.as_ptr().expose_provenance(),
             Cells::Wide(cells) => cells.as_ptr().expose_provenance(),
         };
-        let (mut new, mut words) = (Self { layout, axes, cells: Some(cells), ..*self }, [0; MAX_AXES]);
+        let (new, mut words) =
+            (Self { layout, axes, cells: Some(cells), spilled: self.has_spilled().into() }, [0; MAX_AXES]);
         for index in (0..volume(&self.layout, axes) as usize).filter(|_| self.cells.is_some()) {
             if index % (1 << 20) == 0 {
                 budget.poll()?;
@@ -132,7 +159,7 @@ impl Dense {
             match new.index(&words[..axes]) {
                 Some(index) => new.set(index, value),
                 None => {
-                    (self.spilled, new.spilled) = (true, true);
+                    [&*self, &new].into_iter().for_each(Self::spill);
                     spill(&words[..axes], value)?;
                 }
             }

@@ -1,31 +1,35 @@
 //! A table of every position that a start can reach, filled from the top down.
 
+mod built_in;
+mod claims;
 mod dense;
+mod flags;
+mod path;
 mod saved;
 mod sparse;
+mod values;
 mod walk;
+mod worker;
 
-use std::cell::Cell;
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Convention, Error, Lease, Result, Saver, SolveContext, Value};
-use hashbrown::HashMap;
+use grundy_core::{Budget, Convention, Error, Lease, Result, Saver, SolveContext, StopOthers, together};
 use num_bigint::BigUint;
 
-use self::dense::Dense;
+use self::built_in::BuiltIn;
+use self::claims::{MAX_THREADS, Team};
+use self::path::Path;
 use self::sparse::Sparse;
-use self::walk::Walk;
+use self::values::Values;
+pub use self::worker::Pace;
+use self::worker::{Notes, Worker};
 use crate::key::{FOREIGN, Reader};
 use crate::machine::Machine;
-use crate::sink::{At, Goal, Layout, Layouts, MAX_AXES, MAX_TABLES, Mode, Tables};
+use crate::pool::Lent;
+use crate::sink::{At, MAX_AXES};
 
-/// The flags of a call at first, and of all calls together, unless that leaves too few calls.
-const FIRST_FLAGS: usize = 32;
-const ALL_FLAGS: usize = 1 << 17;
-const MAX_LEVELS: usize = 1024;
-
-/// A pruned search is likely to win on a game that has so many scattered positions, and no value this large.
-const MANY: usize = 20_000;
-const LARGE: u32 = 8;
+const LINE_TIME: Duration = Duration::from_millis(20);
 
 /// Why a position was not solved.
 pub enum Stop {
@@ -34,8 +38,8 @@ pub enum Stop {
     Sums,
     /// It is better left to a pruned search.
     Search,
-    /// It has as many scattered positions as it was to pause at.
-    Pause,
+    /// The work goes on with more threads, or with one. This stays within the memo.
+    Threads,
 }
 
 impl From<Error> for Stop {
@@ -44,168 +48,161 @@ impl From<Error> for Stop {
     }
 }
 
+/// Hears of the positions that fit no box, and may stop the work.
+pub trait Watch {
+    /// There are now so many, and this is their largest value.
+    fn scattered(&mut self, _count: usize, _largest: u32) -> Result<(), Stop> {
+        Ok(())
+    }
+}
+
+impl Watch for () {}
+
 pub struct Memo {
-    convention: Convention,
-    mode: Mode,
-    dense: [Dense; MAX_TABLES],
-    layouts: Box<Layouts>,
-    sparse: Sparse,
-    foreign: HashMap<Vec<u8>, BigUint>,
-    /// For each call in progress, a flag for each value below `bound`. That is a power of two above all values so far.
-    flags: Vec<Cell<u8>>,
-    bound: usize,
-    lease: Lease,
-    /// Whether it may be left to a search, as long as its values are small.
-    pub may_yield: bool,
-    /// The number of scattered positions at which it pauses.
-    pause: usize,
-    /// Whether a position of this table has been found to be no game on cells. The others are then not tried.
-    pub has_no_cells: bool,
-    largest: u32,
-    saver: Option<Box<Saver>>,
+    values: RwLock<Values>,
+    built_in: BuiltIn,
+    notes: Notes,
+    saver: Option<Mutex<Saver>>,
+    /// The pace at which more threads join in, if they may.
+    pace: Option<Pace>,
+    _lease: Lease,
 }
 
 impl Memo {
-    /// With `outcomes` the values are 0 for P and 1 for N.
-    pub fn new(convention: Convention, outcomes: bool, budget: &Budget) -> Result<Self> {
-        let goal = if convention == Convention::Normal { Goal::Nimbers } else { Goal::Misere };
-        let mode = Mode::new(if outcomes { Goal::Outcomes } else { goal });
-        let mut lease = budget.lease(size_of::<Self>() + size_of::<Layouts>())?;
+    /// With `outcomes` the values are 0 for P and 1 for N. One thread finds those, since a second could only work on options
+    /// that the first may show to be needless.
+    pub fn new(convention: Convention, outcomes: bool, pace: Pace, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            convention,
-            mode,
-            dense: Default::default(),
-            layouts: Box::default(),
-            sparse: Sparse::new(budget),
-            foreign: HashMap::new(),
-            flags: lease.filled(Cell::new(0), FIRST_FLAGS * MAX_LEVELS)?,
-            bound: FIRST_FLAGS,
-            lease,
-            may_yield: false,
-            pause: usize::MAX,
-            has_no_cells: false,
-            largest: 0,
+            values: RwLock::new(Values::new(convention, outcomes, budget)),
+            built_in: BuiltIn::new(convention, outcomes, budget),
+            notes: Notes::new(Default::default(), budget),
             saver: None,
+            pace: (!outcomes).then_some(pace),
+            _lease: budget.lease(size_of::<Self>())?,
         })
     }
 
+    fn values(&mut self) -> &mut Values {
+        self.values.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn sparse(&mut self) -> &mut Sparse {
+        self.values().sparse.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn alone<'a>(
+        &'a mut self,
+        machine: &'a Machine,
+        watch: &'a mut dyn Watch,
+        context: &'a SolveContext<'a>,
+    ) -> Worker<'a> {
+        let mut worker =
+            Worker::new(&self.values, self.saver.as_ref(), machine, context.budget, &mut self.notes);
+        (worker.watch, worker.built_in) = (Some(watch), Some((&mut self.built_in, context)));
+        worker
+    }
+
     /// The value of a position of any game.
-    pub fn value(&mut self, key: &[u8], machine: &Machine, context: &SolveContext) -> Result<BigUint, Stop> {
-        if Reader::new(key).number() == FOREIGN {
-            return Ok(self.foreign(key, machine, context)?);
-        }
-        Walk::value(self, machine, context, key).map(BigUint::from)
-    }
-
-    fn foreign(&mut self, key: &[u8], machine: &Machine, context: &SolveContext) -> Result<BigUint> {
-        if let Some(known) = self.foreign.get(key) {
-            return Ok(known.clone());
-        }
-        let game = crate::game::built_in(machine, key)?;
-        let value = match self.mode.goal {
-            Goal::Outcomes => {
-                u32::from(!context.engine.has(&*game, self.convention, &Value::default())?).into()
-            }
-            _ => context.engine.value(&*game, self.convention)?.integer().clone(),
-        };
-        self.lease.grow(key.len() + value.bits() as usize / 8 + 200)?;
-        self.foreign.insert(key.into(), value.clone());
-        Ok(value)
-    }
-
-    /// The calls that may be in progress at once.
-    fn levels(&self) -> usize {
-        self.flags.len() / self.bound
-    }
-
-    /// The flags of the call at this depth, from 1.
-    #[inline]
-    fn flags(&self, depth: usize) -> &[Cell<u8>] {
-        &self.flags[(depth - 1) * self.bound..][..self.bound]
-    }
-
-    #[inline]
-    fn clear_flags(&self, depth: usize) {
-        self.flags(depth)
-            .as_chunks::<FIRST_FLAGS>()
-            .0
-            .iter()
-            .for_each(|chunk| chunk.iter().for_each(|flag| flag.set(0)));
-    }
-
-    /// A value beyond the flags cannot change a mex that is within them.
-    fn flag(&self, depth: usize, value: u32) {
-        self.flags(depth).get(value as usize).into_iter().for_each(|flag| flag.set(1));
-    }
-
-    /// The value of a position with the flagged options, unless there are too few flags to tell.
-    #[inline]
-    fn mex(&self, depth: usize) -> Option<u32> {
-        let flags = self.flags(depth);
-        let mex = flags.iter().position(|flag| flag.get() == 0)?;
-        let is_misere_end =
-            mex == 0 && self.convention == Convention::Misere && flags.iter().all(|flag| flag.get() == 0);
-        Some(
-            if self.mode.goal == Goal::Outcomes { mex.min(1) as u32 } else { mex as u32 }
-                + u32::from(is_misere_end),
-        )
-    }
-
-    fn more_flags(&mut self, budget: &Budget) -> Result<()> {
-        let bound = 2 * self.bound;
-        if !self.mode.wide && bound > 1 << 15 {
-            // If the budget ends this half way, nothing narrow is left for wide code to read.
-            let narrow = std::mem::take(&mut self.dense);
-            (self.mode.wide, *self.layouts) = (true, Layouts::default());
-            for (table, mut dense) in narrow.into_iter().enumerate() {
-                dense
-                    .axes()
-                    .map_or(Ok(()), |axes| dense.reshape(dense.layout, axes, true, budget, |_, _| Ok(())))?;
-                (self.layouts[table], self.dense[table]) = (dense.layout, dense);
-            }
-        } else if bound > 1 << 30 {
-            return Err(Error::budget("a value is too large for a table"));
-        }
-        let len = bound * (ALL_FLAGS / bound).clamp(if bound > 1 << 20 { 2 } else { 32 }, MAX_LEVELS);
-        let more = len.saturating_sub(self.flags.len());
-        self.lease.reserve(&mut self.flags, more)?;
-        self.flags.resize(len, Cell::new(0));
-        self.bound = bound;
-        Ok(())
-    }
-
-    fn reshape(
+    pub fn value(
         &mut self,
-        table: usize,
-        layout: Layout,
-        axes: usize,
-        tables: &Tables,
+        key: &[u8],
+        machine: &Lent,
+        watch: &mut dyn Watch,
+        context: &SolveContext,
+    ) -> Result<BigUint, Stop> {
+        if Reader::new(key).number() == FOREIGN {
+            return Ok(self.built_in.value(key, machine, context)?);
+        }
+        let (budget, mut path) = (context.budget, Path::new(context.budget));
+        // Work that is measured in steps must end at the same point in every run.
+        let pace = self.pace.filter(|_| budget.threads() > 1 && budget.steps_left().is_none());
+        let mut worker = self.alone(machine, watch, context);
+        worker.pace = pace.map(|pace| (pace, None, 0));
+        let mut result = worker.value(key, &mut path);
+        drop(worker);
+        if let Err(Stop::Threads) = result {
+            result = self.in_team(key, path, machine, watch, budget);
+            machine.program().check_purity()?;
+            // Threads meet positions in no fixed order. One thread meets the same fault in every run, and may fit the memory.
+            if let Err(Stop::Threads | Stop::Error(_)) = result {
+                budget.poll()?;
+                result = self.alone(machine, watch, context).value(key, &mut Path::new(budget));
+            }
+        }
+        result.map(BigUint::from)
+    }
+
+    /// All threads go on from this path, until one of them stops.
+    fn in_team(
+        &mut self,
+        key: &[u8],
+        path: Path,
+        machine: &Lent,
+        watch: &mut dyn Watch,
         budget: &Budget,
-    ) -> Result<()> {
-        let (wide, spare) = (self.mode.wide, &mut Vec::new());
-        self.dense[table].reshape(layout, axes, wide, budget, |words, value| {
-            let key = tables.key(At::Cell(table, words), spare);
-            if self.sparse.get(key).is_none() { self.sparse.insert(key, value, budget) } else { Ok(()) }
-        })?;
-        self.layouts[table] = self.dense[table].layout;
-        self.mode.from_zero = self.layouts.iter().all(|layout| layout.lows == [0; MAX_AXES]);
+    ) -> Result<u32, Stop> {
+        let threads = budget.threads().min(MAX_THREADS);
+        let (team, lend, tallies) = (Team::new(threads, budget)?, machine.lender(budget), self.notes.tallies);
+        let (values, saver) = (&self.values, self.saver.as_ref());
+        let work = |machine: &Machine, notes: &mut Notes, watch: &mut dyn Watch| {
+            let _stop = StopOthers(&team.is_over);
+            let mut worker = Worker::new(values, saver, machine, budget, notes);
+            worker.member = Some(team.join());
+            worker.watch = Some(watch);
+            worker.value(key, &mut path.copy(budget)?)
+        };
+        let lead = || work(machine, &mut self.notes, watch);
+        let help = || work(&*lend()?, &mut Notes::new(tallies, budget), &mut ());
+        together(threads, lead, help).swap_remove(0)
+    }
+
+    /// Makes room for the cells up to a corner, if that takes no more than so many.
+    pub fn expect(&mut self, corner: &[u8], most: u64, machine: &Machine, budget: &Budget) -> Result<()> {
+        if let At::Cell(table, words) = machine.tables.locate(corner, &mut [0; MAX_AXES])
+            && let Some(room) = self.values().room_up_to(table, words, most, budget)
+        {
+            self.values().make(&room, &machine.tables, budget)?;
+        }
         Ok(())
     }
 
-    /// Has it pause once it has met so many more scattered positions.
-    pub fn pause_after(&mut self, positions: usize) {
-        self.pause = self.sparse.len.saturating_add(positions);
+    /// Writes the values of the positions that have these keys, and gives how many. They differ in one integer, which rises
+    /// by 1. It stops before one that fails, and once it is time to show some.
+    pub fn line(
+        &mut self,
+        key: impl Fn(usize) -> Vec<u8>,
+        line: &mut [u64],
+        machine: &Lent,
+        watch: &mut dyn Watch,
+        context: &SolveContext,
+    ) -> usize {
+        let ([mut words, mut last], tables) = ([[0; MAX_AXES]; 2], &machine.tables);
+        let (mut done, began) = (0, Instant::now());
+        while done < line.len() && (done == 0 || began.elapsed() < LINE_TIME) {
+            let first = key(done);
+            let Ok(value) = self.value(&first, machine, watch, context) else { break };
+            line[done] = value.try_into().expect("a value of a table");
+            done += 1;
+            if let (At::Cell(table, low), At::Cell(_, high)) =
+                (tables.locate(&first, &mut words), tables.locate(&key(line.len() - 1), &mut last))
+                && let Some(axis) = (0..low.len()).find(|&axis| low[axis] != high[axis])
+            {
+                let (mut next, end) = (low.to_vec(), line.len().min(8 * done));
+                next[axis] += 1;
+                done +=
+                    self.alone(machine, watch, context).cells(table, &mut next, axis, &mut line[done..end]);
+            }
+        }
+        done
     }
 
-    /// Takes note of a value in the sparse table, and gives any reason to stop.
-    fn note_scattered(&mut self, value: u32) -> Option<Stop> {
-        self.largest = self.largest.max(value);
-        let suits_a_search = self.may_yield && self.largest < LARGE && self.sparse.len >= MANY;
-        (self.sparse.len >= self.pause).then_some(Stop::Pause).or(suits_a_search.then_some(Stop::Search))
+    /// The number of positions that fit no box.
+    pub fn scattered(&mut self) -> usize {
+        self.sparse().len()
     }
 
     /// Whether the value of a sum follows from those of its parts.
-    pub fn adds(&self) -> bool {
-        self.mode.goal == Goal::Nimbers
+    pub fn adds(&mut self) -> bool {
+        self.values().adds()
     }
 }

@@ -5,14 +5,18 @@
 //! a key    value, 1 + its length, its bytes
 //! ```
 
+use std::sync::{Mutex, PoisonError};
+
 use grundy_core::{Budget, Result, Saver};
 
 use super::Memo;
+use super::values::Room;
 use crate::sink::{At, MAX_AXES, Tables};
 use crate::ty::SMALL;
 
 #[inline(never)]
-pub fn save(at: At, value: u32, tables: &Tables, saver: &mut Saver) {
+pub fn save(at: At, value: u32, tables: &Tables, saver: &Mutex<Saver>) {
+    let mut saver = saver.lock().unwrap_or_else(PoisonError::into_inner);
     saver.put(value.into());
     match at {
         At::Cell(table, words) => {
@@ -42,19 +46,15 @@ impl Memo {
                 self.read_one(&mut record, tables, budget)?;
             }
         }
-        self.saver = Some(Box::new(saver));
+        self.saver = Some(Mutex::new(saver));
         Ok(())
-    }
-
-    /// Saves the new values if that is due.
-    pub(super) fn tick(&mut self) -> Result<()> {
-        self.saver.as_mut().map_or(Ok(()), |saver| saver.tick())
     }
 
     fn read_one(&mut self, record: &mut &[u8], tables: &Tables, budget: &Budget) -> Result<()> {
         let value = below(1 << 30, record)? as u32;
-        while value as usize >= self.bound {
-            self.more_flags(budget)?;
+        let values = self.values.get_mut().unwrap_or_else(PoisonError::into_inner);
+        while value as usize >= values.bound {
+            values.make(&Room::Value(values.bound), tables, budget)?;
         }
         if let Some(len) = Saver::take(record)?.checked_sub(1) {
             let key = Some(Saver::take_bytes(record, len)?).filter(|key| !key.is_empty());
@@ -69,22 +69,23 @@ impl Memo {
         let (Some(table), words) = (tables.number(game, axes, booleans), &words[..axes]) else {
             return Ok(());
         };
-        if self.dense[table].index(words).is_some() {
-            self.dense[table].meet_inside();
-        } else if let Some(layout) = self.dense[table].meet_outside(words, budget) {
-            self.reshape(table, layout, axes, tables, budget)?;
+        let tally = &mut self.notes.tallies[table];
+        if values.dense[table].index(words).is_some() {
+            tally.inside += 1;
+        } else if let Some(room) = values.room_for(table, words, tally, budget) {
+            values.make(&room, tables, budget)?;
         }
-        let dense = &mut self.dense[table];
+        let dense = &values.dense[table];
         if let Some(index) = dense.index(words) {
             dense.set(index, value);
             return Ok(());
         }
-        dense.spilled = true;
+        dense.spill();
         self.restore_key(tables.key(At::Cell(table, words), &mut Vec::new()), value, budget)
     }
 
     fn restore_key(&mut self, key: &[u8], value: u32, budget: &Budget) -> Result<()> {
-        self.largest = self.largest.max(value);
-        if self.sparse.get(key).is_none() { self.sparse.insert(key, value, budget) } else { Ok(()) }
+        self.notes.largest = self.notes.largest.max(value);
+        self.sparse().restore(key, value, budget)
     }
 }

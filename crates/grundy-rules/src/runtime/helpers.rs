@@ -208,6 +208,34 @@ helpers! {
         n.checked_isqrt()
     }
 
+    /// `str(n)`.
+    DIGITS(rt, n: i64) {
+        let size = n.unsigned_abs();
+        let text = seq::new(size.checked_ilog10().unwrap_or(0) as usize + 1 + usize::from(n < 0), &rt.arena)?;
+        items(text).iter().rev().fold(size, |rest, letter| {
+            letter.set(i64::from(b'0') + (rest % 10) as i64);
+            rest / 10
+        });
+        items(text).first().filter(|_| n < 0).inspect(|sign| sign.set(b'-'.into()));
+        Some(text)
+    }
+
+    /// `bin(n)`.
+    BINARY(rt, n: i64) {
+        let (head, size) = (&b"-0b"[usize::from(n >= 0)..], n.unsigned_abs());
+        let bits = size.checked_ilog2().unwrap_or(0) + 1;
+        let text = seq::new(head.len() + bits as usize, &rt.arena)?;
+        let letters = head.iter().copied().chain((0..bits).rev().map(|place| b'0' + (size >> place & 1) as u8));
+        items(text).iter().zip(letters).for_each(|(cell, letter)| cell.set(letter.into()));
+        Some(text)
+    }
+
+    /// `int(text)`, for up to 18 plain digits.
+    NUMBER(_rt, text: i64) {
+        let mut digits = items(text).iter().map(|letter| Some(letter.get() - i64::from(b'0')).filter(|digit| (0..10).contains(digit)));
+        (1..=18).contains(&digits.len()).then(|| digits.try_fold(0, |n, digit| Some(10 * n + digit?)))?
+    }
+
     /// Floats come and go as their bits.
     ON_FLOATS(_rt, a: u64, number: usize, b: u64) {
         let x = number::on_floats(f64::from_bits(a), operator(number), f64::from_bits(b)).ok().filter(|x| !x.is_nan())?;
@@ -258,24 +286,25 @@ helpers! {
         Some(sum)
     }
 
-    /// Gives the sink a part, and gives back the complement of its value, as a table would.
-    PART(rt, site: &Site, arguments: i64, copies: u64) {
-        rt.part(site, arguments, copies).map(|value| !i64::from(value))
-    }
-
-    /// The same for every part of a sum, which gives its value.
-    PARTS(rt, sum: i64) {
-        let (mut value, mut node) = (0, sum);
+    /// Gives the sink an option, and gives 1 if no more are wanted. The words are a sum in memory or 0, and then the copies and
+    /// the arguments of a part for each site.
+    OPTION(rt, sites: &Vec<Site>, given: i64) {
+        let (mut value, mut node, mut next) = (0, field(given, 0).get(), given + 8);
+        let mut add = |site, arguments, copies: i64| {
+            value ^= if copies == 0 { 0 } else { rt.part(site, arguments, copies as u64)? * (copies & 1) as u32 };
+            Some(())
+        };
         while node != 0 {
             let [before, site, copies, arguments] = [0, 1, 2, 3].map(|place| field(node, place).get());
             // SAFETY: compiled code wrote the address of a site there, and its sites live as long as it does.
-            let site = unsafe { &*std::ptr::with_exposed_provenance::<Site>(site as usize) };
-            if copies != 0 {
-                value ^= i64::from(rt.part(site, arguments, copies as u64)?) * (copies & 1);
-            }
+            add(unsafe { &*std::ptr::with_exposed_provenance::<Site>(site as usize) }, arguments, copies)?;
             node = before;
         }
-        Some(value)
+        for site in sites {
+            add(site, next + 8, field(next, 0).get())?;
+            next += 8 * (1 + site.arguments.len() as i64);
+        }
+        Some(rt.with_sink(|sink| sink.option(value)).is_break().into())
     }
 
     /// Gives the sink an option that is one position, whose value the code does not need.
@@ -284,10 +313,5 @@ helpers! {
             rt.halted.set(rt.with_sink(|sink| sink.offer(key)).is_break());
             (!rt.halted.get()).then_some(0)
         })
-    }
-
-    /// 1 if no more options are wanted.
-    OPTION(rt, value: u64) {
-        Some(rt.with_sink(|sink| sink.option(value as u32)).is_break().into())
     }
 }

@@ -63,6 +63,10 @@ pub fn obstacle(reason: impl std::fmt::Display) -> Error {
     Error::input(reason.to_string())
 }
 
+pub fn too_many() -> Error {
+    Error::budget("the rule has too many cells or moves")
+}
+
 impl<'a, 'v> Runner<'a, 'v> {
     pub fn new(vm: &'a mut Vm<'v>, script: &'a Script, bdds: &'a Bdds, budget: &'a Budget) -> Self {
         let lease = budget.empty_lease();
@@ -89,7 +93,7 @@ impl<'a, 'v> Runner<'a, 'v> {
             self.lease.resize(spent as usize * BYTES_A_STEP)?;
             self.budget.poll_after(20 * (spent - std::mem::replace(&mut self.polled, spent)))?;
         }
-        if self.bdds.is_spent() { Err(Error::budget("the rule has too many cells or moves")) } else { Ok(()) }
+        if self.bdds.is_spent() { Err(too_many()) } else { Ok(()) }
     }
 
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

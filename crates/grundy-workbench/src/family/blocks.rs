@@ -16,7 +16,7 @@ use num_traits::ToPrimitive;
 
 use super::runner::{Counting, OwnedPoint};
 use super::{Condition, Found, Point, Question, Shown, Solved, position};
-use crate::rules::defining;
+use crate::rules::helper_of;
 use crate::{Answer, Error, How, Method, Moves, Query, Solver};
 
 /// Fewer points than this are solved one by one.
@@ -112,11 +112,11 @@ impl<'a> Iterator for Spans<'a> {
     }
 }
 
-/// The kind of coordinates that the game of a family has, if it is a built-in one and has any.
+/// The kind of coordinates that the game of a family has, if it has any. A plain function of the user's is no game.
 fn coordinates(family: &Family, solver: &Solver) -> Option<Coordinates> {
     let (expr, name) = (family.expr(), family.names().pop()?);
     let callee = crate::spelling::respelt(expr.callee()?, &solver.rules);
-    if !expr.is_call_on(name) || defining(&solver.rules, callee).is_some() {
+    if !expr.is_call_on(name) || helper_of(&solver.rules, callee).is_some() {
         return None;
     }
     let spans = Spans::of(family, solver.engine.budget())?.map_while(Result::ok).take(8);

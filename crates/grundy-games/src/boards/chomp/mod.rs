@@ -298,7 +298,7 @@ impl Game for Chomp {
     }
 
     fn coordinates(&self) -> Option<Coordinates> {
-        Some(if let Chomp::Bar { .. } = self { Coordinates::Arguments(2) } else { Coordinates::Members })
+        Some(if let Chomp::Bar { .. } = self { Coordinates::Arguments(0b11) } else { Coordinates::Members })
     }
 
     fn picture(&self) -> Option<Vec<String>> {

@@ -242,7 +242,7 @@ impl<L: HeapRules> Game for OneHeap<L> {
     }
 
     fn coordinates(&self) -> Option<Coordinates> {
-        matches!(self.heap_rules().values(), Values::Table(_)).then_some(Coordinates::Arguments(1))
+        matches!(self.heap_rules().values(), Values::Table(_)).then_some(Coordinates::Arguments(0b1))
     }
 
     fn heap(&self) -> Option<&dyn Heap> {

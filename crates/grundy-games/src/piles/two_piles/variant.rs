@@ -210,7 +210,7 @@ impl<V: WythoffVariant> Game for TwoPiles<V> {
     }
 
     fn coordinates(&self) -> Option<Coordinates> {
-        Some(Coordinates::Arguments(2))
+        Some(Coordinates::Arguments(0b11))
     }
 
     fn dense_index(&self) -> Option<Result<DenseIndex>> {
