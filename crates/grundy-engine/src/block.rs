@@ -9,6 +9,8 @@ use crate::{Answer, Engine, How, Query};
 pub struct Block<'a> {
     engine: &'a Engine,
     convention: Convention,
+    /// It is false for a game that can end with a verdict.
+    pub has_value: bool,
     table: Table<'a>,
 }
 
@@ -24,6 +26,9 @@ impl Engine {
     /// The block below a corner, unless its game has no table of at most so many cells that fits the budget.
     /// If the query is for outcomes only, the block may give 1 for every value but 0.
     pub fn block<'a>(&'a self, corner: &'a dyn Game, query: &Query, most: u64) -> Result<Option<Block<'a>>> {
+        if !corner.has_value() && (query.convention == Convention::Misere || !query.outcome_only) {
+            return Ok(None);
+        }
         let context = self.context(query);
         let table = match (corner.heap(), corner.dense_index().transpose()?) {
             (Some(heap), _) => Some(Table::Heap(heap)),
@@ -35,7 +40,12 @@ impl Engine {
             }
             (None, None) => corner.lines().map(|lines| Table::Own(lines, query.outcome_only, most)),
         };
-        Ok(table.map(|table| Block { engine: self, convention: query.convention, table }))
+        Ok(table.map(|table| Block {
+            engine: self,
+            convention: query.convention,
+            has_value: corner.has_value(),
+            table,
+        }))
     }
 }
 

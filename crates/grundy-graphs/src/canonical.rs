@@ -19,6 +19,9 @@ struct Search<'a> {
     graph: &'a Neighbours,
     best: Option<Best>,
     path: Vec<usize>,
+    /// For each vertex, its class and then those of its neighbours in order.
+    seen: Vec<usize>,
+    starts: Vec<usize>,
     budget: &'a Budget,
 }
 
@@ -28,27 +31,31 @@ pub fn canonical(graph: &Neighbours, budget: &Budget) -> Result<Graph> {
     if order > MAX_ORDER {
         return Err(Error::budget(format!("a canonical form is found for at most {MAX_ORDER} vertices")));
     }
-    let mut search = Search { graph, best: None, path: Vec::new(), budget };
+    let mut starts = vec![0; order + 1];
+    (0..order).for_each(|vertex| starts[vertex + 1] = starts[vertex] + 1 + graph[vertex].len());
+    let mut search =
+        Search { graph, best: None, path: Vec::new(), seen: vec![0; starts[order]], starts, budget };
     search.below(vec![0; order])?;
     Ok(Graph { order, edges: search.best.expect("a numbering").edges })
 }
 
 impl Search<'_> {
     /// Splits the classes until the members of each see the same classes. A class is named by the number of vertices before it.
-    fn refine(&self, classes: &mut [usize]) -> Result<()> {
-        let graph = self.graph;
-        let (mut seen, mut order) = (vec![Vec::new(); classes.len()], Vec::from_iter(0..classes.len()));
+    fn refine(&mut self, classes: &mut [usize]) -> Result<()> {
+        let (graph, starts, mut order) = (self.graph, &self.starts, Vec::from_iter(0..classes.len()));
         loop {
-            for (vertex, own) in seen.iter_mut().enumerate() {
-                own.clear();
-                own.extend([vertex].iter().chain(&graph[vertex]).map(|&other| classes[other]));
+            for vertex in 0..classes.len() {
+                let own = &mut self.seen[starts[vertex]..starts[vertex + 1]];
+                own[0] = classes[vertex];
+                own[1..].iter_mut().zip(&graph[vertex]).for_each(|(class, &other)| *class = classes[other]);
                 own[1..].sort_unstable();
             }
-            self.budget.poll_after(20 * seen.iter().map(Vec::len).sum::<usize>() as u64)?;
-            order.sort_unstable_by_key(|&vertex| &seen[vertex]);
+            self.budget.poll_after(20 * self.seen.len() as u64)?;
+            let seen = |vertex: usize| &self.seen[starts[vertex]..starts[vertex + 1]];
+            order.sort_unstable_by_key(|&vertex| seen(vertex));
             let (mut first, mut has_split) = (0, false);
             for (place, &vertex) in order.iter().enumerate() {
-                first = if seen[vertex] == seen[order[first]] { first } else { place };
+                first = if seen(vertex) == seen(order[first]) { first } else { place };
                 has_split |= std::mem::replace(&mut classes[vertex], first) != first;
             }
             if !has_split {

@@ -1,7 +1,7 @@
 //! A graph edge by edge, and as lists of neighbours.
 
 use std::collections::VecDeque;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use grundy_core::Call;
 
@@ -27,28 +27,39 @@ impl Graph {
 
     /// The graph without directions, loops or repeats.
     pub fn neighbours(&self) -> Neighbours {
-        let mut lists = vec![Vec::new(); self.order];
-        for &(u, v) in self.edges.iter().filter(|(u, v)| u != v) {
-            lists[u].push(v);
-            lists[v].push(u);
+        let arcs = || self.edges.iter().filter(|(u, v)| u != v).flat_map(|&(u, v)| [(u, v), (v, u)]);
+        let mut ends = vec![0; self.order + 1];
+        arcs().for_each(|(u, _)| ends[u] += 1);
+        ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+        let mut all = vec![0; ends[self.order]];
+        for (u, v) in arcs() {
+            all[ends[u]] = v;
+            ends[u] += 1;
         }
-        for list in &mut lists {
+        let (mut near, mut start) = (Neighbours::with_room(self.order, all.len()), 0);
+        for &end in &ends[..self.order] {
+            let list = &mut all[std::mem::replace(&mut start, end)..end];
             list.sort_unstable();
-            list.dedup();
+            near.push(list.chunk_by(|a, b| a == b).map(|same| same[0]));
         }
-        Neighbours(lists)
+        near
     }
 }
 
 /// A simple graph. Indexing by a vertex gives its neighbours, in increasing order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Neighbours(Vec<Vec<usize>>);
+pub struct Neighbours {
+    /// The lists end to end, and where each lies.
+    all: Vec<usize>,
+    lists: Vec<Range<usize>>,
+}
 
 impl Index<usize> for Neighbours {
     type Output = [usize];
 
+    #[inline]
     fn index(&self, vertex: usize) -> &[usize] {
-        &self.0[vertex]
+        &self.all[self.lists[vertex].clone()]
     }
 }
 
@@ -71,9 +82,39 @@ pub struct Component {
 }
 
 impl Neighbours {
+    fn with_room(order: usize, arcs: usize) -> Self {
+        Self { all: Vec::with_capacity(arcs), lists: Vec::with_capacity(order) }
+    }
+
+    /// Adds a vertex with these neighbours.
+    fn push(&mut self, list: impl Iterator<Item = usize>) {
+        let start = self.all.len();
+        self.all.extend(list);
+        self.all[start..].sort_unstable();
+        self.lists.push(start..self.all.len());
+    }
+
     /// The number of vertices.
     pub fn order(&self) -> usize {
-        self.0.len()
+        self.lists.len()
+    }
+
+    /// The number of edges.
+    pub fn size(&self) -> usize {
+        self.all.len() / 2
+    }
+
+    /// The graph that is left without some edges, whose ends may be in either order.
+    pub fn without(&self, mut edges: Vec<(usize, usize)>) -> Self {
+        edges.iter_mut().for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
+        edges.sort_unstable();
+        let mut left = Self::with_room(self.order(), self.all.len());
+        for u in 0..self.order() {
+            left.push(
+                self[u].iter().copied().filter(|&v| edges.binary_search(&(u.min(v), u.max(v))).is_err()),
+            );
+        }
+        left
     }
 
     /// Whether an edge joins the two vertices.
@@ -96,12 +137,9 @@ impl Neighbours {
         let mut places: Vec<(usize, usize)> = vertices.iter().copied().zip(0..).collect();
         places.sort_unstable();
         let place = |v: &usize| places.binary_search_by_key(v, |pair| pair.0).ok().map(|at| places[at].1);
-        let list = |&u: &usize| {
-            let mut list: Vec<usize> = self[u].iter().filter_map(place).collect();
-            list.sort_unstable();
-            list
-        };
-        Self(vertices.iter().map(list).collect())
+        let mut induced = Self::with_room(vertices.len(), vertices.iter().map(|&u| self[u].len()).sum());
+        vertices.iter().for_each(|&u| induced.push(self[u].iter().filter_map(place)));
+        induced
     }
 
     /// The distance of each vertex from one, or `usize::MAX` if no path leads there.

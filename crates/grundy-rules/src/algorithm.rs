@@ -114,7 +114,7 @@ impl ByMemo<'_> {
             }
             let (machine, is_new) = (self.game.machine(true, budget)?, !memos.contains_key(&name));
             if is_new {
-                let mut memo = Memo::new(self.convention, outcomes, file.pace, budget)?;
+                let mut memo = Memo::new(self.convention, outcomes, budget)?;
                 if let Some(saver) = budget.saver(format_args!("memo"), || Some(self.identity(outcomes))) {
                     memo.resume(saver, &machine.tables, budget)?;
                 }

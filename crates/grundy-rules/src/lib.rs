@@ -52,7 +52,6 @@ pub use self::heap::Heaps;
 use self::interpret::{Value, Vm, may_be_a_game};
 use self::key::{FOREIGN, Reader};
 use self::machine::Instance;
-use self::memo::Pace;
 use self::orders::Orders;
 use self::pool::Pool;
 use self::program::Program;
@@ -71,8 +70,6 @@ pub struct RuleFile {
     digest: Digest,
     loopy: bool,
     compiles: bool,
-    /// The pace at which more threads join its memo.
-    pace: Pace,
     /// Present if its games must not depend on the order of a set.
     orders: Option<Arc<Mutex<Orders>>>,
 }
@@ -115,16 +112,7 @@ impl RuleFile {
             Ok([false, true].map(names))
         })?;
         let digest = Digest::of(|write| write(text.as_bytes()));
-        Ok(Self {
-            pool,
-            names,
-            plain_functions,
-            digest,
-            loopy: false,
-            compiles: true,
-            pace: Pace::WORTH_THREADS,
-            orders: None,
-        })
+        Ok(Self { pool, names, plain_functions, digest, loopy: false, compiles: true, orders: None })
     }
 
     /// The same file, where positions may come again and endless play is a draw.
@@ -135,11 +123,6 @@ impl RuleFile {
     /// The same file, with nothing compiled.
     pub fn interpreted(self) -> Self {
         Self { compiles: false, ..self }
-    }
-
-    /// The same file, whose memo takes all threads from the start, however quick its positions are.
-    pub fn with_eager_threads(self) -> Self {
-        Self { pace: Pace::default(), ..self }
     }
 
     /// The same file, for functions that were taken from Python, where a set has no order that they may rest on.

@@ -9,6 +9,7 @@ use hashbrown::HashSet;
 use crate::interpret::Term;
 use crate::key::{FOREIGN, Reader};
 use crate::machine::{End, Machine};
+use crate::runtime::{Lister, OnOption};
 use crate::sink::{At, Goal, MAX_AXES, Mode, Sink, Tables};
 
 pub struct Listing {
@@ -70,11 +71,17 @@ impl Listing {
 
     /// Lists the first `most` options of a position, or gives its verdict and lists none.
     pub fn fill(&mut self, machine: &Machine, key: &[u8], most: usize) -> Result<Option<bool>> {
+        machine.with_stack(|| self.fill_on_stack(machine, key, most))
+    }
+
+    fn fill_on_stack(&mut self, machine: &Machine, key: &[u8], most: usize) -> Result<Option<bool>> {
         let mut writer = Writer { listing: self, tables: &machine.tables, most, error: None };
         writer.restart();
-        let end = machine.with_stack(|| {
-            machine.run(machine.tables.locate(key, &mut [0; MAX_AXES]), Mode::new(Goal::List), &mut writer)
-        })?;
+        let end = machine.run(
+            machine.tables.locate(key, &mut [0; MAX_AXES]),
+            Mode::new(Goal::List),
+            &mut writer,
+        )?;
         let End::Verdict(wins) = end else { return writer.error.map_or(Ok(None), Err) };
         writer.restart();
         Ok(Some(wins))
@@ -117,6 +124,19 @@ impl Listing {
             }
         }
         Ok(())
+    }
+}
+
+impl Lister for Machine {
+    fn list(&self, key: &[u8], each: OnOption) -> Option<()> {
+        let mut listing = Listing::new(self.budget());
+        self.has_stack()
+            .then(|| listing.fill_on_stack(self, key, usize::MAX))
+            .filter(|end| *end == Ok(None))?
+            .ok()?;
+        (0..listing.len()).try_for_each(|index| {
+            each(&Vec::from_iter(listing.option(index).map(|(key, copies)| (copies, key))))
+        })
     }
 }
 

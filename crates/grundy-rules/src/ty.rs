@@ -38,6 +38,8 @@ pub enum Ty {
     Range,
     /// A sum of positions, or the number 0.
     Sum,
+    /// A position or a graph, as the bytes that it has in a key.
+    Packed,
     /// While a function is compiled, what a container holds that can be changed through any of its names.
     Cell(usize),
     /// Values whose words cannot be told apart.
@@ -120,6 +122,7 @@ impl Ty {
             Ty::Dict(_) => "dict",
             Ty::Range => "range",
             Ty::Sum => "position",
+            Ty::Packed => "graph or position",
             Ty::Never | Ty::Cell(_) | Ty::Mixed => "several types",
         }
     }
@@ -200,7 +203,7 @@ impl Ty {
             }
             Token::Many(Tag::Sum, len) => {
                 (0..len).for_each(|_| _ = (reader.token(), reader.bytes()));
-                Ty::Mixed
+                Ty::Packed
             }
             Token::Many(tag, len) => {
                 let (mut all, mut fields) = (Ty::Never, Vec::new());

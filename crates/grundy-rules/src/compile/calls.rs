@@ -27,6 +27,9 @@ impl<'a> Compiler<'a> {
                 return self.call(&method[0], fixed, rest, named);
             }
             Val::Closure(closure) => return self.call_closure(closure.clone(), fixed, rest, named),
+            Val::OfGraph(..) if fixed.is_empty() && rest.is_none() && named.is_empty() => {
+                return Ok(function.clone());
+            }
             Val::Known(known) => &**known,
             _ => return Err(self.cannot("a call", &[function])),
         };

@@ -10,9 +10,9 @@ use grundy_lang::script::Expr;
 
 use super::emit::RAISES;
 use super::numbers::Bounded;
-use super::val::Val;
+use super::val::{GraphView, Val};
 use super::{Body, Compiler, Live, Ty};
-use crate::interpret::picked;
+use crate::interpret::{Native, picked};
 use crate::key::Tag;
 use crate::runtime::SLACK;
 use crate::runtime::helpers::{self, OPEN};
@@ -141,6 +141,8 @@ impl<'a> Compiler<'a> {
                 Val::Word(LENGTH, self.load(keys, LEN))
             }
             Val::View(_, dict) => self.len(dict)?,
+            &Val::OfGraph(view, graph) => self.count_in_graph(view, graph),
+            &Val::Word(Ty::Packed, graph) => self.count_in_graph(GraphView::Nodes, graph),
             Val::Range(ends) => self.count(ends)?.val(),
             _ => return Err(self.cannot("`len`", &[val])),
         })
@@ -189,6 +191,7 @@ impl<'a> Compiler<'a> {
                 let items = self.load(values, ITEMS);
                 self.member(&Ty::seq(Tag::List, held[1].clone()), items, place)
             }
+            Val::Word(Ty::Packed, _) => self.on_graphs(Native::Neighbors, &[of.clone(), index.clone()]),
             Val::Range(_) => {
                 let row = self.row(of)?;
                 self.place(index, row.len).and_then(|place| self.at(&row, place))
@@ -286,7 +289,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The type of a new container of this kind.
-    fn holding(&mut self, tag: Tag, held: &Ty) -> Ty {
+    pub fn holding(&mut self, tag: Tag, held: &Ty) -> Ty {
         let site = self.fresh_site();
         match tag {
             Tag::Str => Ty::Str,

@@ -6,7 +6,7 @@ use grundy_lang::script::{Comparison, Constant, Expr, Item, Kind, Place, Unary};
 
 use super::emit::RAISES;
 use super::flow::Meeting;
-use super::val::{Closure, Val};
+use super::val::{Closure, GraphView, Val};
 use super::{Compiler, Live, MAX_LEVELS, SMALL, Ty};
 use crate::interpret::{Class, Value, constant};
 use crate::key::Reader;
@@ -223,13 +223,21 @@ impl<'a> Compiler<'a> {
     }
 
     fn attribute(&mut self, of: Val, name: usize) -> Live<Val> {
+        let is_graph = matches!(of, Val::Word(Ty::Packed, _) | Val::Sum(..));
+        match &*self.script.attributes[name] {
+            "nodes" if is_graph => return self.view(GraphView::Nodes, &of),
+            "edges" if is_graph => return self.view(GraphView::Edges, &of),
+            _ => {}
+        }
         let found = self.runtime.with_vm(|vm| match &of {
+            _ if is_graph => vm.method("graph", name).map(|method| (method, true)),
             Val::Known(owner) => vm.attribute((**owner).clone(), name).map(|found| (found, false)),
             _ => vm.method(of.kind(), name).map(|method| (method, true)),
         });
         let (found, is_method) =
             found.map_err(|_| self.cannot(&format!("`.{}`", self.script.attributes[name]), &[&of]))?;
-        let found = self.import(&found)?;
+        let (found, of) =
+            (self.import(&found)?, if is_graph { Val::Word(Ty::Packed, self.graph(&of)?) } else { of });
         Ok(if is_method { Val::Method(Rc::new([found, of])) } else { found })
     }
 
@@ -273,7 +281,9 @@ impl<'a> Compiler<'a> {
                 .runtime
                 .with_vm(|vm| vm.pack(value, &mut bytes, 0))
                 .map_or(Ty::Mixed, |()| Ty::read(&mut Reader::new(&bytes)));
-            let word = (ty != Ty::Mixed)
+            // A call to a game packs as a position does, but is a generator too.
+            let has_calls = !matches!(value, Value::Sum(_)) && ty.has(&|part| *part == Ty::Packed);
+            let word = (ty != Ty::Mixed && !has_calls)
                 .then(|| self.runtime.unpack(&ty, &mut Reader::new(&bytes), &self.constants.arena))
                 .flatten();
             word.iter().for_each(|_| value.watch());

@@ -37,6 +37,8 @@ pub struct Request {
     pub boxing: bool,
     /// The type of each parameter, and whether it is fixed.
     pub params: Vec<(Ty, bool)>,
+    /// The type of the names of the vertices of any graph.
+    pub vertices: Ty,
 }
 
 pub struct Code {

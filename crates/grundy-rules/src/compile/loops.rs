@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 
 use super::flow::{Loop, Meeting};
 use super::numbers::Bounded;
-use super::val::{Lazy, Source, Val};
+use super::val::{GraphView, Lazy, Source, Val};
 use super::{Body, Compiler, Live, Ty};
 use crate::interpret::View;
 use crate::key::Tag;
@@ -67,6 +67,10 @@ impl<'a> Compiler<'a> {
                 (self.count(ends)?.word, Members::Range(Bounded { low, high, ..start }, step.word))
             }
             Val::Word(Ty::Dict(_), _) => return self.row(&Val::View(View::Keys, Rc::new(items.clone()))),
+            &Val::OfGraph(view, graph) => return self.listed(view, graph).and_then(|all| self.row(&all)),
+            Val::Word(Ty::Packed, _) | Val::Sum(..) => {
+                return self.packed(items).and_then(|graph| self.row(&Val::OfGraph(GraphView::Nodes, graph)));
+            }
             Val::View(view, dict) => {
                 let Val::Word(Ty::Dict(held), dict) = &**dict else { unreachable!("a dict") };
                 let [keys, values] = [0, 1]

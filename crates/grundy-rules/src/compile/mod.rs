@@ -11,6 +11,7 @@ mod emit;
 mod expressions;
 mod facts;
 mod flow;
+mod graphs;
 mod jit;
 mod loops;
 mod natives;

@@ -51,7 +51,13 @@ impl Compiler<'_> {
     pub fn outside(&mut self, native: Native, given: &[Val], result: Ty) -> Live<Val> {
         let (types, words): (Vec<_>, Vec<_>) =
             given.iter().map(|val| self.boxed(val)).collect::<Live<_>>()?;
-        let arguments = types.iter().map(|ty| self.facts.resolve(ty)).collect();
+        let arguments = Vec::from_iter(types.iter().map(|ty| self.facts.resolve(ty)));
+        // A call to a game is a generator too, which its bytes would not show.
+        if arguments.iter().any(|ty| ty.has(&|part| *part == Ty::Sum)) {
+            return Err(
+                self.cannot(&format!("`{}`", crate::binding::shown(native.name())), &Vec::from_iter(given))
+            );
+        }
         Ok(Val::Word(result.clone(), self.ask_interpreter(native, arguments, &words, result)))
     }
 
@@ -133,6 +139,11 @@ impl Compiler<'_> {
             }
             // Whether its length is known now, so that a test of that leaves only one path.
             (IsSpelledOut, [tuple]) => Ok(self.boolean(matches!(tuple, Val::Tuple(_)))),
+            (
+                IsGraph | Neighbors | HasEdge | Distance | Subgraph | Without | Components | Canonical
+                | Options,
+                _,
+            ) => self.on_graphs(native, &given),
             (Concatenate, [parts]) => self.join_text(parts),
             (Append, [list, item]) => self.append(list, item).map(|()| self.none()),
             (Pop, [list, index @ ..]) => {

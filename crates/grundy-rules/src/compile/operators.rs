@@ -9,7 +9,7 @@ use grundy_lang::script::{Comparison, Unary};
 
 use super::emit::RAISES;
 use super::numbers::Bounded;
-use super::val::Val;
+use super::val::{GraphView, Val};
 use super::{Compiler, Live, Ty};
 use crate::interpret::{Native, Value, View, on_sets};
 use crate::key::Tag;
@@ -148,6 +148,10 @@ impl Compiler<'_> {
             Add if self.is_position(a) || self.is_position(b) => self.add_positions(a, b),
             Mul if self.is_position(a) && b.is_integer() => self.copies(a, b),
             Mul if self.is_position(b) && a.is_integer() => self.copies(b, a),
+            And | Or | Sub | Xor if [a, b].iter().any(|side| side.kind() == "NodeView") => {
+                let (a, b) = (self.collect(a, Tag::Set)?, self.collect(b, Tag::Set)?);
+                self.binary(&a, operator, &b)
+            }
             _ if let Some([name, _]) = on_sets(operator).filter(|_| is_set(a) && is_set(b)) => {
                 self.call_library(name, &[a, b])
             }
@@ -227,6 +231,9 @@ impl Compiler<'_> {
                 let holds = self.cmp(cc, *a, *b);
                 Ok(self.flag(holds))
             }
+            (Val::Word(Ty::Packed, _), Val::Word(Ty::Packed, _)) if is_equality => {
+                self.compare_members(a, cc, b)
+            }
             _ if is_set(a) && is_set(b) && !is_equality => self.compare_sets(a, comparison, b),
             _ if a.kind() == b.kind() && is_sequence(a) || is_set(a) && is_set(b) => {
                 self.compare_members(a, cc, b)
@@ -272,8 +279,9 @@ impl Compiler<'_> {
 
     /// As [`comparable`](Self::comparable), where any two values must be in an order.
     pub fn ordered(&mut self, ty: &Ty) -> Live<cranelift_codegen::ir::Value> {
-        if self.facts.resolve(ty).has(&|part| matches!(part.kind(), "None" | "verdict" | "set" | "frozenset"))
-        {
+        if self.facts.resolve(ty).has(&|part| {
+            matches!(part.kind(), "None" | "verdict" | "set" | "frozenset") || *part == Ty::Packed
+        }) {
             return Err(self.give_up("putting sets or None in order is not compiled"));
         }
         self.comparable(ty)
@@ -335,6 +343,8 @@ impl Compiler<'_> {
                     self.or_rarely(bit, rare, |c| c.helper(helpers::HAS, &[both, *set, word])),
                 ))
             }
+            (&Val::OfGraph(view, graph), _) => self.is_in_graph(view, graph, item),
+            (&Val::Word(Ty::Packed, graph), _) => self.is_in_graph(GraphView::Nodes, graph, item),
             (Val::View(View::Keys, dict), _) => self.contains(dict, item),
             (Val::Word(Ty::Dict(held), dict), _) => {
                 let (_, [both, key]) = self.member_of(&held[0], item)?;

@@ -59,7 +59,7 @@ impl Compiler<'_> {
     }
 
     pub fn is_position(&self, val: &Val) -> bool {
-        matches!(val, Val::Sum(..)) || self.as_call(val).is_some()
+        matches!(val, Val::Sum(..) | Val::Word(Ty::Packed, _)) || self.as_call(val).is_some()
     }
 
     /// A call to a game, if `word` gives a word for each argument that is not fixed.
@@ -96,6 +96,10 @@ impl Compiler<'_> {
     fn terms(&mut self, val: &Val, kept: bool) -> Live<(Option<Word>, Vec<Part>)> {
         match val {
             Val::Sum(earlier, parts) => Ok((*earlier, parts.to_vec())),
+            Val::Word(Ty::Packed, position) => {
+                let site = self.keep(Site { head: Vec::new(), arguments: vec![Ty::Packed], table: None });
+                Ok((Some(self.helper(helpers::UNFOLD, &[site, *position])), Vec::new()))
+            }
             Val::Word(Ty::Int(0, 0), _) => Ok((None, Vec::new())),
             _ => match self.as_call(val) {
                 Some((game, given)) => {
@@ -115,15 +119,12 @@ impl Compiler<'_> {
 
     pub fn add_positions(&mut self, a: &Val, b: &Val) -> Live<Val> {
         let ((first, mut parts), (second, more)) = (self.terms(a, true)?, self.terms(b, true)?);
-        parts.extend(more);
-        let earlier = match (first, second) {
-            (Some(first), Some(second)) => {
-                let one = self.int(1);
-                Some(self.helper(helpers::ADD_SUMS, &[first, one, second]))
-            }
-            _ => first.or(second),
+        let Some(second) = second else {
+            parts.extend(more);
+            return Ok(Val::Sum(first, parts.into()));
         };
-        Ok(Val::Sum(earlier, parts.into()))
+        let (first, one) = (self.link(first, &parts), self.int(1));
+        Ok(Val::Sum(Some(self.helper(helpers::ADD_SUMS, &[first, one, second])), more.into()))
     }
 
     pub fn copies(&mut self, position: &Val, times: &Val) -> Live<Val> {

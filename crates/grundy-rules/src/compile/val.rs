@@ -23,6 +23,8 @@ pub enum Val {
     /// Its start, stop and step, which are small integers.
     Range(Rc<[Val]>),
     View(View, Rc<Val>),
+    /// `G.nodes` or `G.edges`, with the packed graph.
+    OfGraph(GraphView, Word),
     /// A function at the top level, a module or a built-in game.
     Known(Rc<Value>),
     Closure(Rc<Closure>),
@@ -31,6 +33,12 @@ pub enum Val {
     Lazy(Rc<Lazy>),
     /// A sum in memory, if there is one, and some more parts.
     Sum(Option<Word>, Rc<[Part]>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GraphView {
+    Nodes,
+    Edges,
 }
 
 /// One call of a function, written in line.
@@ -105,6 +113,8 @@ impl Val {
             Val::Tuple(_) => "tuple",
             Val::Range(_) => "range",
             Val::View(..) => "view",
+            Val::OfGraph(GraphView::Nodes, _) => "NodeView",
+            Val::OfGraph(GraphView::Edges, _) => "EdgeView",
             Val::Known(value) => value.kind(),
             Val::Closure(_) | Val::Method(_) => "function",
             Val::Lazy(_) => "generator",
@@ -120,6 +130,7 @@ impl Val {
             (Val::Letter(x), Val::Letter(y)) => x == y,
             (Val::Tuple(a), Val::Tuple(b)) | (Val::Range(a), Val::Range(b)) => Rc::ptr_eq(a, b),
             (Val::View(x, a), Val::View(y, b)) => x == y && Rc::ptr_eq(a, b),
+            (Val::OfGraph(x, a), Val::OfGraph(y, b)) => x == y && a == b,
             (Val::Known(a), Val::Known(b)) => Rc::ptr_eq(a, b),
             (Val::Closure(a), Val::Closure(b)) => Rc::ptr_eq(a, b),
             (Val::Method(a), Val::Method(b)) => Rc::ptr_eq(a, b),

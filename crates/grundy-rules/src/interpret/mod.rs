@@ -37,6 +37,7 @@ pub use self::call::may_be_a_game;
 pub use self::compare::{Key, is_same};
 pub use self::eval::constant;
 pub use self::frame::{Frame, Pause};
+pub use self::graphs::Listed;
 pub use self::held::Obj;
 pub use self::iter::SetOrder;
 pub use self::lasting::make_lasting;

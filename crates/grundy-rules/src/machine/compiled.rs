@@ -26,6 +26,9 @@ struct Version {
     retired: Cell<bool>,
 }
 
+/// Code that has been found to suit some cells.
+pub struct Ready(Rc<Version>);
+
 /// The compiled code of one machine.
 pub struct Compiled {
     /// By game. One that is retired may still be running.
@@ -73,10 +76,7 @@ impl Machine {
     #[inline]
     pub fn run(&self, at: At, mode: Mode, sink: &mut dyn Sink) -> Result<End> {
         let (game, mark) = (self.tables.game(at) as usize, self.runtime.arena.mark());
-        let ran =
-            (self.compiles.get() && !self.compiled.is_spent.get() && !self.watch.needs_interpreter.get())
-                .then(|| self.run_compiled(game, at, mode, sink))
-                .flatten();
+        let ran = self.may_run_compiled().then(|| self.run_compiled(game, at, mode, sink)).flatten();
         self.runtime.arena.release(mark);
         match ran {
             Some((Exit::DONE, _)) => Ok(End::Options),
@@ -84,6 +84,40 @@ impl Machine {
             Some(_) if self.runtime.halted.take() => Ok(End::Halted),
             _ => self.run_otherwise(game, at, mode, sink, ran),
         }
+    }
+
+    #[inline]
+    fn may_run_compiled(&self) -> bool {
+        self.compiles.get() && !self.compiled.is_spent.get() && !self.watch.needs_interpreter.get()
+    }
+
+    /// Code that it has already for two cells of a table, and so for all between them.
+    pub fn ready(&self, table: usize, ends: [&[i64]; 2], mode: Mode) -> Option<Ready> {
+        let takes = |version: &Version, words| {
+            self.unpack(version, At::Cell(table, words), &mut Words::default()).is_some()
+        };
+        let suits = |version: &&Rc<Version>| {
+            version.request.mode == mode
+                && self.suits(version)
+                && ends.iter().all(|words| takes(version, words))
+        };
+        self.compiled.versions.borrow()[self.tables.kind(table).0].iter().rfind(suits).cloned().map(Ready)
+    }
+
+    /// Runs it on one of those cells, in the same mode and instance. If that has not given all the options that are wanted,
+    /// the position is left to [`run`](Self::run).
+    #[inline]
+    pub fn run_ready(&self, Ready(version): &Ready, words: &[i64], sink: &mut dyn Sink) -> bool {
+        let Some(code) = version.code.as_ref().filter(|_| self.may_run_compiled() && !version.retired.get())
+        else {
+            return false;
+        };
+        let mark = self.runtime.arena.mark();
+        // SAFETY: `ready` has checked the fixed arguments, the bounds of the others, and the mode.
+        let exit = unsafe { self.runtime.run(code.entry, words, sink) };
+        self.runtime.arena.release(mark);
+        self.runtime.halted.set(false);
+        exit == Exit::DONE
     }
 
     #[inline]
@@ -182,7 +216,13 @@ impl Machine {
             .boxing
             .set(self.compiled.boxing.get() || params.iter().any(|(ty, _)| ty.has(&|part| *part == Ty::Big)));
         params.iter_mut().for_each(|(ty, _)| *ty = ty.rounded(self.compiled.boxing.get(), MAX_LEVELS));
-        let request = Request { game, mode, boxing: self.compiled.boxing.get(), params };
+        let request = Request {
+            game,
+            mode,
+            boxing: self.compiled.boxing.get(),
+            params,
+            vertices: self.runtime.vertex_type.borrow().clone(),
+        };
         let code = self.compiled.jit.borrow_mut().compile(&request, &self.runtime, &self.tables);
         self.runtime.budget.poll().ok()?;
         let code = code.inspect_err(|(span, reason)| self.program().note(*span, reason)).ok();
@@ -211,6 +251,11 @@ impl Machine {
         sink.restart();
         if let Some((Exit::OVERFLOW, version)) = &ran {
             self.compiled.boxing.set(true);
+            version.retired.set(true);
+            return self.run(at, mode, sink);
+        } else if let Some((_, version)) = &ran
+            && version.request.vertices != *self.runtime.vertex_type.borrow()
+        {
             version.retired.set(true);
             return self.run(at, mode, sink);
         }

@@ -7,6 +7,8 @@ mod compiled;
 mod twice;
 
 use std::cell::Cell;
+use std::ptr::NonNull;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Call, Error, ErrorKind, Result, brief};
@@ -16,7 +18,7 @@ use crate::formula::Host;
 use crate::interpret::{Frame, Pause, SetOrder, State, Value, Vm, exception, make_lasting};
 use crate::key::Reader;
 use crate::program::Program;
-use crate::runtime::Runtime;
+use crate::runtime::{Lister, Runtime};
 use crate::sink::{At, MAX_AXES, Sink, Tables};
 
 /// The stack that any work is sure of, and the part of that which compiled code leaves alone.
@@ -46,7 +48,7 @@ pub struct Machine {
     #[cfg(feature = "compile")]
     compiled: compiled::Compiled,
     runtime: Box<Runtime>,
-    pub tables: Tables,
+    pub tables: Rc<Tables>,
     /// The instance that keys are read in, and its number.
     instance: (Arc<Instance>, u64),
     pub compiles: Cell<bool>,
@@ -67,8 +69,8 @@ impl Machine {
         Ok(Self {
             #[cfg(feature = "compile")]
             compiled: compiled::Compiled::new(&runtime),
+            tables: runtime.tables.clone(),
             runtime,
-            tables: Tables::new(program.kinds.clone()),
             instance: (Arc::default(), 1),
             compiles: Cell::new(true),
             watch: Watch::default(),
@@ -78,6 +80,10 @@ impl Machine {
 
     pub fn program(&self) -> &Program {
         &self.runtime.program
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.runtime.budget
     }
 
     pub fn instance(&self) -> &Arc<Instance> {
@@ -138,6 +144,7 @@ impl Machine {
         stacker::maybe_grow(STACK, 16 * STACK, || {
             let room = stacker::remaining_stack().unwrap_or(STACK) - STACK_KEPT;
             self.runtime.stack_limit.set(stack_pointer() - room);
+            self.runtime.lister.set(Some(NonNull::from(self as &dyn Lister)));
             work()
         })
     }
@@ -158,6 +165,16 @@ impl Machine {
         sink.restart();
         self.runtime.budget.poll()?;
         self.run_interpreted(self.tables.game(at) as usize, at, sink)
+    }
+
+    #[cfg(not(feature = "compile"))]
+    pub fn ready(&self, _: usize, _: [&[i64]; 2], _: crate::sink::Mode) -> Option<std::convert::Infallible> {
+        None
+    }
+
+    #[cfg(not(feature = "compile"))]
+    pub fn run_ready(&self, ready: &std::convert::Infallible, _: &[i64], _: &mut dyn Sink) -> bool {
+        match *ready {}
     }
 
     fn verdict(&self, game: usize, wins: bool) -> Result<End> {

@@ -50,6 +50,11 @@ impl Dense {
         axes.try_fold(0, step).map(|index| index as usize)
     }
 
+    /// The distance between two cells that are next to each other on an axis.
+    pub fn stride(&self, axis: usize) -> usize {
+        self.layout.extents[..self.axes].iter().skip(axis + 1).product::<u64>() as usize
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> Option<u32> {
         let (cell, wide) = match self.cells.as_ref()? {

@@ -7,6 +7,8 @@ mod flags;
 mod path;
 mod saved;
 mod sparse;
+#[cfg(test)]
+mod tests;
 mod values;
 mod walk;
 mod worker;
@@ -22,8 +24,7 @@ use self::claims::{MAX_THREADS, Team};
 use self::path::Path;
 use self::sparse::Sparse;
 use self::values::Values;
-pub use self::worker::Pace;
-use self::worker::{Notes, Worker};
+use self::worker::{Notes, Pace, Worker};
 use crate::key::{FOREIGN, Reader};
 use crate::machine::Machine;
 use crate::pool::Lent;
@@ -71,13 +72,13 @@ pub struct Memo {
 impl Memo {
     /// With `outcomes` the values are 0 for P and 1 for N. One thread finds those, since a second could only work on options
     /// that the first may show to be needless.
-    pub fn new(convention: Convention, outcomes: bool, pace: Pace, budget: &Budget) -> Result<Self> {
+    pub fn new(convention: Convention, outcomes: bool, budget: &Budget) -> Result<Self> {
         Ok(Self {
             values: RwLock::new(Values::new(convention, outcomes, budget)),
             built_in: BuiltIn::new(convention, outcomes, budget),
             notes: Notes::new(Default::default(), budget),
             saver: None,
-            pace: (!outcomes).then_some(pace),
+            pace: (!outcomes).then_some(Pace::WORTH_THREADS),
             _lease: budget.lease(size_of::<Self>())?,
         })
     }

@@ -262,8 +262,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     #[inline]
     fn evaluate(&mut self, at: At, cell: Option<usize>, hash: u64, claim: Claim) -> Option<u32> {
         let (mode, machine, put_off) = (self.values.mode, self.machine, self.put_off.1.len());
-        let may_stop_early = mode.goal == Goal::Outcomes
-            && machine.program().analysis.may_stop_early(machine.tables.game(at) as usize);
+        let may_stop_early = self.may_stop_early(at);
         let outer = std::mem::replace(
             &mut self.call,
             Call { open: Open::default(), may_stop_early, hash, claim, put_off },
@@ -299,15 +298,67 @@ impl<'w, 'a> Walk<'w, 'a> {
         value
     }
 
+    /// Writes the values of the cells from `words` on, as one of those rises by 1, and counts them. It is
+    /// [`look_up`](Self::look_up) for each, with the choice of the code and of the cell made once.
+    pub fn cells(
+        &mut self,
+        table: usize,
+        words: &mut [i64],
+        axis: usize,
+        line: &mut [u64],
+        done: &mut usize,
+    ) -> Option<()> {
+        let (machine, dense, mode) = (self.machine, &self.values.dense[table], self.values.mode);
+        let mut last = words.to_vec();
+        last[axis] += line.len().checked_sub(1)? as i64;
+        let ends = dense.index(words).zip(dense.index(&last)).filter(|_| !dense.has_spilled());
+        let ready = ends.and_then(|_| machine.ready(table, [words, &last], mode));
+        let (first, stride) = (ends.map_or(0, |ends| ends.0), dense.stride(axis));
+        let may_stop_early = self.may_stop_early(At::Cell(table, words));
+        for (place, value) in line.iter_mut().enumerate() {
+            let (at, cell, mut found) = (At::Cell(table, words), first + place * stride, None);
+            if let Some(ready) = ready.as_ref().filter(|_| dense.get(cell).is_none()) {
+                (self.depth, self.call.may_stop_early) = (1, may_stop_early);
+                self.worker.notes.flags.clear(1);
+                let is_whole = machine.run_ready(ready, words, self);
+                if self.offered.get(1).is_some_and(Option::is_some) {
+                    self.take_offers(is_whole);
+                }
+                if is_whole && self.unwind.is_none() {
+                    found = self.mex().filter(|&value| self.keep(at, Some(cell), value).is_some());
+                    self.worker.notes.tallies[table].inside += 1;
+                } else {
+                    self.restart();
+                }
+                self.depth = 0;
+                self.unwind.is_none().then_some(())?;
+            }
+            *value = found.or_else(|| self.look_up(at, true))?.into();
+            (words[axis], *done) = (words[axis] + 1, *done + 1);
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn may_stop_early(&self, at: At) -> bool {
+        self.values.mode.goal == Goal::Outcomes
+            && self.machine.program().analysis.may_stop_early(self.machine.tables.game(at) as usize)
+    }
+
     /// The value of the position whose options have been flagged.
     #[inline]
     fn mex(&mut self) -> Option<u32> {
         let (flags, Values { convention, mode, bound, .. }) = (&self.worker.notes.flags, self.values);
-        let Some(mex) = flags.mex(self.depth) else {
+        let mex = if mode.goal == Goal::Outcomes {
+            Some(flags.of(self.depth)[0].get().into())
+        } else {
+            flags.mex(self.depth)
+        };
+        let Some(mex) = mex else {
             return self.give_up(Unwind::Room(Box::new(Room::Value(*bound))));
         };
         let is_misere_end = mex == 0 && *convention == Convention::Misere && flags.are_clear(self.depth);
-        Some(if mode.goal == Goal::Outcomes { mex.min(1) } else { mex } + u32::from(is_misere_end))
+        Some(mex + u32::from(is_misere_end))
     }
 
     #[inline]

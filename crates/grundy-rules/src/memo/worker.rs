@@ -179,13 +179,7 @@ impl<'a> Worker<'a> {
     /// path or fails, and gives how many it has written.
     pub fn cells(&mut self, table: usize, words: &mut [i64], axis: usize, line: &mut [u64]) -> usize {
         let (machine, mut done) = (self.machine, 0);
-        let fill = |walk: &mut Walk| {
-            line.iter_mut().try_for_each(|value| {
-                *value = walk.look_up(At::Cell(table, words), true)?.into();
-                (words[axis], done) = (words[axis] + 1, done + 1);
-                Some(())
-            })
-        };
+        let fill = |walk: &mut Walk| walk.cells(table, words, axis, line, &mut done);
         _ = machine.with_stack(|| self.walk(usize::MAX, fill));
         done
     }

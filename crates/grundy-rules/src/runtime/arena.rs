@@ -39,6 +39,13 @@ pub(super) fn words<'a>(address: i64, len: usize) -> &'a [Cell<i64>] {
     unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(address as usize), len) }
 }
 
+/// The same words as bytes, if nothing writes them any more.
+#[inline]
+pub(super) fn bytes<'a>(address: i64, len: usize) -> &'a [u8] {
+    // SAFETY: as for `words`.
+    unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(address as usize), len) }
+}
+
 impl Arena {
     pub fn new(budget: &Budget) -> Self {
         let (lease, nowhere) = (RefCell::new(budget.empty_lease()), Cell::new(8));

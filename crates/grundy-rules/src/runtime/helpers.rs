@@ -6,7 +6,7 @@ use grundy_lang::script::Operator;
 
 use super::arena::{Mark, words};
 use super::seq::{self, ITEMS, LEN, MASK, bit, field, items};
-use super::{Outside, Runtime, Site, big};
+use super::{Outside, Runtime, Site, big, packed};
 use crate::interpret::{number, picked};
 use crate::key::Reader;
 use crate::ty::Ty;
@@ -68,7 +68,7 @@ helpers! {
 
     /// Releases all that was made since the arena had these three words, but for a copy of one value.
     COMPACT(rt, ty: &Ty, word: i64, mark: i64) {
-        rt.with_buffer(|bytes| match rt.pack(ty, word, bytes) {
+        rt.with_buffer(|bytes| match rt.pack(ty, word, bytes).filter(|()| !ty.has(&|part| *part == Ty::Sum)) {
             Some(()) => {
                 rt.arena.release(Mark(field(mark, 0).get(), field(mark, 1).get(), field(mark, 2).get() as usize));
                 rt.unpack(ty, &mut Reader::new(bytes), &rt.arena)
@@ -106,6 +106,11 @@ helpers! {
                 field(new, LEN).set((end - start) as i64);
                 field(new, ITEMS).set(field(from, ITEMS).get() + 8 * start as i64);
             }
+            return Some(new);
+        }
+        if (start, stop, step) == (OPEN, OPEN, -1) {
+            let new = seq::new(members.len(), &rt.arena)?;
+            items(new).iter().zip(members.iter().rev()).for_each(|(to, from)| to.set(from.get()));
             return Some(new);
         }
         let range = picked(bounds(start, stop, step), members.len() as i128)?;
@@ -275,30 +280,92 @@ helpers! {
 
     /// The sum `a + copies * b`.
     ADD_SUMS(rt, a: i64, copies: i64, b: i64) {
-        let (mut sum, mut node) = (a, b);
-        while node != 0 && copies != 0 {
+        packed::nodes(if copies == 0 { 0 } else { b }, &rt.arena)?.iter().try_fold(a, |sum, node| {
             let new = rt.arena.take(NODE)?;
-            seq::copy(words(node, NODE), words(new, NODE));
+            seq::copy(words(node.get(), NODE), words(new, NODE));
             field(new, 0).set(sum);
-            field(new, 2).set(field(node, 2).get().checked_mul(copies)?);
-            (sum, node) = (new, field(node, 0).get());
-        }
-        Some(sum)
+            field(new, 2).set(field(new, 2).get().checked_mul(copies)?);
+            Some(new)
+        })
+    }
+
+    /// A sum in memory as its bytes, and the reverse.
+    PACK_SUM(rt, sum: i64) {
+        rt.with_buffer(|bytes| rt.pack_sum(sum, bytes).and_then(|()| rt.new_packed(bytes, &rt.arena)))
+    }
+
+    UNFOLD(rt, whole_key: &Site, position: i64) {
+        rt.unfold(whole_key, position)
+    }
+
+    OPTIONS(rt, position: i64) {
+        rt.options(position)
+    }
+
+    /// Its vertices or its edges.
+    COUNT_IN_GRAPH(rt, graph: i64, of_edges: i64) {
+        rt.graph(graph).map(|graph| if of_edges == 0 { graph.near.order() } else { graph.near.size() } as i64)
+    }
+
+    NODES(rt, graph: i64, wanted: &Ty) {
+        rt.graph(graph).and_then(|graph| rt.names(&graph, wanted, 0..graph.near.order()))
+    }
+
+    EDGES(rt, graph: i64, wanted: &Ty) {
+        let graph = rt.graph(graph)?;
+        rt.filled(graph.near.graph().edges.into_iter().map(|(u, v)| rt.names(&graph, wanted, [u, v].into_iter())))
+    }
+
+    NEIGHBOURS(rt, graph: i64, ty: &Ty, name: i64, wanted: &Ty) {
+        let graph = rt.graph(graph)?;
+        rt.names(&graph, wanted, graph.near[rt.vertex(&graph, ty, name)??].iter().copied())
+    }
+
+    HAS_VERTEX(rt, graph: i64, ty: &Ty, name: i64) {
+        Some(rt.vertex(&*rt.graph(graph)?, ty, name)?.is_some().into())
+    }
+
+    HAS_EDGE(rt, graph: i64, ty: &Ty, ends: i64) {
+        let graph = rt.graph(graph)?;
+        Some(matches!(rt.vertices(&graph, ty, ends)?[..], [u, v] if graph.near.adjacent(u, v)).into())
+    }
+
+    DISTANCE(rt, graph: i64, ty: &Ty, ends: i64) {
+        let graph = rt.graph(graph).filter(|graph| rt.spend(4 * graph.size()))?;
+        let [u, v] = rt.vertices(&graph, ty, ends)?.try_into().ok()?;
+        graph.distance(u, v).map(|steps| steps as i64)
+    }
+
+    SUBGRAPH(rt, graph: i64, ty: &Ty, kept: i64) {
+        let graph = rt.graph(graph)?;
+        rt.new_graph(graph.subgraph(rt.vertices(&graph, ty, kept)?))
+    }
+
+    /// `gone` is a pair: the vertices and the edges.
+    WITHOUT(rt, graph: i64, ty: &Ty, gone: i64) {
+        let (graph, [vertices, edges]) = (rt.graph(graph)?, [0, 1].map(|place| items(gone)[place].get()));
+        rt.new_graph(graph.without(&rt.vertices(&graph, ty.member(0), vertices)?, rt.edges(&graph, ty.member(1), edges)?))
+    }
+
+    COMPONENTS(rt, graph: i64) {
+        rt.filled(rt.graph(graph)?.components().into_iter().map(|part| rt.new_graph(part)))
+    }
+
+    CANONICAL(rt, graph: i64) {
+        rt.new_graph(rt.graph(graph)?.canonical(&rt.budget).ok()?)
     }
 
     /// Gives the sink an option, and gives 1 if no more are wanted. The words are a sum in memory or 0, and then the copies and
     /// the arguments of a part for each site.
     OPTION(rt, sites: &Vec<Site>, given: i64) {
-        let (mut value, mut node, mut next) = (0, field(given, 0).get(), given + 8);
+        let (mut value, earlier, mut next) = (0, field(given, 0).get(), given + 8);
         let mut add = |site, arguments, copies: i64| {
             value ^= if copies == 0 { 0 } else { rt.part(site, arguments, copies as u64)? * (copies & 1) as u32 };
             Some(())
         };
-        while node != 0 {
-            let [before, site, copies, arguments] = [0, 1, 2, 3].map(|place| field(node, place).get());
-            // SAFETY: compiled code wrote the address of a site there, and its sites live as long as it does.
-            add(unsafe { &*std::ptr::with_exposed_provenance::<Site>(site as usize) }, arguments, copies)?;
-            node = before;
+        for node in if earlier == 0 { &[] } else { packed::nodes(earlier, &rt.arena)? } {
+            let (site, copies, arguments) = packed::part(node.get());
+            add(site, arguments, copies)?;
         }
         for site in sites {
             add(site, next + 8, field(next, 0).get())?;

@@ -7,11 +7,14 @@
 
 mod arena;
 mod big;
+mod graphs;
 pub mod helpers;
+mod packed;
 pub mod seq;
 
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Lease, Result};
@@ -19,10 +22,10 @@ use hashbrown::HashMap;
 
 use self::arena::words;
 pub use self::arena::{Arena, SLACK};
-use crate::interpret::{Native, SetOrder, State, Vm};
+use crate::interpret::{Listed, Native, SetOrder, State, Vm};
 use crate::key;
 use crate::program::Program;
-use crate::sink::{At, Layouts, Sink};
+use crate::sink::{At, Layouts, MAX_AXES, Sink, Tables};
 use crate::ty::{SMALL, Ty};
 
 /// Steps of about a nanosecond.
@@ -52,7 +55,7 @@ impl Exit {
 
 /// A call to a game, or to a function under `@cache`, at one place in compiled code.
 pub struct Site {
-    /// The start of its key.
+    /// The start of its key. If there is none, its argument is the whole key.
     pub head: Vec<u8>,
     pub arguments: Vec<Ty>,
     /// The dense table, if all the arguments are integers.
@@ -64,6 +67,14 @@ pub struct Outside {
     pub native: Native,
     pub arguments: Vec<Ty>,
     pub result: Ty,
+}
+
+/// Gives the copies and the key of each part of an option, and may refuse them.
+pub type OnOption<'a> = &'a mut dyn FnMut(&[(u64, &[u8])]) -> Option<()>;
+
+/// Lists the options of a game of the file, within the run of another.
+pub trait Lister {
+    fn list(&self, key: &[u8], each: OnOption) -> Option<()>;
 }
 
 /// Compiled code holds its address, and those of its first four fields.
@@ -80,6 +91,13 @@ pub struct Runtime {
     /// The sink of the innermost run, and whether it has asked to stop.
     sink: Cell<Option<NonNull<dyn Sink>>>,
     pub halted: Cell<bool>,
+    pub tables: Rc<Tables>,
+    pub lister: Cell<Option<NonNull<dyn Lister>>>,
+    /// The number of the next packed value, and the last graph that was looked into, with its number.
+    serial: Cell<i64>,
+    last_graph: RefCell<Option<(i64, Rc<Listed>)>>,
+    /// The type of all the names of vertices that compiled code has wanted.
+    pub vertex_type: RefCell<Ty>,
     buffers: RefCell<Vec<Vec<u8>>>,
     cache: RefCell<(Results, Lease)>,
 }
@@ -94,6 +112,11 @@ impl Runtime {
             stack_limit: Cell::new(0),
             fixed: Cell::new(0),
             state: RefCell::new(State::load(&program, set_order, budget)?),
+            tables: Rc::new(Tables::new(program.kinds.clone())),
+            lister: Cell::new(None),
+            serial: Cell::new(0),
+            last_graph: RefCell::default(),
+            vertex_type: RefCell::new(Ty::Never),
             program,
             budget: budget.clone(),
             sink: Cell::new(None),
@@ -108,6 +131,7 @@ impl Runtime {
         let is_new = !Arc::ptr_eq(budget.meter(), self.budget.meter());
         if is_new {
             self.arena.spend_from(budget);
+            self.last_graph.take();
             *self.cache.get_mut() = (HashMap::new(), budget.empty_lease());
         }
         self.state.get_mut().spend_from(budget, is_new);
@@ -198,6 +222,9 @@ impl Runtime {
         match site.table {
             Some(table) if given.iter().all(|word| (-SMALL..SMALL).contains(word)) => {
                 give(At::Cell(table, given))
+            }
+            _ if site.head.is_empty() => {
+                give(self.tables.locate(packed::contents(given[0]), &mut [0; MAX_AXES]))
             }
             _ => self.with_key(site, arguments, |key| give(At::Key(key))),
         }

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 
 use super::arena::{Arena, words};
-use super::{Runtime, big};
+use super::{Runtime, big, packed};
 use crate::key::{self, Reader, Tag, Token};
 use crate::ty::{SMALL, Ty};
 
@@ -36,7 +36,7 @@ pub(super) fn copy(from: &[Cell<i64>], to: &[Cell<i64>]) {
 }
 
 /// A container of so many members, which are still to be written.
-#[inline]
+#[inline(always)]
 pub(super) fn new(len: usize, arena: &Arena) -> Option<i64> {
     let seq = arena.take(len.saturating_add(HEADER))?;
     words(seq, HEADER)
@@ -92,6 +92,7 @@ impl Runtime {
                 let mut orders = pairs.map(|(place, (a, b))| self.order(ty.member(place), a.get(), b.get()));
                 orders.find(|order| order.is_ne()).unwrap_or(items(a).len().cmp(&items(b).len()))
             }
+            Ty::Packed if self.spend(packed::contents(a).len() / 8) => packed::terms(a).cmp(packed::terms(b)),
             _ => a.cmp(&b),
         }
     }
@@ -147,7 +148,9 @@ impl Runtime {
                     keys.iter().zip(values).flat_map(|(key, value)| both.iter().zip([key, value]));
                 entries.try_for_each(|(ty, word)| self.pack(ty, word.get(), out))?;
             }
-            Ty::Never | Ty::Verdict(_) | Ty::Range | Ty::Sum | Ty::Cell(_) | Ty::Mixed => return None,
+            Ty::Packed if out.len() <= key::MAX_KEY => out.extend_from_slice(packed::contents(word)),
+            Ty::Sum => self.pack_sum(word, out)?,
+            Ty::Never | Ty::Verdict(_) | Ty::Range | Ty::Packed | Ty::Cell(_) | Ty::Mixed => return None,
         }
         Some(())
     }
@@ -178,7 +181,12 @@ impl Runtime {
         if let Ty::Int(low, high) = *ty {
             return reader.try_number().filter(|n| (low..=high).contains(n));
         }
+        let before = reader.rest();
         let (tag, len) = match (ty, reader.token()) {
+            (Ty::Packed, Token::Many(Tag::Sum, len)) => {
+                (0..len).for_each(|_| _ = (reader.token(), reader.bytes()));
+                return self.new_packed(&before[..before.len() - reader.rest().len()], arena);
+            }
             (Ty::Big, Token::Int(n)) => return big::from_wide(n.into(), arena),
             (Ty::Big, Token::Big(n)) => return big::from_big(&n, arena),
             (Ty::None, Token::None) => return Some(0),

@@ -261,7 +261,8 @@ impl Reader<'_, '_> {
                         values: &values[done as usize..][..count],
                         how: &how,
                     };
-                    (count as u64, self.line(&line, span.point(done))?)
+                    let has_value = block.as_ref().is_some_and(|block| block.has_value);
+                    (count as u64, self.line(&line, span.point(done), has_value)?)
                 }
                 None => (1, self.report.step(Ok(Ok((span.point(done), None))), self.question, self.solver)?),
             };
@@ -275,7 +276,7 @@ impl Reader<'_, '_> {
     }
 
     /// `point` is the first of the line.
-    fn line(&mut self, line: &Line, mut point: OwnedPoint) -> Result<Flow, Error> {
+    fn line(&mut self, line: &Line, mut point: OwnedPoint, has_value: bool) -> Result<Flow, Error> {
         let Self { question: Question { asked, expr, condition, claim, query, .. }, solver, .. } = *self;
         self.report.listener.count_done(line.values.len() as u64);
         if condition.is_none() && claim.is_none() && self.report.report.line(line)? {
@@ -308,7 +309,7 @@ impl Reader<'_, '_> {
                     let position =
                         asked.wants_positions.then(|| position(expr, &point, solver)).transpose()?;
                     let (position, result) = (position.map(Shown::Here), Ok(answer(query)));
-                    Found::Solved(Solved { position, result, has_value: true, is_selected: true })
+                    Found::Solved(Solved { position, result, has_value, is_selected: true })
                 }
             };
             if self.report.report.point(&point, found)?.is_break() {

@@ -38,7 +38,11 @@ fn command<'a>(position: &'a str, file: &'a str) -> Vec<&'a str> {
 
 /// Our run of a position of an example and the peer's, if that is installed. Their answers must agree.
 fn both(position: &str, peer: &[&str], runs: usize) -> (Run, Option<Run>) {
-    let [own, peer] = side_by_side([command(position, &file_of(position)), peer.to_vec()], runs);
+    with_file(position, &file_of(position), peer, runs)
+}
+
+fn with_file(position: &str, file: &str, peer: &[&str], runs: usize) -> (Run, Option<Run>) {
+    let [own, peer] = side_by_side([command(position, file), peer.to_vec()], runs);
     let own = own.expect("the program");
     // Any other note would say that the file is not compiled.
     let mut notes = own.output.lines().filter(|line| line.starts_with("note:"));
@@ -52,6 +56,59 @@ fn both(position: &str, peer: &[&str], runs: usize) -> (Run, Option<Run>) {
         assert!(own.output.contains(&expected), "the peer disagrees on {position}");
     }
     (own, peer)
+}
+
+fn family(runs: usize) {
+    heading(
+        "A family of a rule file against a CPython loop",
+        &["work", "time", "memory", "CPython time", "memory", "ratio"],
+    );
+    let (file, by_loop) =
+        (format!("{EXAMPLES}/papers/vector_sub.py"), BY_CPYTHON.replace("by_cpython", "vector_sub"));
+    let family = "vector_sub(x,y,((2,6),(3,3),(6,1),(19,6)))";
+    let count = [
+        env!("CARGO_BIN_EXE_grundy"),
+        "count",
+        family,
+        "x=0..1499",
+        "y=0..1499",
+        "--outcome",
+        "--rules",
+        &file,
+    ];
+    if let [Some(own), Some(peer)] =
+        side_by_side([[&count[..], &ONE_THREAD].concat(), vec!["python3", &by_loop, "1500"]], runs)
+    {
+        assert_eq!(own.number_after("losing"), peer.number_after(""));
+        println!(
+            "| `count --outcome` of `vector_sub`, 1500 x 1500 | {} | {} | {:.1} |",
+            own.cells(),
+            peer.cells(),
+            peer.seconds / own.seconds
+        );
+    }
+}
+
+fn threads(runs: usize) {
+    heading(
+        "The memo on two threads",
+        &["position", "one thread", "memory", "two threads", "memory", "ratio"],
+    );
+    for (name, position) in [
+        ("square_nim", "square_nim(5*10**6)"),
+        ("paper_strip", "paper_strip(150000)"),
+        ("delete_nim", "delete_nim(2500,2500)"),
+        ("stone_game", "stone_game(150,150,150)"),
+        ("stair_game", "stair_game((23,)*5)"),
+        ("boards/graph_games", "take_away(complete(8))"),
+    ] {
+        let file = format!("{EXAMPLES}/{name}.py");
+        let commands = [ONE_THREAD, TWO_THREADS]
+            .map(|threads| grundy(position, &[&threads[..], &["--rules", &file]].concat()));
+        let [one, two] = side_by_side(commands, runs).map(|run| run.expect("the program"));
+        assert_eq!(one.number_after(VALUE), two.number_after(VALUE));
+        println!("| `{position}` | {} | {} | {:.2} |", one.cells(), two.cells(), one.seconds / two.seconds);
+    }
 }
 
 pub fn rules(runs: usize) {
@@ -88,6 +145,24 @@ pub fn rules(runs: usize) {
         };
         println!("| `{position}` | {} | {} | {:.0} |", own.cells(), peer.cells(), peer.seconds / own.seconds);
     }
+
+    heading("Digits and lists", &["position", "time", "memory", "CPython time", "memory", "ratio"]);
+    for (name, position) in [("palindrome_take", "palindrome_take(5000)"), ("spread_list", "counts(800,800)")]
+    {
+        let file = format!("{EXAMPLES}/contests/{name}.py");
+        if let (own, Some(peer)) = with_file(position, &file, &["python3", BY_CPYTHON, &file, position], runs)
+        {
+            println!(
+                "| `{position}` | {} | {} | {:.1} |",
+                own.cells(),
+                peer.cells(),
+                peer.seconds / own.seconds
+            );
+        }
+    }
+
+    family(runs.max(3));
+    threads(runs);
 
     heading("Reading and compiling a rule file, with a position of no size", &["position", "time", "memory"]);
     for position in ["paper_strip(3)", "tree_cut((-1,0))", "distinct_split(3)", "stone_game(0,0,1)"] {

@@ -144,3 +144,80 @@ fn stored_files_of_a_rule_file_with_several_games_still_open() {
     assert_eq!((resumed.code, &resumed.out), (0, &fresh.out), "{}", resumed.err);
     assert!(resumed.err.contains("nodes 20,") && !fresh.err.contains("nodes 20,"), "{}", resumed.err);
 }
+
+const GRIDS: &str = "
+def vectors(S, x, y, turn=0):
+    for a, b in S:
+        if a <= x and b <= y:
+            yield vectors(S, x - a, y - b, 1 - turn)
+
+def upward(x, y):
+    if x + y < 70:
+        yield upward(x + 2, y) + upward(y, 69)
+        yield upward(x, y + 1) if x % 3 else nim(y % 5)
+
+def with_list(n, m, taken):
+    for k in range(1, min(n, 4) + 1):
+        if [k] != taken and k != m % 5:
+            yield with_list(n - k, m + k % 2, [k])
+
+def ends(x, y):
+    if x * y == 12:
+        return LOSS
+    if x: yield ends(x - 1, y)
+    if y > 1: yield ends(x, y - 2)
+
+def wide(x, y):
+    for k in range(x * 9): yield wide(0, k)
+    for k in range(y): yield wide(0, k) if k % 7 else wide(0, int(k / 1.0))
+
+def fails(x, y):
+    if x + 0 // (x * y - 221):
+        yield fails(x - 1, y)
+";
+
+#[test]
+fn a_family_that_is_read_by_lines_is_the_same_point_by_point() {
+    let rules = file("grids.py", GRIDS);
+    for family in [
+        "vectors(((2,6),(3,3),(1,0),(0,2)),x,y)",
+        "vectors(((1,2),(0,1)),y,x+3,1)",
+        "upward(x,y)",
+        "with_list(y,x,[])",
+        "ends(x,y)",
+        "wide(x,y)",
+        "fails(x,y)",
+    ] {
+        for options in [&[][..], &["--outcome"], &["--misere"], &["--misere", "--outcome"]] {
+            if family.starts_with("upward") && options.contains(&"--misere") {
+                continue;
+            }
+            let table = |more: &[&str]| {
+                let ran = run(&[
+                    &["table", family, "x=0..19", "y=2..60", "--rules", &rules, "--format", "csv"],
+                    options,
+                    more,
+                ]
+                .concat());
+                (ran.code, ran.out)
+            };
+            // A condition on the names alone has the points solved one by one.
+            let by_lines = table(&[]);
+            assert_eq!(by_lines, table(&["--where", "x >= 0"]), "{family} {options:?}");
+            assert!(
+                by_lines.1.lines().count() > 500 || family.starts_with("ends") && by_lines.0 != 0,
+                "{family} {by_lines:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn threads_share_a_memo_and_its_checkpoint() {
+    let (rules, saved) =
+        (file("shared.py", HEAPS), format!("{}/shared.checkpoint", env!("CARGO_TARGET_TMPDIR")));
+    let _ = std::fs::remove_file(&saved);
+    let solve = ["solve", "pins(25000)", "--rules", &rules, "--threads", "3", "--checkpoint", &saved];
+    run(&[&solve[..], &["--timeout", "0.25"]].concat());
+    assert_eq!(json(&solve).1["value"], json(&["solve", "kayles(25000)"]).1["value"]);
+}

@@ -62,3 +62,27 @@ fn the_searches_agree_and_the_winning_moves_parse_back() {
         }
     }
 }
+
+#[test]
+fn games_from_papers_have_their_reference_values() {
+    let rows = Vec::from_iter(
+        include_str!("../data/papers.tsv").lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))),
+    );
+    for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let [file, _] = both(&example(&format!("papers/{}", rows[0][0])));
+        for row in rows {
+            let query = Query::new().outcome_only(["P", "N"].contains(&row[2]));
+            assert_eq!(value(&file, row[1], &query), row[2], "{row:?}");
+        }
+        assert_eq!(file.take_notes(), [""; 0]);
+    }
+}
+
+#[test]
+fn digits_and_spread_lists_are_compiled() {
+    for (name, position) in [("palindrome_take", "palindrome_take(333)"), ("spread_list", "counts(20,31)")] {
+        let [file, plain] = both(&example(&format!("contests/{name}.py")));
+        assert_eq!(value(&file, position, &Query::new()), value(&plain, position, &Query::new()));
+        assert_eq!(file.take_notes(), [""; 0]);
+    }
+}

@@ -2,7 +2,7 @@
 
 use grundy::{Convention, Query, RuleFile};
 
-use crate::{ask, both, example, value};
+use crate::{ask, both, example, value, winning};
 
 const RULES: &str = "
 def kayles_on(G):
@@ -38,6 +38,21 @@ def shapes(size):
     for _ in range(size - 1):
         found = {canonical(cells | {new}) for cells in found for cell in cells for new in around(cell) if new not in cells}
     return nim(len(found))
+
+def distinct(G):
+    seen = {canonical(G.without([v])) for v in G}
+    for H in seen:
+        assert H == canonical(H) and H != G
+        yield distinct(H)
+
+def every(G):
+    for v in G.nodes:
+        yield every(G.subgraph(u for u in G if u != v))
+
+def then_heaps(n):
+    for k in range(n):
+        yield same(heap(k, 2) + 2 * nim(k % 3) + sum(heap(j, 1) for j in range(k % 4)))
+        yield kayles_on(path(k))
 
 def same(position):
     yield from map(same, options(position))
@@ -79,6 +94,30 @@ fn rules_that_look_into_a_graph_agree_with_the_built_in_games() {
                 agree(file, &format!("{own}({graph})"), &format!("{built_in}({graph})"));
             }
         }
+    }
+}
+
+#[test]
+fn graphs_and_options_are_compiled() {
+    for position in [
+        "kayles_on(grid(3,3))",
+        "kayles_on(graph(['a','b','c'],[('a','c')]))",
+        "arcs(cycle(3))",
+        "passes_on(petersen(5,2))",
+        "take_away(complete(5))",
+        "distinct(grid(2,3))",
+        "every(cycle(5))",
+        "with_pass(heap(7,2) + kayles(3))",
+        "with_pass(with_pass(heap(5,1)))",
+        "then_heaps(7)",
+    ] {
+        let [file, plain] = &files();
+        assert_eq!(value(file, position, &Query::new()), value(plain, position, &Query::new()), "{position}");
+        assert_eq!(
+            winning(file, position, &Query::new()).unwrap(),
+            winning(plain, position, &Query::new()).unwrap()
+        );
+        assert_eq!(file.take_notes(), [""; 0], "{position}");
     }
 }
 
