@@ -14,6 +14,7 @@ use grundy_core::{Constructors, Error, Result, Spec};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+pub use algebra::groups::NumberedGroup;
 pub use definitions::definition;
 pub use piles::hypergraph::{Survey, read_edges, survey};
 

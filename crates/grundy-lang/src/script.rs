@@ -16,6 +16,9 @@ pub const LIBRARY: u32 = 1 << 30;
 /// this nor what counts as a function of the user's may ever change.
 pub const FIRST_FUNCTION: usize = 163;
 
+/// The end of the hint for whatever the language lacks.
+pub const ELSEWHERE: &str = "the Python package runs any Python, more slowly";
+
 /// The library and one user's file.
 #[derive(Debug, Default)]
 pub struct Script {
@@ -23,7 +26,7 @@ pub struct Script {
     pub functions: Vec<Function>,
     /// The top levels of the library and of the user's file.
     pub tops: [usize; 2],
-    /// Every run of statements.
+    /// Every run of statements. The first is empty.
     pub blocks: Vec<Vec<Stmt>>,
     /// What each use of a name refers to.
     pub places: Vec<Place>,
@@ -169,7 +172,7 @@ pub enum Action {
     Yield(Expr),
     /// `yield from values`.
     YieldFrom(Expr),
-    /// The name of the exception, and its arguments.
+    /// The name of the exception, and its arguments. With no name, the argument is the message of one that was caught.
     Raise(String, Vec<Expr>),
     /// `from module import *`.
     ImportAll(Module),

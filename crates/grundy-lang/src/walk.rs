@@ -25,6 +25,16 @@ impl Script {
 }
 
 impl Stmt {
+    /// The value that it gives, assigns or loops over.
+    pub fn value_mut(&mut self) -> Option<&mut Expr> {
+        use Action::*;
+        match &mut self.kind {
+            Eval(value) | Return(value) | Yield(value) | YieldFrom(value) => Some(value),
+            Assign(_, value) | Update(_, _, value) | For(_, value, ..) => Some(value),
+            _ => None,
+        }
+    }
+
     /// The expressions that stand directly in it.
     pub fn expressions(&self) -> Vec<&Expr> {
         match &self.kind {
@@ -57,6 +67,28 @@ impl Target {
 }
 
 impl Expr {
+    /// As [`operands`](Self::operands), to change them.
+    pub fn operands_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            Kind::Constant(_) | Kind::Name(_) => Vec::new(),
+            Kind::Named(_, of) | Kind::Unary(_, of) | Kind::Attribute(of, _) => vec![of],
+            Kind::Binary(_, pair) | Kind::Index(pair) => pair.iter_mut().collect(),
+            Kind::Compare(first, links) => {
+                [&mut **first].into_iter().chain(links.iter_mut().map(|link| &mut link.1)).collect()
+            }
+            Kind::FirstThatIs(_, operands) => operands.iter_mut().collect(),
+            Kind::If(parts) => parts.iter_mut().collect(),
+            Kind::Tuple(items) => items.iter_mut().map(|item| &mut item.expr).collect(),
+            Kind::Slice(of, bounds) => [&mut **of].into_iter().chain(&mut **bounds).collect(),
+            Kind::Call(function, items, keywords) => {
+                let named = keywords.iter_mut().map(|keyword| &mut keyword.1);
+                let arguments = items.iter_mut().map(|item| &mut item.expr).chain(named);
+                [&mut **function].into_iter().chain(arguments).collect()
+            }
+            Kind::Function(_, defaults) => defaults.iter_mut().map(|default| &mut default.1).collect(),
+        }
+    }
+
     /// Its operands. Those of a function are its defaults.
     pub fn operands(&self) -> Vec<&Expr> {
         match &self.kind {

@@ -164,7 +164,10 @@ impl<'a> Walk<'a> {
 
     fn mention(&mut self, name: &str) {
         if self.is_own() {
-            self.found.makes_sets |= matches!(name, "set" | "frozenset" | "keys" | "items");
+            self.found.makes_sets |= matches!(
+                name,
+                "set" | "frozenset" | "keys" | "items" | "canonical" | "components" | "generated" | "nodes"
+            );
             self.found.mentions.entry(self.outermost()).or_default().insert(name.into());
         }
     }

@@ -38,6 +38,7 @@ mod sink;
 mod symbolic;
 mod tree;
 mod ty;
+mod wording;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
@@ -51,11 +52,12 @@ use self::game::{Own, built_in};
 pub use self::heap::Heaps;
 use self::interpret::{Value, Vm, may_be_a_game};
 use self::key::{FOREIGN, Reader};
+pub use self::listing::told;
 use self::machine::Instance;
 use self::orders::Orders;
 use self::pool::Pool;
 use self::program::Program;
-pub use self::program::Registry;
+pub use self::program::{Group, Registry};
 pub use self::sense::{is_infinite_value, is_outcome};
 
 /// A rule file whose top level has been run. Its clones are the same file.

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use grundy_core::{Call, Error, Game, Result, Span};
+use grundy_core::{Budget, Call, Data, Error, Game, Result, Span};
 use grundy_lang::script::{Expr, Kind, Place, Script};
 use grundy_lang::straighten;
 use hashbrown::HashMap;
@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 use crate::analysis::Analysis;
 use crate::formula::Surroundings;
 use crate::sink::Kinds;
+use crate::wording::Wording;
 
 /// The built-in games, which this crate does not know.
 #[derive(Clone, Copy)]
@@ -19,6 +20,25 @@ pub struct Registry {
     pub names: fn() -> Vec<&'static str>,
     /// Checks a call to one.
     pub build: fn(&Call) -> Result<Arc<dyn Game>>,
+    /// The group that a call makes, if its name is that of one.
+    pub group: fn(&Call, &Budget) -> Option<Result<AnyGroup>>,
+}
+
+type AnyGroup = Box<dyn Group>;
+
+/// A finite group whose elements are numbered, with 0 as the identity.
+pub trait Group: Send {
+    /// The number of its elements.
+    fn order(&self) -> u32;
+
+    /// An element in the notation.
+    fn element(&self, number: u32) -> Data;
+
+    /// `a` times `b`.
+    fn product(&self, a: u32, b: u32) -> u32;
+
+    /// The inverse of `a`.
+    fn inverse(&self, a: u32) -> u32;
 }
 
 /// No more notes than this are made for a file.
@@ -32,6 +52,7 @@ pub struct Program {
     pub library: HashMap<String, usize>,
     pub own: HashMap<String, usize>,
     pub analysis: Analysis,
+    pub wording: Wording,
     pub registry: Registry,
     /// If it is a formula and no file, what it knows of the user's files.
     pub formula: Option<Surroundings>,
@@ -60,7 +81,8 @@ impl Program {
 
     fn new(name: &str, text: String, formula: Option<Surroundings>, registry: Registry) -> Result<Self> {
         let read = if formula.is_some() { Script::of_formula } else { Script::of_file };
-        let script = read(&text, &crate::library::for_file(&text))?;
+        let mut script = read(&text, &crate::library::for_file(&text))?;
+        let wording = if formula.is_some() { Wording::default() } else { Wording::take_from(&mut script) };
         let globals = |in_library| {
             let own = script.globals.iter().enumerate().filter(|(_, global)| global.in_library == in_library);
             own.map(|(index, global)| (global.name.clone(), index)).collect()
@@ -73,6 +95,7 @@ impl Program {
             library,
             own,
             analysis,
+            wording,
             registry,
             formula,
             kinds: Arc::default(),

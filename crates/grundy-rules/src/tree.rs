@@ -49,13 +49,14 @@ impl DynRuleset for OwnRules {
         Ok(AnyGameGraph::Wide(Box::new(OwnTree { game, hooks, simd, budget, keys, idle: Mutex::default() })))
     }
 
-    /// These moves have been listed before, so this ends, and needs no budget.
+    /// These moves have been listed before, so this ends, and only their words need a budget.
     fn describe(&self, indices: &[usize], to: Sink) {
         let Some(&last) = indices.last() else { return };
         let budget = Budget::new(Limits::with_memory(usize::MAX));
         let most = if self.game.may_stop_early() { last + 1 } else { usize::MAX };
         let _ = self.game.list(most, &budget).and_then(|(machine, listing)| {
-            listing.tell(&machine, indices.iter().copied().filter(|&index| index < listing.len()).map(Ok), to)
+            let indices = Vec::from_iter(indices.iter().copied().filter(|&index| index < listing.len()));
+            listing.tell_within(&self.budget, &machine, &indices, to)
         });
     }
 

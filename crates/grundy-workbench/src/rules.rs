@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Call, Data, Limits, Summand};
-use grundy_rules::Registry;
+use grundy_games::NumberedGroup;
+use grundy_rules::{Group, Registry};
 
 use crate::{Disk, Error, Position};
 
@@ -11,7 +12,29 @@ pub(crate) const REGISTRY: Registry = Registry {
     // A rule can compute, and nothing else.
     names: || crate::position::known_names().filter(|&name| name != "read").collect(),
     build: |call| crate::position::build(call, &[], grundy_core::Scope::EMPTY),
+    group: |call, budget| Some(NumberedGroup::of(call, budget)?.map(|group| Box::new(BuiltIn(group)) as _)),
 };
+
+/// The rules and the games do not know each other.
+struct BuiltIn(NumberedGroup);
+
+impl Group for BuiltIn {
+    fn order(&self) -> u32 {
+        self.0.order()
+    }
+
+    fn element(&self, number: u32) -> Data {
+        self.0.element(number)
+    }
+
+    fn product(&self, a: u32, b: u32) -> u32 {
+        self.0.product(a, b)
+    }
+
+    fn inverse(&self, a: u32) -> u32 {
+        self.0.inverse(a)
+    }
+}
 
 /// The games of a rule file. Its clones share their compiled code.
 #[derive(Clone)]

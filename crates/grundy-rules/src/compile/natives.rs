@@ -85,6 +85,7 @@ impl Compiler<'_> {
             (Dict, _) => self.dict(given.first().unwrap_or(&nothing)),
             (Bool, _) => self.truth(given.first().unwrap_or(&nothing)),
             (Len, [of]) => self.len(of),
+            (Move, [_, option]) => Ok(option.clone()),
             (Range, _) => self.range(&given),
             (Reversed, [items]) => self.reversed(items),
             (Iter, [lazy @ Val::Lazy(_)]) => Ok(lazy.clone()),
@@ -246,6 +247,8 @@ impl Compiler<'_> {
             (Round, [Val::Word(Ty::Float, _), digits]) if digits.is_integer() => Ty::Float,
             (Int | Isqrt | Ord | Round | Hash, _) => self.any_integer(),
             (Str | Repr | Ascii | Format | Fill | Percent | Chr | Upper | Lower, _) => Ty::Str,
+            (Capitalize | Swapcase | Title, _) => Ty::Str,
+            (Isalnum | Isascii | Isdecimal | Isprintable | Istitle, _) => Ty::Bool(None),
             (Isalpha | Isdigit | Islower | Isupper | Isspace, _) => Ty::Bool(None),
             _ if native == Float || native.is_on_floats() => Ty::Float,
             (Object | Record, _) => {

@@ -22,7 +22,12 @@ pub fn constant(constant: &Constant) -> Value {
 
 impl Vm<'_> {
     pub fn eval(&mut self, expr: &Expr, scope: &Obj<Scope>) -> Result<Value> {
-        self.value_of(expr, scope).map_err(|error| locate(error, expr.span))
+        if self.state.words.is_some() {
+            self.value_with_words(expr, scope)
+        } else {
+            self.value_of(expr, scope)
+        }
+        .map_err(|error| locate(error, expr.span))
     }
 
     /// An expression that is about to be tested or compared. People who are used to memoised recursion write
@@ -40,7 +45,7 @@ impl Vm<'_> {
         Ok(value)
     }
 
-    fn value_of(&mut self, expr: &Expr, scope: &Obj<Scope>) -> Result<Value> {
+    pub(super) fn value_of(&mut self, expr: &Expr, scope: &Obj<Scope>) -> Result<Value> {
         match &expr.kind {
             Kind::Constant(literal) => Ok(constant(literal)),
             Kind::Name(name) => self.variable(*name, scope),

@@ -49,9 +49,9 @@ impl Frame {
         &script.blocks[outer.block][outer.next - 1]
     }
 
-    /// Goes to the `except` that takes an error. With none, the call is over.
+    /// Goes to the `except` that takes an error, and gives that back. With none, the call is over.
     #[cold]
-    fn catch(&mut self, error: Error, script: &Script) -> Result<()> {
+    fn catch(&mut self, error: Error, script: &Script) -> Result<Error> {
         let name = error.message().split([':', ',']).next().filter(|_| error.kind() == ErrorKind::Input);
         while let Some(open) = self.blocks.last() {
             let handler = match open.is_tried.then(|| &self.opener(script).kind) {
@@ -63,7 +63,7 @@ impl Frame {
             self.blocks.pop();
             if let Some(&(_, block)) = handler {
                 self.open(block);
-                return Ok(());
+                return Ok(error);
             }
         }
         Err(error)
@@ -128,7 +128,7 @@ impl Vm<'_> {
                 match step {
                     Ok(Some(pause)) => return Ok(pause),
                     Ok(None) => {}
-                    Err(error) => frame.catch(locate(error, statement.span), script)?,
+                    Err(error) => vm.state.caught = Some(frame.catch(locate(error, statement.span), script)?),
                 }
             }
             Ok(Pause::Return(Value::None, Span::default()))
@@ -205,6 +205,11 @@ impl Vm<'_> {
             Action::Raise(name, arguments) => {
                 let Some(first) = arguments.first() else { return Err(Error::input(name)) };
                 return Err(match self.eval(first, scope)? {
+                    Value::Str(message) if name.is_empty() => {
+                        let message = String::from_iter(message.iter());
+                        let last = self.state.caught.take().filter(|last| last.message() == message);
+                        last.unwrap_or_else(|| Error::input(message))
+                    }
                     Value::Str(text) if name != "KeyError" => {
                         exception(name, String::from_iter(text.iter().take(400)))
                     }

@@ -70,6 +70,9 @@ impl Vm<'_> {
             Value::View(view, table) => Iter::Entries(table.clone(), *view, 0, table.borrow().len()),
             Value::Iter(shared) => Iter::Shared(shared.clone()),
             Value::Sum(_) if let Some(graph) = self.graph(value)? => Iter::Places(graph.nodes(), 0, 1),
+            Value::Sum(_) if let Some(group) = self.group(value)? => {
+                Iter::Places(group.elements.clone(), 0, 1)
+            }
             _ => return Err(value.is_not("something to loop over")),
         })
     }

@@ -1,7 +1,7 @@
 //! The names that a rule file can use without defining them.
 
 use grundy_core::{Error, Result};
-use grundy_lang::script::Module;
+use grundy_lang::script::{ELSEWHERE, Module};
 
 use super::Vm;
 use super::held::Obj;
@@ -44,12 +44,17 @@ natives! {
     Sin "math_sin" 1 1  Cos "math_cos" 1 1  Tan "math_tan" 1 1  Asin "math_asin" 1 1  Acos "math_acos" 1 1
     Atan "math_atan" 1 1  Sinh "math_sinh" 1 1  Cosh "math_cosh" 1 1  Tanh "math_tanh" 1 1  Exp2 "math_exp2" 1 1
     Expm1 "math_expm1" 1 1  Log1p "math_log1p" 1 1  Copysign "math_copysign" 2 2  Fmod "math_fmod" 2 2  Hypot "_hypot" 2 2
-    Atan2 "math_atan2" 2 2
+    Asinh "math_asinh" 1 1  Acosh "math_acosh" 1 1  Atanh "math_atanh" 1 1  Erf "math_erf" 1 1  Erfc "math_erfc" 1 1
+    Gamma "math_gamma" 1 1  Lgamma "math_lgamma" 1 1  Ulp "math_ulp" 1 1  Ldexp "math_ldexp" 2 2
+    Nextafter "math_nextafter" 2 2  Remainder "math_remainder" 2 2  Atan2 "math_atan2" 2 2
+    Frexp "math_frexp" 1 1  Modf "math_modf" 1 1
     BitCount "int_bit_count" 1 1  BitLength "int_bit_length" 1 1
     Append "list_append" 2 2  Pop "list_pop" 1 2  Add "set_add" 2 2  Discard "set_discard" 2 2
     Keys "dict_keys" 1 1  Values "dict_values" 1 1  Items "dict_items" 1 1
     Upper "str_upper" 1 1  Lower "str_lower" 1 1  Isalpha "str_isalpha" 1 1  Isdigit "str_isdigit" 1 1
-    Islower "str_islower" 1 1  Isupper "str_isupper" 1 1  Isspace "str_isspace" 1 1
+    Islower "str_islower" 1 1  Isupper "str_isupper" 1 1  Isspace "str_isspace" 1 1  Isalnum "str_isalnum" 1 1
+    Isascii "str_isascii" 1 1  Isdecimal "str_isdecimal" 1 1  Isprintable "str_isprintable" 1 1  Istitle "str_istitle" 1 1
+    Capitalize "str_capitalize" 1 1  Swapcase "str_swapcase" 1 1  Title "str_title" 1 1  Caught "_caught" 0 0
     ValueOf "_value_of" 2 2  OutcomeOf "_outcome_of" 2 2
     Sort "_sort" 1 2  Concatenate "_concatenate" 1 1  Cached "_cached" 2 2  IsSpelledOut "_is_spelled_out" 1 1
     CacheClear "_cache_clear" 1 1  IsCompiled "_is_compiled" 0 0  Matches "_matches" 2 2  Returned "_returned" 1 1
@@ -57,6 +62,7 @@ natives! {
     Maker "_maker" 1 1  FieldNames "_field_names" 1 1  Options "options" 1 1
     IsGraph "_is_graph" 1 1  Neighbors "graph_neighbors" 2 2  HasEdge "graph_has_edge" 3 3  Distance "graph_distance" 3 3
     Subgraph "graph_subgraph" 2 2  Without "_without" 3 3  Components "_components" 1 1  Canonical "_canonical" 1 1
+    Product "group_product" 1 MANY  Inverse "group_inverse" 2 2  Generated "group_generated" 2 2  Move "_move" 2 2
 }
 
 impl Native {
@@ -118,6 +124,7 @@ impl Vm<'_> {
         match name {
             "WIN" | "LOSS" => Some(Value::Verdict(name == "WIN")),
             "canonical" | "components" | "options" => self.library(name),
+            "move" if self.program.formula.is_none() => Some(Value::Native(Native::Move)),
             _ => (self.program.registry.names)()
                 .contains(&name)
                 .then(|| Value::Foreign(Obj::new(name.into(), 0))),
@@ -212,7 +219,9 @@ impl Vm<'_> {
             _ if BARRED.contains(&name) => {
                 error.with_hint("a rule file can only compute: it reaches no file, process or network")
             }
-            _ if LACKING.contains(&name) => error.with_hint("Python has it, but rule files do not"),
+            _ if LACKING.contains(&name) => {
+                error.with_hint(format!("Python has it, but rule files do not; {ELSEWHERE}"))
+            }
             (Some(home), _) if self.program.formula.is_none() => {
                 error.with_hint(format!("write `from {home} import {name}`"))
             }
@@ -235,9 +244,11 @@ impl Vm<'_> {
         {
             let is_type =
                 global.name.starts_with(char::is_uppercase) && global.name.ends_with(char::is_lowercase);
-            if let Some(value) =
-                self.of_module(module, &global.name).filter(|_| module != Module::Typing || is_type)
-            {
+            // A file that is older than these names keeps its own.
+            let is_kept = matches!(&*global.name, "canonical" | "components" | "move" | "options")
+                && !matches!(self.state.globals[index], Value::Unbound);
+            let is_wanted = !is_kept && (module != Module::Typing || is_type);
+            if let Some(value) = self.of_module(module, &global.name).filter(|_| is_wanted) {
                 self.state.changes += 1;
                 self.state.globals[index] = value;
             }
@@ -265,7 +276,8 @@ impl Vm<'_> {
         let mut known: Vec<&str> = self.library_names().filter_map(own).collect();
         known.sort_unstable();
         let error = exception("AttributeError", format_args!("{owner} has no `{name}` in a rule file"));
-        if known.is_empty() { error } else { error.with_hint(format!("it has {}", known.join(", "))) }
+        let known = if known.is_empty() { String::new() } else { format!("it has {}; ", known.join(", ")) };
+        error.with_hint(known + ELSEWHERE)
     }
 
     pub fn attribute(&mut self, of: Value, name: usize) -> Result<Value> {
@@ -285,6 +297,7 @@ impl Vm<'_> {
             }
             _ if let Some(part) = of.part(text) => Ok(part),
             Value::Sum(_) if let Some(graph) = self.graph(&of)? => self.attribute_of_graph(of, &graph, name),
+            Value::Sum(_) if let Some(group) = self.group(&of)? => self.attribute_of_group(of, &group, name),
             Value::Object(object) if object.class == super::Class::Deque && text == "maxlen" => {
                 Ok(object.setting.clone())
             }

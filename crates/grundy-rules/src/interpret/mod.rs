@@ -9,9 +9,11 @@ mod cache;
 mod call;
 mod compare;
 mod eval;
+mod floats;
 mod format;
 mod frame;
 mod graphs;
+mod groups;
 mod held;
 mod iter;
 mod lasting;
@@ -28,6 +30,7 @@ mod subscript;
 mod template;
 mod text;
 mod value;
+mod words;
 
 use grundy_core::{Budget, Error, Lease, Result, Span};
 use grundy_lang::script::{LIBRARY, Script};
@@ -46,6 +49,7 @@ pub use self::objects::Class;
 pub use self::operators::on_sets;
 pub use self::subscript::{Bounds, picked};
 pub use self::value::{Range, Scope, Term, Value, View, exception};
+pub use self::words::changed_by_words;
 use crate::formula::Host;
 use crate::program::Program;
 
@@ -76,6 +80,11 @@ pub struct State {
     defaults: Vec<Vec<Value>>,
     methods: HashMap<(&'static str, usize), Value>,
     graphs: graphs::RecentGraphs,
+    groups: groups::RecentGroups,
+    /// The last exception that a handler has taken.
+    caught: Option<Error>,
+    /// Present in a copy that tells moves.
+    words: Option<words::Words>,
     /// A game, and those of its arguments that no move changes.
     pub parameters: (usize, Vec<Option<Value>>),
     /// The globals that compiled code has a copy of, and whether any such copy is out of date.
@@ -98,12 +107,29 @@ pub struct State {
 impl State {
     /// Runs the top level of the library, and then of the file.
     pub fn load(program: &Program, set_order: SetOrder, budget: &Budget) -> Result<Self> {
+        Self::new(program, set_order, None, budget)
+    }
+
+    /// The same, for a copy that builds the text of each `move`.
+    pub fn load_with_words(program: &Program, budget: &Budget) -> Result<Self> {
+        Self::new(program, SetOrder::Sorted, Some(Default::default()), budget)
+    }
+
+    fn new(
+        program: &Program,
+        set_order: SetOrder,
+        words: Option<words::Words>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let Script { globals, functions, .. } = &program.script;
         let mut state = Self {
             globals: vec![Value::Unbound; globals.len()],
             defaults: vec![Vec::new(); functions.len()],
             methods: HashMap::new(),
             graphs: Default::default(),
+            groups: Default::default(),
+            caught: None,
+            words,
             parameters: Default::default(),
             is_copied: vec![false; globals.len()],
             constants_changed: false,

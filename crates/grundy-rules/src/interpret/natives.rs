@@ -1,7 +1,6 @@
 //! The functions of the library that are not written in the language.
 
 use grundy_core::{Convention, Result};
-use grundy_lang::script::Operator;
 use num_traits::Signed;
 
 use super::cache::Cache;
@@ -9,7 +8,7 @@ use super::held::Obj;
 use super::iter::Iter;
 use super::library::Native::{self, *};
 use super::value::{Closure, ENTRY, ITEM, Value, View, exception};
-use super::{MAX_DEPTH, Vm, letters, number, subscript, too_deep};
+use super::{MAX_DEPTH, Vm, floats, letters, number, subscript, too_deep};
 
 pub fn range(start: i128, stop: i128, step: i128) -> Result<Value> {
     if step == 0 {
@@ -20,56 +19,13 @@ pub fn range(start: i128, stop: i128, step: i128) -> Result<Value> {
     Ok(Value::Range(Obj::new(super::value::Range { start, stop, step }, 48)))
 }
 
-/// A function of `math` on one float.
-fn on_float(native: Native, x: f64) -> Result<f64> {
-    let is_defined = match native {
-        Sqrt => x >= 0.0,
-        Log | Log2 | Log10 => x > 0.0,
-        Sin | Cos | Tan => x.is_finite(),
-        Asin | Acos => x.abs() <= 1.0,
-        Log1p => x > -1.0,
-        _ => true,
-    };
-    if !is_defined && !x.is_nan() {
-        return Err(exception("ValueError", "math domain error"));
-    }
-    let function = match native {
-        Sqrt => f64::sqrt,
-        Cbrt => f64::cbrt,
-        Exp => f64::exp,
-        Exp2 => f64::exp2,
-        Expm1 => f64::exp_m1,
-        Log1p => f64::ln_1p,
-        Asin => f64::asin,
-        Acos => f64::acos,
-        Atan => f64::atan,
-        Sinh => f64::sinh,
-        Cosh => f64::cosh,
-        Tanh => f64::tanh,
-        Log => f64::ln,
-        Log2 => f64::log2,
-        Log10 => f64::log10,
-        Sin => f64::sin,
-        Cos => f64::cos,
-        _ => f64::tan,
-    };
-    if x.is_finite() { number::finite(function(x)) } else { Ok(function(x)) }
-}
-
-/// The same on any number.
-fn on_number(native: Native, x: &Value) -> Result<f64> {
-    match (native, x) {
-        (Log | Log2 | Log10, Value::Big(n)) => number::logarithm(n, |x| on_float(native, x)),
-        _ => on_float(native, x.float()?),
-    }
-}
-
 /// The names by which its arguments may be given, in order.
 fn keywords(native: Native) -> &'static [&'static str] {
     match native {
         Int => &["", "base"],
         Round => &["number", "ndigits"],
         Str => &["object"],
+        Move => &["text", "option"],
         _ => &[],
     }
 }
@@ -182,6 +138,9 @@ impl Vm<'_> {
             (Len, [value]) if let Some(graph) = self.graph(value)? => {
                 return self.plain_native(Len, &[graph.nodes()]);
             }
+            (Len, [value]) if let Some(group) = self.group(value)? => {
+                return self.plain_native(Len, std::slice::from_ref(&group.elements));
+            }
             (Len, [value]) => {
                 Value::wide(value.len().ok_or_else(|| value.is_not("something with a length"))?)
             }
@@ -204,27 +163,20 @@ impl Vm<'_> {
             (Isqrt, [n]) => self.spend(1 << 12).and(n.integer()).map(|n| Value::big(n.sqrt()))?,
             (BitLength, [n]) => Value::Int(n.integer()?.bits() as i64),
             (BitCount, [n]) => Value::Int(n.integer()?.magnitude().count_ones() as i64),
-            (_, [x]) if native.is_on_floats() => self.fresh(Value::Float(on_number(native, x)?)),
-            (Log, [x, base]) => self.fresh(Value::Float(number::on_floats(
-                on_number(Log, x)?,
-                Operator::TrueDiv,
-                on_number(Log, base)?,
-            )?)),
-            (Atan2, [y, x]) => self.fresh(Value::Float(y.float()?.atan2(x.float()?))),
-            (Copysign, [x, y]) => self.fresh(Value::Float(x.float()?.copysign(y.float()?))),
-            (Hypot, [x, y]) => self.fresh(Value::Float(x.float()?.hypot(y.float()?))),
-            (Fmod, [x, y]) => match (x.float()?, y.float()?) {
-                (x, y) if (x % y).is_nan() && !x.is_nan() && !y.is_nan() => {
-                    return Err(exception("ValueError", "math domain error"));
-                }
-                (x, y) => self.fresh(Value::Float(x % y)),
-            },
+            (_, [x]) if native.is_on_floats() => self.fresh(Value::Float(floats::on_one(native, x)?)),
+            (_, [x, y]) if native.is_on_floats() => self.fresh(Value::Float(floats::on_two(native, x, y)?)),
+            (Frexp | Modf, [x]) => {
+                Value::tuple(floats::parts(native, x.float()?).map(|part| self.fresh(part)).into())
+            }
+            (Caught, _) => Value::str(self.state.caught.iter().flat_map(|error| error.message().chars())),
             (Keys | Values | Items, [object @ Value::Object(_)]) if object.len().is_some() => {
                 self.plain_native(native, std::slice::from_ref(object.container()))?
             }
             (IsGraph | Neighbors | HasEdge | Distance | Subgraph | Without | Components | Canonical, _) => {
                 self.on_graphs(native, given)?
             }
+            (Product | Inverse | Generated, _) => self.on_groups(native, given)?,
+            (Move, [text, option]) => self.worded(text, option)?,
             (Options, [position]) => self.options(position)?,
             (Object | Record | Kind | Contents | Setting | Maker | FieldNames, _) => {
                 self.on_objects(native, given)?
@@ -301,6 +253,14 @@ impl Vm<'_> {
             },
             Upper => Value::str(letters::recased(value.letters()?, str::to_uppercase).chars()),
             Lower => Value::str(letters::recased(value.letters()?, str::to_lowercase).chars()),
+            Capitalize | Swapcase | Title => {
+                Value::str(letters::mixed_case(value.letters()?, native)?.chars())
+            }
+            Isalnum => Value::Bool(all(letters::is_alphanumeric)?),
+            Isdecimal => Value::Bool(all(letters::is_decimal)?),
+            Isascii => Value::Bool(!any(|letter| !letter.is_ascii())?),
+            Isprintable => Value::Bool(!any(|letter| !letters::is_printable(letter))?),
+            Istitle => Value::Bool(letters::is_in_title_case(value.letters()?)),
             Isalpha => Value::Bool(all(letters::is_alpha)?),
             Isdigit => Value::Bool(all(letters::is_digit)?),
             Isspace => Value::Bool(all(letters::is_space)?),

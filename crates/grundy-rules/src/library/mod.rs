@@ -2,7 +2,7 @@
 
 /// Each module, with the words of which a file must hold one to use it. Every run reads the library, so a module that
 /// cannot be used is left out.
-const MODULES: [(&[&str], &str); 8] = [
+const MODULES: [(&[&str], &str); 9] = [
     (&["bisect"], include_str!("bisection.py")),
     (&["byte"], include_str!("bytes.py")),
     (&["collections"], include_str!("containers.py")),
@@ -10,6 +10,7 @@ const MODULES: [(&[&str], &str); 8] = [
     (&["heapq"], include_str!("heaps.py")),
     (&["operator"], include_str!("operators.py")),
     (&["collections", "dataclass", "NamedTuple"], include_str!("records.py")),
+    (&["expandtabs", "maketrans", "translate"], include_str!("strings.py")),
     (&["sys"], include_str!("system.py")),
 ];
 

@@ -32,6 +32,14 @@ pub struct Instance {
     pub fixed: Vec<Option<Vec<u8>>>,
 }
 
+impl Instance {
+    fn enter(&self, vm: &mut Vm) {
+        let values = self.fixed.iter().map(|bytes| Some(Reader::new(bytes.as_deref()?).value()));
+        vm.state.parameters = (self.game, values.collect());
+        make_lasting(vm.state.parameters.1.iter().flatten());
+    }
+}
+
 /// How a listing ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum End {
@@ -55,6 +63,8 @@ pub struct Machine {
     watch: Watch,
     /// A second copy of the loaded file, which no listing has touched.
     spare: Cell<Option<Box<State>>>,
+    /// A third, which builds the text of each `move`.
+    teller: Cell<Option<Box<State>>>,
 }
 
 // SAFETY: every `Rc` and raw pointer in it leads to something that it alone owns, and no method gives one out, so
@@ -75,6 +85,7 @@ impl Machine {
             compiles: Cell::new(true),
             watch: Watch::default(),
             spare: Cell::new(None),
+            teller: Cell::new(None),
         })
     }
 
@@ -124,17 +135,30 @@ impl Machine {
         result
     }
 
+    /// The same for work that needs the words of moves.
+    pub fn with_telling_vm<T: Send>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce(&mut Vm) -> Result<T>,
+    ) -> Result<T> {
+        let load = || State::load_with_words(self.program(), budget).map(Box::new);
+        let (mut state, instance) = (self.teller.take().map_or_else(load, Ok)?, &self.instance.0);
+        state.spend_from(budget, true);
+        let result = state.with_vm(self.program(), None, |vm| {
+            instance.enter(vm);
+            work(vm)
+        });
+        self.teller.set(result.is_ok().then_some(state));
+        result
+    }
+
     /// From now on, keys belong to this instance.
     pub fn enter(&mut self, instance: &Arc<Instance>) {
         if self.instance.0 == *instance {
             return;
         }
         self.instance = (instance.clone(), self.instance.1 + 1);
-        let values = instance.fixed.iter().map(|bytes| Some(Reader::new(bytes.as_deref()?).value()));
-        self.runtime.with_vm(|vm| {
-            vm.state.parameters = (instance.game, values.collect());
-            make_lasting(vm.state.parameters.1.iter().flatten());
-        });
+        self.runtime.with_vm(|vm| instance.enter(vm));
         #[cfg(feature = "compile")]
         self.unpack_fixed(instance);
     }

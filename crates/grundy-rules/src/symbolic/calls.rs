@@ -78,6 +78,9 @@ impl<'a, 'v> Runner<'a, 'v> {
             }
             Known(Value::Foreign(_)) => Err(obstacle("an option is a built-in game")),
             Known(Value::Native(Native::Print)) => Ok(Known(Value::None)),
+            Known(Value::Native(Native::Move)) if positional.len() == 2 && named.is_empty() => {
+                Ok(positional.remove(1))
+            }
             Known(Value::Native(native))
                 if !is_known && named.is_empty() && native.arity().contains(&positional.len()) =>
             {

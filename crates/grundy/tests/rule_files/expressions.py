@@ -123,9 +123,13 @@ def containers(seeds):
 
 def characters(codes):
     kinds = "c.isalpha(), c.isdigit(), c.isspace(), c.islower(), c.isupper(), (c + 'a').islower(), len(repr(c))"
+    kinds += ", c.isalnum(), c.isdecimal(), c.isprintable(), c.istitle(), ('A' + c).istitle(), ord((c + 'a')[::-1].title()[-1])"
+    # A letter whose title case is a case of its own is refused at the start of a word.
+    plain = "c if len(c.upper()) == 1 and not 'Ǆ' <= c <= 'ǳ' and not 'ა' <= c <= 'ჿ' else ''"
+    cases = f"c.upper() + c.lower() + c.swapcase() + ({plain}).title()"
     for first in codes[::0x800]:
         if first != 0xD800:
-            each = f"({kinds}, *map(ord, c.upper() + c.lower())) for c in map(chr, range({first}, {first + 0x800}))"
+            each = f"({kinds}, *map(ord, {cases})) for c in map(chr, range({first}, {first + 0x800}))"
             yield [f"total = 0¶for row in ({each}):¶ for x in row: total = (total * 1009 + x) % 10**12¶return total"] * 2
 
 

@@ -7,8 +7,10 @@ mod cpython;
 mod examples;
 mod faults;
 mod graphs;
+mod groups;
 mod play;
 mod purity;
+mod words;
 
 use grundy::{Answer, Error, Moves, Query, RuleFile};
 

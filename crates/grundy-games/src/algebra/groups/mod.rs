@@ -11,6 +11,7 @@ mod finite;
 mod group;
 mod lattice;
 mod normal;
+mod numbered;
 mod position;
 mod stabilisers;
 mod subgroup;
@@ -22,6 +23,7 @@ use grundy_core::{Call, Data, Param, ProofStatus, Random, Spec, Theorem};
 use self::finite::Finite;
 pub use self::group::CONSTRUCTORS;
 use self::group::Group;
+pub use self::numbered::NumberedGroup;
 use self::position::Position;
 
 const PARAMS: &[Param] = &[Param::Required("G"), Param::Optional("chosen")];

@@ -1,6 +1,7 @@
 //! The text of a rule file to a [`Script`].
 
 mod expressions;
+mod handlers;
 mod patterns;
 mod records;
 mod scopes;
@@ -11,10 +12,11 @@ use ruff_python_ast::Mod;
 use ruff_python_parser::{Mode, parse_unchecked};
 use ruff_text_size::Ranged;
 
+use self::handlers::Handlers;
 use self::scopes::Scopes;
 use super::{Source, errors, scan};
 use crate::limits::{MAX_NESTING, MAX_SCRIPT};
-use crate::script::{Action, FIRST_FUNCTION, Function, LIBRARY, Script, Stmt};
+use crate::script::{Action, ELSEWHERE, FIRST_FUNCTION, Function, LIBRARY, Script, Stmt};
 
 impl Script {
     /// Reads a user's file, and the library that it may use.
@@ -54,6 +56,7 @@ impl Script {
                 source,
                 script: self,
                 scopes: Scopes::new(in_library),
+                handlers: Handlers::default(),
                 depth: 0,
                 is_in_a_choice_with_names: false,
             };
@@ -75,6 +78,7 @@ struct Lowering<'a> {
     source: Source<'a>,
     script: &'a mut Script,
     scopes: Scopes,
+    handlers: Handlers,
     depth: usize,
     /// Such a pattern is lowered twice, so they must not nest.
     is_in_a_choice_with_names: bool,
@@ -107,14 +111,14 @@ impl Lowering<'_> {
         let number = self.script.functions.len();
         self.scopes.enter(number, &function.locals, is_comprehension);
         self.script.functions.push(function);
+        let around = std::mem::take(&mut self.handlers);
         let body = body(self)?;
+        self.handlers = around;
         self.script.functions[number].body = self.block(body);
         self.scopes.leave();
         Ok(number)
     }
 }
-
-const ELSEWHERE: &str = "the Python package runs any Python, more slowly";
 
 fn outside(what: &str, hint: &str) -> Error {
     Error::input(format!("{what} outside the language of rule files"))

@@ -3,9 +3,9 @@
 use grundy_core::{Error, Result, Span};
 use ruff_python_ast::{self as py, Stmt as S};
 
-use super::{ELSEWHERE, Lowering, outside};
+use super::{Lowering, outside};
 use crate::ast::Unary;
-use crate::script::{Action, CAUGHT, Constant, Expr, Function, Kind, Module, Stmt, Target};
+use crate::script::{Action, Constant, ELSEWHERE, Expr, Function, Kind, Module, Stmt, Target};
 
 fn module(name: &str) -> Result<Module> {
     match (name, Module::STANDARD.into_iter().find(|module| module.name() == name)) {
@@ -61,7 +61,7 @@ impl Lowering<'_> {
             S::Assign(s) if let Some(action) = self.named_tuple(s)? => action,
             S::ClassDef(s) => return self.class(s),
             S::Match(s) => return self.matching(s),
-            S::Try(s) if s.finalbody.is_empty() && !s.is_star => self.attempt(s)?,
+            S::Try(s) if !s.is_star => return self.attempt(s, span),
             S::Assign(s) => {
                 let (mut actions, value) = self.assigned(&s.value, span)?;
                 let targets = s.targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?;
@@ -97,14 +97,17 @@ impl Lowering<'_> {
             S::Break(_) | S::Continue(_) if *self.scopes.loops() == 0 => {
                 return Err(Error::input("this is not inside a loop"));
             }
-            S::Break(_) => Action::Break,
-            S::Continue(_) => Action::Continue,
+            S::Break(_) => return Ok(self.jump(Action::Break, span)),
+            S::Continue(_) => return Ok(self.jump(Action::Continue, span)),
             S::Return(_) if self.scopes.function().is_none() => {
                 return Err(Error::input("this is not inside a function"));
             }
-            S::Return(s) => Action::Return(self.or_none(s.value.as_deref(), span)?),
+            S::Return(s) => {
+                let value = self.or_none(s.value.as_deref(), span)?;
+                return Ok(self.jump(Action::Return(value), span));
+            }
             S::FunctionDef(s) if !s.is_async => self.definition(s)?,
-            S::Raise(s) => self.raise(s.exc.as_deref())?,
+            S::Raise(s) => self.raise(s.exc.as_deref(), span)?,
             S::Assert(s) => {
                 let fails = Expr { kind: Kind::Unary(Unary::Not, Box::new(self.expr(&s.test)?)), span };
                 let message = s.msg.iter().map(|message| self.expr(message)).collect::<Result<_>>()?;
@@ -127,7 +130,7 @@ impl Lowering<'_> {
             S::Pass(_) | S::TypeAlias(_) => return Ok(Vec::new()),
             _ => {
                 let (what, hint) = match statement {
-                    S::Try(_) => ("`finally` and `except*` are", "write those lines after the `try`"),
+                    S::Try(_) => ("`except*` is", "write `except`"),
                     S::With(_) => ("`with` is", "a rule file can only compute"),
                     _ => ("`async` is", "write a plain function"),
                 };
@@ -179,52 +182,6 @@ impl Lowering<'_> {
         let Some(test) = &first.test else { return self.statements(&first.body) };
         let kind = self.nested(test, |this| this.branch(test, &first.body, rest))?;
         Ok(vec![Stmt { kind, span: self.source.span(test) }])
-    }
-
-    fn attempt(&mut self, statement: &py::StmtTry) -> Result<Action> {
-        let (body, mut handlers) = (self.suite(&statement.body)?, Vec::new());
-        for py::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
-            let names = match handler.type_.as_deref() {
-                None => vec![Some("Exception")],
-                Some(py::Expr::Tuple(all)) => {
-                    all.elts.iter().map(|one| one.as_name_expr().map(|name| name.id.as_str())).collect()
-                }
-                Some(one) => vec![one.as_name_expr().map(|name| name.id.as_str())],
-            };
-            let (span, mut taken) = (self.source.span(handler), Vec::new());
-            let head = Span { end: span.start + "except".len() as u32, ..span };
-            for name in names {
-                let Some((_, own)) = CAUGHT.iter().find(|caught| Some(caught.0) == name) else {
-                    let hint = format!(
-                        "`except` takes {}",
-                        Vec::from_iter(CAUGHT.iter().map(|caught| caught.0)).join(", ")
-                    );
-                    return Err(outside("catching this is", &hint).at(head));
-                };
-                taken.extend_from_slice(own);
-            }
-            let is_the_exception = |expr: &py::Expr| {
-                expr.as_name_expr().zip(handler.name.as_ref()).is_some_and(|(used, name)| used.id == name.id)
-            };
-            if py::helpers::any_over_body(&handler.body, is_the_exception) {
-                return Err(
-                    outside("an exception as a value is", "its message would not be Python's").at(head)
-                );
-            }
-            handlers.push((taken, self.suite(&handler.body)?));
-        }
-        Ok(Action::Try(body, handlers, self.suite(&statement.orelse)?))
-    }
-
-    fn raise(&mut self, exception: Option<&py::Expr>) -> Result<Action> {
-        let (name, arguments) = match exception {
-            Some(py::Expr::Call(call)) => (call.func.as_name_expr(), &call.arguments.args[..]),
-            other => (other.and_then(py::Expr::as_name_expr), &[][..]),
-        };
-        let name =
-            name.ok_or_else(|| outside("this form of `raise` is", "write `raise ValueError(\"why\")`"))?;
-        let arguments = arguments.iter().map(|argument| self.expr(argument)).collect::<Result<_>>()?;
-        Ok(Action::Raise(name.id.to_string(), arguments))
     }
 
     fn import_from(&mut self, import: &py::StmtImportFrom) -> Result<Vec<Action>> {
