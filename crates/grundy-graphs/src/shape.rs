@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use grundy_core::{Arg, Args, Budget, Call, Data, Error, Lease, Result, Scope};
+use grundy_core::{Arg, Args, Budget, Call, Data, Error, ErrorKind, Lease, Result, Scope};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
@@ -148,6 +148,21 @@ impl Shape {
             return Err(refuse(other));
         }
         shape.check(kind).map(|()| shape)
+    }
+
+    /// What a call makes, as a call that lists it. It is a digraph only if it cannot be a graph.
+    pub fn written_out(scope: Scope, call: &Call) -> Result<Call> {
+        let read = |kind| Self::within(scope, &call.clone().into(), kind);
+        let shape = read(Kind::Looped).or_else(|error| match error.kind() {
+            ErrorKind::Input => read(Kind::Directed).map_err(|_| error),
+            _ => Err(error),
+        })?;
+        let graph = shape.graph()?;
+        let names = Vec::from_iter((0..graph.order).map(|vertex| shape.label(vertex)));
+        let edges = Vec::from_iter(graph.edges.iter().map(|&(u, v)| (names[u].clone(), names[v].clone())));
+        let is_numbered = names.iter().enumerate().all(|(vertex, name)| *name == vertex.into());
+        let name = if shape.direction == Direction::Edges { "graph" } else { "digraph" };
+        Ok(Call::new(name, [if is_numbered { graph.order.into() } else { Data::List(names) }]).and(edges))
     }
 
     fn check(&self, kind: Kind) -> Result<()> {

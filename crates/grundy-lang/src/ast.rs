@@ -1,9 +1,11 @@
 //! Our own syntax tree. Its depth is bounded, so it may be walked and dropped by recursion.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use grundy_core::Span;
 
+use crate::Definitions;
 use crate::value::Value;
 
 /// An expression, with the names that it does not bind itself.
@@ -12,6 +14,8 @@ pub struct Tree {
     pub root: Node,
     /// Each name once, with its first use.
     pub free: Vec<(String, Span)>,
+    /// Whatever runs its calls to helpers.
+    pub definitions: Option<Arc<dyn Definitions>>,
 }
 
 #[derive(Clone, Debug)]

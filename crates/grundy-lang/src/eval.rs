@@ -56,8 +56,8 @@ impl<'t> Machine<'t, '_> {
             Kind::If(parts) => {
                 self.holds(&parts[0]).and_then(|yes| self.eval(&parts[if yes { 1 } else { 2 }]))
             }
-            Kind::List(items) => self.display(items).map(Seq::list),
-            Kind::Tuple(items) => self.display(items).map(Seq::tuple),
+            Kind::List(items) => self.display(items, Self::eval).map(Seq::list),
+            Kind::Tuple(items) => self.display(items, Self::eval).map(Seq::tuple),
             Kind::Dict(entries) => self.dict(entries),
             Kind::ListComprehension(of) | Kind::Generator(of) => self.list_comprehension(of),
             Kind::DictComprehension(of) => self.dict_comprehension(of),
@@ -68,7 +68,7 @@ impl<'t> Machine<'t, '_> {
             }
             Kind::Method(method, receiver, arguments) => self.method(*method, receiver, arguments),
             Kind::Call(name, arguments) => {
-                self.call(name, arguments, node.span).and_then(|call| convert::from_call(call, self.meter))
+                self.call(name, arguments, node.span).and_then(|call| self.called(call))
             }
         });
         value.map_err(|error| error.at(node.span))
@@ -87,7 +87,7 @@ impl<'t> Machine<'t, '_> {
                 Err(Error::input(format!("`{name}` is a name, not a position"))
                     .with_hint(format!("a game takes its arguments in brackets, as in `{name}(...)`")))
             }
-            _ => convert::export_position(self.eval(node)?, self.meter),
+            _ => convert::export_position(self.term(node)?, self.meter),
         }
     }
 
@@ -172,14 +172,18 @@ impl<'t> Machine<'t, '_> {
         self.eval(&last[0])
     }
 
-    fn display(&mut self, items: &'t [Item]) -> Result<Seq> {
+    pub fn display(
+        &mut self,
+        items: &'t [Item],
+        member: fn(&mut Self, &'t Node) -> Result<Value>,
+    ) -> Result<Seq> {
         let mut seq = Seq::new(items.len(), self.meter)?;
         for Item { starred, node } in items {
             if *starred {
                 let iter = self.iterate(node)?;
                 self.extend(&mut seq, iter).map_err(|error| error.at(node.span))?;
             } else {
-                seq.push(self.eval(node)?, self.meter)?;
+                seq.push(member(self, node)?, self.meter)?;
             }
         }
         Ok(seq)
@@ -235,7 +239,7 @@ impl<'t> Machine<'t, '_> {
         subscript::slice(&value, bounds, self.meter)
     }
 
-    fn call(&mut self, name: &str, arguments: &'t Arguments, span: Span) -> Result<Call> {
+    pub fn call(&mut self, name: &str, arguments: &'t Arguments, span: Span) -> Result<Call> {
         let Arguments { positional, keywords } = arguments;
         self.meter.build(TERM + text_size(name.len()) + ARG * (positional.len() + keywords.len()))?;
         let mut args = Vec::with_capacity(positional.len() + keywords.len());
@@ -244,12 +248,12 @@ impl<'t> Machine<'t, '_> {
                 self.spread(node, &mut args).map_err(|error| error.at(node.span))?;
             } else {
                 let data =
-                    convert::export(self.eval(node)?, self.meter).map_err(|error| error.at(node.span))?;
+                    convert::export(self.passed(node)?, self.meter).map_err(|error| error.at(node.span))?;
                 args.push(Arg { keyword: None, data, span: node.span });
             }
         }
         if !keywords.is_empty() {
-            for (keyword, value, span) in self.keywords(keywords)? {
+            for (keyword, value, span) in self.keywords_by(keywords, Self::passed)? {
                 let data = convert::export(value, self.meter).map_err(|error| error.at(span))?;
                 args.push(Arg { keyword: Some(keyword.into()), data, span });
             }
@@ -269,9 +273,17 @@ impl<'t> Machine<'t, '_> {
 
     /// The keyword arguments, with `**` unpacked and no name twice.
     pub fn keywords(&mut self, keywords: &'t [Keyword]) -> Result<Vec<(String, Value, Span)>> {
+        self.keywords_by(keywords, Self::eval)
+    }
+
+    fn keywords_by(
+        &mut self,
+        keywords: &'t [Keyword],
+        given: fn(&mut Self, &'t Node) -> Result<Value>,
+    ) -> Result<Vec<(String, Value, Span)>> {
         let mut all = Vec::with_capacity(keywords.len());
         for Keyword { name, value, span } in keywords {
-            match (name, self.eval(value)?) {
+            match (name, if name.is_some() { given(self, value) } else { self.eval(value) }?) {
                 (Some(name), value) => {
                     self.meter.build(text_size(name.len()))?;
                     all.push((name.clone(), value, *span));

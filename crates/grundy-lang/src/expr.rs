@@ -1,31 +1,34 @@
 //! An expression that is parsed once and evaluated many times.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use grundy_core::{Arg, Budget, Call, Data, Error, Result, Span, Sum};
 
 use crate::ast::{Item, Kind, Node, Operator, Tree};
 use crate::eval::{Frame, Machine};
 use crate::limits::Meter;
-use crate::{convert, syntax};
+use crate::syntax::Constants;
+use crate::{Definitions, convert, syntax};
 
 /// Evaluates text with no free names to a position.
 pub fn position(text: &str, budget: &Budget) -> Result<Sum> {
     Expr::parse(text)?.position(&[], budget)
 }
 
-/// Whether a free name is the node, or is passed on unchanged through its calls and displays.
-fn passes_on(node: &Node, free: usize) -> bool {
-    let among = |items: &[Item]| items.iter().any(|item| !item.starred && passes_on(&item.node, free));
+/// Whether a free name is the node, or is passed on unchanged through its displays and its calls to anything but a helper.
+fn passes_on(tree: &Tree, node: &Node, free: usize) -> bool {
+    let among = |items: &[Item]| items.iter().any(|item| !item.starred && passes_on(tree, &item.node, free));
     match &node.kind {
         Kind::Free(name) => *name == free,
         Kind::List(items) | Kind::Tuple(items) => among(items),
+        Kind::Call(name, _) if tree.definitions.as_ref().is_some_and(|own| own.has_helper(name)) => false,
         Kind::Call(_, arguments) => {
             among(&arguments.positional)
                 || arguments
                     .keywords
                     .iter()
-                    .any(|keyword| keyword.name.is_some() && passes_on(&keyword.value, free))
+                    .any(|keyword| keyword.name.is_some() && passes_on(tree, &keyword.value, free))
         }
         _ => false,
     }
@@ -54,6 +57,8 @@ fn is_linear(node: &Node) -> bool {
 #[derive(Clone, Debug)]
 pub struct Expr {
     text: String,
+    /// Where in the text it stands.
+    part: Range<usize>,
     pub(crate) tree: Tree,
 }
 
@@ -64,13 +69,36 @@ impl Expr {
     }
 
     pub(crate) fn parse_part(text: &str, part: Range<usize>) -> Result<Expr> {
-        Ok(Expr { tree: syntax::parse(text, part)?, text: text.to_owned() })
+        Ok(Expr { tree: syntax::parse(text, part.clone(), &Constants::new())?, text: text.to_owned(), part })
+    }
+
+    /// The same expression, which may use these constants and helpers. The names in `free` hide any constant.
+    pub fn with(
+        mut self,
+        definitions: Option<&Arc<dyn Definitions>>,
+        free: &[&str],
+        budget: &Budget,
+    ) -> Result<Expr> {
+        let Some(definitions) = definitions else { return Ok(self) };
+        let (mut constants, meter) = (Constants::new(), &mut Meter::new(budget));
+        for (name, span) in self.tree.free.iter().filter(|(name, _)| !free.contains(&name.as_str())) {
+            let value = definitions
+                .constant(name, budget)
+                .and_then(|data| data.map(|data| convert::import(&data, meter)).transpose());
+            let value = value.map_err(|error| self.locate(error.at(*span)))?;
+            constants.extend(value.map(|value| (name.clone(), value)));
+        }
+        if !constants.is_empty() {
+            self.tree = syntax::parse(&self.text, self.part.clone(), &constants)?;
+        }
+        self.tree.definitions = Some(definitions.clone());
+        Ok(self)
     }
 
     /// Stands for a part of `text` that is not an expression, so that errors can point at it.
     pub(crate) fn blank(text: &str, part: Range<usize>) -> Expr {
-        let root = Node { kind: Kind::Literal(crate::value::Value::None), span: syntax::span(part) };
-        Expr { tree: Tree { root, free: Vec::new() }, text: text.to_owned() }
+        let root = Node { kind: Kind::Literal(crate::value::Value::None), span: syntax::span(part.clone()) };
+        Expr { tree: Tree { root, free: Vec::new(), definitions: None }, text: text.to_owned(), part }
     }
 
     /// The text as it was given.
@@ -152,7 +180,9 @@ impl Expr {
         else {
             return false;
         };
-        matches!(root.kind, Kind::Call(..)) && passes_on(root, free) && uses(root, &|used| used == free) == 1
+        matches!(root.kind, Kind::Call(..))
+            && passes_on(&self.tree, root, free)
+            && uses(root, &|used| used == free) == 1
     }
 
     fn run<'t, T>(

@@ -16,7 +16,7 @@ use crate::range::Range;
 use crate::sources::Source;
 use crate::syntax::{self, span};
 use crate::value::{Seq, Value};
-use crate::{Expr, Points, Sources, convert};
+use crate::{Definitions, Expr, Points, Sources, convert};
 
 /// An expression with a range for each of its free names, such as `wythoff(a,b)` with `a=0..20 b=0..a`.
 #[derive(Clone, Debug)]
@@ -39,13 +39,30 @@ pub(crate) struct Axis {
 impl Family {
     /// Parses a family and its ranges, each `name=LO..HI` or `name=VALUES`, and checks their names.
     pub fn parse(family: &str, ranges: &[&str]) -> Result<Family> {
-        Self::parse_with(family, ranges, None)
+        let axes = ranges.iter().map(|range| Axis::parse(range, None));
+        Self::checked(Expr::parse(family)?, axes.collect::<Result<_>>()?)
     }
 
-    /// As [`parse`](Self::parse), where a range may also be one of the caller's sources.
-    pub fn parse_with(family: &str, ranges: &[&str], sources: Option<&Arc<dyn Sources>>) -> Result<Family> {
+    /// As [`parse`](Self::parse), where a range may also be one of the caller's sources, and a name with no range one of its constants.
+    pub fn parse_with(
+        family: &str,
+        ranges: &[&str],
+        sources: Option<&Arc<dyn Sources>>,
+        definitions: Option<&Arc<dyn Definitions>>,
+        budget: &Budget,
+    ) -> Result<Family> {
         let expr = Expr::parse(family)?;
-        let axes = ranges.iter().map(|range| Axis::parse(range, sources)).collect::<Result<_>>()?;
+        let axes = ranges.iter().map(|range| Axis::parse(range, sources)).collect::<Result<Vec<_>>>()?;
+        let names = Vec::from_iter(axes.iter().map(|axis| axis.name.clone()));
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        let defined = |expr: Expr| expr.with(definitions, &names, budget);
+        let axis = |axis: Axis| {
+            Ok(Axis { values: defined(axis.values)?, high: axis.high.map(defined).transpose()?, ..axis })
+        };
+        Self::checked(defined(expr)?, axes.into_iter().map(axis).collect::<Result<_>>()?)
+    }
+
+    fn checked(expr: Expr, axes: Vec<Axis>) -> Result<Family> {
         let family = Family { expr, axes };
         family.check_order()?;
         family.check_names()?;
@@ -262,7 +279,12 @@ impl Axis {
             return Ok(Open::Own(Iter::Range(Range::new(low, &stop, Int::ONE, meter)?), frame));
         }
         let tree = &self.values.tree;
-        let lazy = match (Machine { tree, names, frame: &mut frame, meter }).lazy(&tree.root)? {
+        let mut machine = Machine { tree, names, frame: &mut frame, meter };
+        let lazy = match tree.root.kind {
+            Kind::Call(..) | Kind::List(_) | Kind::Tuple(_) => Lazy::Value(machine.passed(&tree.root)?),
+            _ => machine.lazy(&tree.root)?,
+        };
+        let lazy = match lazy {
             Lazy::Value(call) if let Some(Source::Call(sources)) = &self.source => {
                 return sources.call(&convert::export_position(call, meter)?.0[0].call).map(Open::Supplied);
             }

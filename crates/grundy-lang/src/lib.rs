@@ -15,6 +15,7 @@ mod ast;
 mod builtins;
 mod compare;
 mod convert;
+mod definitions;
 mod eval;
 mod expr;
 mod family;
@@ -35,6 +36,7 @@ mod value;
 mod walk;
 
 pub use ast::BUILTINS;
+pub use definitions::Definitions;
 pub use expr::{Expr, position};
 pub use family::Family;
 pub use nearest::nearest;

@@ -116,12 +116,12 @@ impl RuleFile {
 
     /// What a call to a plain function returns, if that is no position and the notation can write it.
     pub fn evaluate(&self, call: &Call, budget: &Budget) -> Result<Option<Data>> {
-        self.pool
-            .lend(&Arc::default(), false, budget)?
-            .with_vm(|vm| vm.import_call(call).map(|value| as_data(&value, vm)))
+        self.pool.lend(&Arc::default(), false, budget)?.with_vm(|vm| {
+            vm.import_call(call).map(|value| (!vm.is_position(&value)).then(|| as_data(&value, vm))?)
+        })
     }
 
-    /// The same for a name of the top level that is no function.
+    /// The value of a name of the top level that is no function. It may be a graph or a position.
     pub fn constant(&self, name: &str, budget: &Budget) -> Result<Option<Data>> {
         let Some(&global) = self.pool.program.own.get(name) else { return Ok(None) };
         self.pool
@@ -131,6 +131,6 @@ impl RuleFile {
 }
 
 fn as_data(value: &interpret::Value, vm: &mut Vm) -> Option<Data> {
-    let is_data = !vm.is_position(value) && vm.pack(value, &mut Vec::new(), 0).is_ok();
+    let is_data = vm.pack(value, &mut Vec::new(), 0).is_ok();
     is_data.then(|| vm.export(value).ok())?
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::{Budget, Interrupt, Summand};
+use grundy_core::{Budget, Data, Interrupt, Summand};
+pub use grundy_games::NumberedGroup;
+pub use grundy_rules::told;
 
 pub use crate::budget::MAX_THREADS;
 pub use crate::certificate::{certify, verify};
@@ -46,6 +48,11 @@ pub fn hosted(functions: Arc<dyn Functions>) -> RuleFile {
 /// Reads the notation.
 pub fn parse(text: &str, rules: &[RuleFile], budget: &Budget) -> Result<Vec<Summand>, Error> {
     Ok(Position::parse_within(text, rules, &Disk, budget)?.summands)
+}
+
+/// The value of an expression, which may use the constants and the helpers of these files.
+pub fn evaluate(text: &str, rules: &[RuleFile], budget: &Budget) -> Result<Data, Error> {
+    Ok(crate::definitions::parse(text, &[], rules, budget)?.eval(&[], budget)?)
 }
 
 /// A position as the engine takes it.

@@ -6,6 +6,7 @@ mod certificate;
 mod checkpoint;
 mod cluster;
 mod commands;
+mod definitions;
 mod drawing;
 mod error;
 mod event;

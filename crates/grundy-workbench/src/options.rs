@@ -1,8 +1,11 @@
 //! The legal moves of a position, from the bare rules of its parts.
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::time::Duration;
 
-use grundy_core::{Budget, DynRuleset, Move, Summand, brief, in_whole};
+use grundy_core::{
+    AnyGameGraph, Budget, DynRuleset, Limits, Move, Normalisation, Options, Summand, brief, in_whole,
+};
 
 use crate::{Error, ErrorKind, Position};
 
@@ -11,6 +14,17 @@ pub const MAX_OPTIONS: usize = 1 << 20;
 
 /// A move in words, and the position that it leaves.
 pub type Step = (String, String);
+
+/// A user's rule that fails seems to have too many options. This looks for its error, for a moment.
+fn check_rule(rules: &dyn DynRuleset, budget: &Budget) -> grundy_core::Result<()> {
+    let (timeout, interrupt) = (Some(Duration::from_secs(1)), budget.interrupt().clone());
+    let brief = Budget::new(Limits { timeout, interrupt, ..Limits::with_memory(budget.room()) });
+    let listed = rules.tree(Normalisation::None, crate::solver::simd(), &brief).and_then(|tree| match tree {
+        AnyGameGraph::Narrow(tree) => tree.first_moves(&mut Options::new(&brief)),
+        AnyGameGraph::Wide(tree) => tree.first_moves(&mut Options::new(&brief)),
+    });
+    listed.or_else(|error| if error.kind() == ErrorKind::Input { Err(error) } else { budget.poll() })
+}
 
 impl Position {
     /// The parts that have any copies, with their places.
@@ -61,6 +75,9 @@ impl Position {
         for (index, summand) in self.present() {
             let rules = summand.game.rules(budget)?;
             let count = rules.breadth(room + 1);
+            if count > room && !summand.game.is_built_in() {
+                check_rule(&*rules, budget)?;
+            }
             room = room.checked_sub(count).ok_or_else(|| {
                 grundy_core::Error::budget(format!("{} has too many options to list", brief(self)))
             })?;

@@ -14,9 +14,9 @@ use grundy_games::{CONSTRUCTORS, GAMES};
 
 use crate::files::Reader;
 use crate::report::text::{Boards, MAX_BOARDS};
-use crate::rules::{defining, run_helpers};
+use crate::rules::defining;
 use crate::spelling::respell;
-use crate::{Disk, Error, RuleFile};
+use crate::{Disk, Error, RuleFile, definitions};
 
 /// A position, or a disjunctive sum of them. It prints in the notation, and adds with `+`.
 #[derive(Clone)]
@@ -56,7 +56,8 @@ impl Position {
         files: &dyn Files,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        Self::resolve(grundy_lang::position(text, budget)?, text, rules, files, budget)
+        let sum = definitions::parse(text, &[], rules, budget)?.position(&[], budget)?;
+        Self::resolve(sum, text, rules, files, budget)
     }
 
     /// Gives the calls of `sum`, which came from `text`, their meaning.
@@ -68,17 +69,17 @@ impl Position {
         budget: &Budget,
     ) -> Result<Self, Error> {
         respell(&mut sum, rules);
+        let own = |call: &Call| defining(rules, &call.name).map(|file| file.call(call, budget));
+        let reader = Reader::new(files, budget);
+        let scope = Scope { own_game: &own, file: &|path| reader.read(path) };
         sum.0
             .iter_mut()
-            .try_for_each(|term| run_helpers(&mut term.call, rules, budget))
+            .try_for_each(|term| definitions::prepare(&mut term.call, rules, scope, budget))
             .map_err(|error| error.within(text))?;
         let mut size = Size::default();
         sum.0.iter().try_for_each(|term| {
             size.add_term(term).map_err(|error| error.at(term.call.span).within(text))
         })?;
-        let own = |call: &Call| defining(rules, &call.name).map(|file| file.call(call, budget));
-        let reader = Reader::new(files, budget);
-        let scope = Scope { own_game: &own, file: &|path| reader.read(path) };
         let mut summands = Vec::with_capacity(sum.0.len());
         for term in sum.0 {
             if !summands.is_empty() {

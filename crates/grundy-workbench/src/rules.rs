@@ -154,29 +154,3 @@ pub(crate) fn defining<'a>(files: &'a [RuleFile], name: &str) -> Option<&'a Rule
 pub(crate) fn helper_of<'a>(files: &'a [RuleFile], name: &str) -> Option<&'a grundy_rules::RuleFile> {
     defining(files, name)?.as_text().filter(|file| file.has_plain_function(name))
 }
-
-/// Puts its result in the place of each call to a helper in these arguments. A file runs those of its own calls itself.
-pub(crate) fn run_helpers(call: &mut Call, files: &[RuleFile], budget: &Budget) -> grundy_core::Result<()> {
-    fn run(data: &mut Data, files: &[RuleFile], budget: &Budget) -> grundy_core::Result<()> {
-        match data {
-            Data::Call(call) if let Some(file) = helper_of(files, &call.name) => {
-                if let Some(result) = file.evaluate(call, budget).map_err(|error| error.at(call.span))? {
-                    *data = result;
-                }
-                Ok(())
-            }
-            Data::Call(call) => run_helpers(call, files, budget),
-            Data::Sum(sum) => {
-                sum.0.iter_mut().try_for_each(|term| run_helpers(&mut term.call, files, budget))
-            }
-            Data::List(items) | Data::Tuple(items) => {
-                items.iter_mut().try_for_each(|item| run(item, files, budget))
-            }
-            _ => Ok(()),
-        }
-    }
-    if files.is_empty() || defining(files, &call.name).is_some() {
-        return Ok(());
-    }
-    call.args.iter_mut().try_for_each(|arg| run(&mut arg.data, files, budget))
-}

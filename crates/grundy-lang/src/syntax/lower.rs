@@ -5,23 +5,31 @@ use std::collections::{HashMap, HashSet};
 use grundy_core::{Error, Result, Span};
 use ruff_python_ast::{self as py, Expr};
 
-use super::Source;
 use super::subset::{comparison, number, operator, unary, unsupported};
+use super::{Constants, Source};
 use crate::ast::{
     Arguments, Builtin, Clause, Comprehension, Item, Keyword, Kind, Link, Method, Node, Target, Tree,
 };
 use crate::limits::{MAX_NESTING, too_nested};
 use crate::value::Value;
 
-pub fn lower<'a>(source: Source<'a>, expr: &'a Expr) -> Result<Tree> {
-    let mut lowering =
-        Lowering { source, depth: 0, slots: 0, scopes: Vec::new(), free: Vec::new(), places: HashMap::new() };
+pub fn lower<'a>(source: Source<'a>, expr: &'a Expr, constants: &'a Constants) -> Result<Tree> {
+    let mut lowering = Lowering {
+        source,
+        constants,
+        depth: 0,
+        slots: 0,
+        scopes: Vec::new(),
+        free: Vec::new(),
+        places: HashMap::new(),
+    };
     let root = lowering.node(expr)?;
-    Ok(Tree { root, free: lowering.free })
+    Ok(Tree { root, free: lowering.free, definitions: None })
 }
 
 struct Lowering<'a> {
     source: Source<'a>,
+    constants: &'a Constants,
     depth: usize,
     slots: usize,
     /// The variables of the enclosing comprehensions, innermost last.
@@ -118,6 +126,8 @@ impl<'a> Lowering<'a> {
     fn name(&mut self, name: &'a py::ExprName) -> Kind {
         if let Some(slot) = self.local(&name.id) {
             return Kind::Local(slot);
+        } else if let Some(value) = self.constants.get(name.id.as_str()) {
+            return Kind::Literal(value.clone());
         }
         let span = self.source.span(name);
         let place = *self.places.entry(&name.id).or_insert_with(|| {

@@ -6,6 +6,7 @@ mod scan;
 mod script;
 mod subset;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use grundy_core::{Error, Result, Span, show_bytes};
@@ -15,16 +16,20 @@ use ruff_text_size::Ranged;
 use crate::ast::{Kind, Tree};
 use crate::limits::MAX_TEXT;
 use crate::straighten;
+use crate::value::Value;
+
+/// The names that stand for a value, and are not free.
+pub type Constants = HashMap<String, Value>;
 
 /// As if in brackets, where line breaks and indentation mean nothing.
 const MODE: Mode = Mode::ParenthesizedExpression;
 
 /// Parses a part of `text`. Spans count from the start of the whole text.
-pub fn parse(text: &str, part: Range<usize>) -> Result<Tree> {
+pub fn parse(text: &str, part: Range<usize>, constants: &Constants) -> Result<Tree> {
     check_length(text)?;
     let typed = &text[part.clone()];
     let source = Source { text: &straighten(typed, true), typed, offset: part.start as u32 };
-    source.parse().map_err(|error| error.at(span(part)).at(span(0..text.len())).within(text))
+    source.parse(constants).map_err(|error| error.at(span(part)).at(span(0..text.len())).within(text))
 }
 
 /// Refuses a text that is too long. Every offset in a text that passes fits a [`Span`].
@@ -40,7 +45,7 @@ pub fn check_length(text: &str) -> Result<()> {
 /// Whether `text` can be written, just as it is, as a variable or a keyword.
 pub fn is_name(text: &str) -> bool {
     text.chars().all(|c| c == '_' || c.is_alphanumeric())
-        && parse(text, 0..text.len())
+        && parse(text, 0..text.len(), &Constants::new())
             .is_ok_and(|tree| matches!(tree.root.kind, Kind::Free(_)) && tree.free[0].0 == text)
 }
 
@@ -58,14 +63,14 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn parse(self) -> Result<Tree> {
+    fn parse(self, constants: &Constants) -> Result<Tree> {
         // Ruff drops trees by recursion, even inside the parser when it recovers from an error.
         let stack = scan::stack_needed(self.text, MODE)?;
         stacker::maybe_grow(stack, stack, || {
             let parsed = parse_unchecked(self.text, MODE.into());
             match (parsed.errors().first(), parsed.syntax().as_expression()) {
                 (Some(error), _) => Err(errors::explain(self, error, parsed.tokens())),
-                (None, Some(module)) => lower::lower(self, &module.body),
+                (None, Some(module)) => lower::lower(self, &module.body, constants),
                 (None, None) => Err(Error::input("expected an expression")),
             }
         })

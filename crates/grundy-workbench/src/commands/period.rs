@@ -37,7 +37,8 @@ fn proof((period, by): (Period, &'static Theorem)) -> PeriodReport {
 }
 
 pub fn run(request::Period { family }: &request::Period, work: Work) -> Result<PeriodReport, Error> {
-    let expr = Expr::parse(&family.text)?;
+    let takes = |names| names == 1 || names == 2 && family.condition.is_some();
+    let expr = crate::definitions::parse_open(&family.text, &family.ranges, takes, work.solver)?;
     match (&expr.free_names()[..], &family.condition) {
         (&[(name, _)], _) => of_values(family, &expr, name, work),
         ([_, _], _) if family.outcome => Err(misuse(

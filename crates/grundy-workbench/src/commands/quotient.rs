@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use grundy_core::{Call, Heap};
-use grundy_lang::Expr;
 
 use super::Work;
 use crate::Error;
@@ -17,7 +16,7 @@ use crate::rules::defining;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn run(request: &Quotient, Work { solver, .. }: Work) -> Result<QuotientReport, Error> {
-    let expr = Expr::parse(&request.family)?;
+    let expr = crate::definitions::parse_open(&request.family, &request.ranges, |names| names == 1, solver)?;
     let not_a_heap = || {
         misuse(
             "a quotient needs one heap of a heap game, with a free name for its size",

@@ -14,7 +14,7 @@ mod varying;
 use std::fmt;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Data, Files, Stream, Term};
+use grundy_core::{Budget, Call, Data, Files, Scope, Stream, Term};
 use grundy_lang::{Expr, Family, Sources};
 use num_traits::ToPrimitive;
 
@@ -26,8 +26,9 @@ pub use self::question::{Asked, Found, Question, Shown, Solved};
 pub use self::runner::{OwnedPoint, Report, Runner, at_point};
 pub use self::varying::Varying;
 use crate::error::misuse;
+use crate::files::Reader;
 use crate::rules::helper_of;
-use crate::{Error, Position, Solver, request};
+use crate::{Error, Position, Solver, definitions, request};
 
 /// The values of the free names.
 pub type Point<'a> = [(&'a str, Data)];
@@ -62,6 +63,8 @@ pub fn parse(given: &request::Family, solver: &Solver) -> Result<Family, Error> 
         &given.text,
         &Vec::from_iter(given.ranges.iter().map(String::as_str)),
         Some(&graphs),
+        definitions::of(&solver.rules).as_ref(),
+        solver.engine.budget(),
     )?;
     if family.names().iter().any(|name| ANSWER.contains(name)) {
         return Err(misuse(
@@ -85,11 +88,16 @@ pub fn nothing_selected(given: &request::Family) -> Error {
 /// At a point of a family, a plain function of the user's may stand in the place of a game.
 pub fn position(expr: &Expr, point: &[(&str, Data)], solver: &Solver) -> Result<Position, Error> {
     let (budget, text) = (solver.engine.budget(), expr.text());
-    let sum = expr.position(point, budget)?;
-    if let [Term { copies, call }] = &sum.0[..]
+    let mut sum = expr.position(point, budget)?;
+    if let [Term { copies, call }] = &mut sum.0[..]
         && let Some(file) = helper_of(&solver.rules, &call.name).filter(|_| copies.bits() == 1)
     {
-        return Ok(Position::of(file.term(call, budget).map_err(|error| error.at(call.span).within(text))?));
+        let reader = Reader::new(&*solver.files, budget);
+        let scope = Scope { file: &|path| reader.read(path), ..Scope::EMPTY };
+        let summands =
+            definitions::prepare(call, &solver.rules, scope, budget).and_then(|()| file.term(call, budget));
+        let summands = summands.map_err(|error| error.at(call.span).within(text))?;
+        return Ok(Position { summands, reads: reader.finish()? });
     }
     solver.resolve(sum, text)
 }

@@ -99,7 +99,8 @@ pub fn serve(
     Order { asked, names, steps }: Order,
     solver: &mut Solver,
 ) -> Result<Vec<u8>, Error> {
-    let expr = Expr::parse(&asked.family)?;
+    let free = Vec::from_iter(names.iter().map(String::as_str));
+    let expr = crate::definitions::parse(&asked.family, &free, &solver.rules, solver.engine.budget())?;
     let question = Question::new(asked, expr, names, solver)?;
     steps.inspect(|&steps| solver.engine.limit_steps(steps.max(0) as u64));
     let budget = solver.engine.budget();

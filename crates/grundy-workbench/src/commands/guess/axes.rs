@@ -29,9 +29,11 @@ fn modest(data: Data) -> Option<i64> {
 }
 
 /// With no ranges, every name starts at 1.
-pub fn read(expr: &Expr, ranges: &[String], budget: &Budget) -> Result<Vec<Axis>, Error> {
+pub fn read(expr: &Expr, ranges: &[String], solver: &crate::Solver) -> Result<Vec<Axis>, Error> {
+    let (budget, definitions) = (solver.engine.budget(), crate::definitions::of(&solver.rules));
+    let ranges = Vec::from_iter(ranges.iter().map(String::as_str));
     let family = (!ranges.is_empty())
-        .then(|| Family::parse(expr.text(), &Vec::from_iter(ranges.iter().map(String::as_str))))
+        .then(|| Family::parse_with(expr.text(), &ranges, None, definitions.as_ref(), budget))
         .transpose()?;
     let names = family
         .as_ref()

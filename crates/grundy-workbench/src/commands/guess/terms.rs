@@ -7,7 +7,6 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use grundy_core::{Budget, Flow, Lease};
-use grundy_lang::Expr;
 use num_traits::ToPrimitive;
 
 use super::axes::{self, Axis};
@@ -220,8 +219,13 @@ pub fn gather<'a>(
     link: Option<&'a Link>,
     listener: &'a Listener,
 ) -> Result<Terms<'a>, Error> {
-    let expr = Expr::parse(&asked.family)?;
-    let axes = axes::read(&expr, ranges, solver.engine.budget())?;
+    let expr = crate::definitions::parse_open(
+        &asked.family,
+        ranges,
+        |names| names <= grundy_guess::MAX_NAMES,
+        solver,
+    )?;
+    let axes = axes::read(&expr, ranges, solver)?;
     let mut terms = Terms {
         question: Question::new(asked, expr, axes.iter().map(|axis| axis.name.clone()).collect(), solver)?,
         axes,
