@@ -13,6 +13,7 @@ from ._answers import Answer, How, Move, Part, Result
 from ._commands import check, classify, contest, count, games, guess, hypergraph, kernels, moves, period, play, plot, quotient, verify
 from ._errors import BudgetError, GrundyError, InputError, SlowWarning
 from ._games import *  # noqa: F403
+from ._in_rules import canonical, components, move, options
 from ._native import VERSION
 from ._own import LOSS, WIN, Game, game
 from ._position import Position, Structure
@@ -40,6 +41,10 @@ __all__ = [
     "games",
     "position",
     "game",
+    "move",
+    "options",
+    "components",
+    "canonical",
     "clear_cache",
     "cluster",
     "WIN",

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from . import _draw, _native
+from ._networkx import as_given
 from ._notation import Scope, Writer
 from ._position import Position, from_terms
 
@@ -21,7 +22,7 @@ def number(value: Any) -> Any:
 
 def position_of(text: str, scope: Scope) -> Position:
     """A position from the text that it prints as."""
-    terms, depth, start = [], 0, 0
+    text, terms, depth, start = as_given(text, scope), [], 0, 0
     for mark in re.finditer(r'"(?:[^"\\]|\\.)*"|[()]', text):
         depth += {"(": 1, ")": -1}.get(mark[0], 0)
         if mark[0] == ")" and depth == 0:

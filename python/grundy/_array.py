@@ -10,6 +10,7 @@ from . import _draw, _native
 from ._answers import number
 from ._errors import GrundyError
 from ._family import Family
+from ._networkx import as_given
 from ._position import value_of
 from ._run import Ran
 
@@ -76,10 +77,11 @@ def table_of(ran: Ran, family: Family) -> Table:
     labels = {"names": tuple(record["names"]), "how": dict(record["how"])}
     if shape is None:
         labels["points"] = [
-            tuple(value_of(one, ran.scope) if isinstance(number(one), str) else number(one) for one in point) for point in record["points"]
+            tuple(value_of(as_given(one, ran.scope), ran.scope) if isinstance(number(one), str) else number(one) for one in point)
+            for point in record["points"]
         ]
     else:
-        cells, labels["ranges"] = cells.reshape(shape), tuple(map(family.labels, record["names"]))
+        cells, labels["ranges"] = cells.reshape(shape), tuple(family.labels(name, ran.binding.rules) for name in record["names"])
     table = labelled(cells, labels)
     if error:
         error.partial = table

@@ -6,15 +6,16 @@ import os
 import re
 import warnings
 from collections import ChainMap
-from collections.abc import Hashable, Iterable, MutableMapping
+from collections.abc import Hashable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native
 from ._bundle import Bundle, Obstacle, Place
 from ._cpython import Guard, Runner, is_plain
 from ._errors import IMPURE, InputError, SlowWarning, natively
+from ._networkx import Differs, Uses, is_simple, listed, objects_in
 from ._notation import REGISTRY, Scope, called_in
 from ._own import DEFINED, Game
 from ._snapshot import state_of
@@ -66,6 +67,13 @@ def scope_of(texts: Iterable[str], files: Files) -> dict[str, Any]:
     return scope
 
 
+class Query(NamedTuple):
+    """The texts of a command that can go to the engine with their graphs of networkx spelled out."""
+
+    position: str
+    ranges: Sequence[str] = ()
+
+
 @dataclass
 class Binding:
     rules: list[_native.Rules]
@@ -75,6 +83,8 @@ class Binding:
     guards: list[Guard] = field(default_factory=list)
     # For games that run through CPython, whether all that they depend on is known.
     is_known: bool = False
+    # For compiled games, the `graph(...)` that stands for each `python("...")`.
+    graphs: dict[str, str] = field(default_factory=dict)
 
     def is_constant(self) -> bool:
         """Whether these very rules will always give what they have given."""
@@ -115,7 +125,8 @@ class Binding:
         if not match or not self.bundle or self.guards or match[2].startswith(IMPURE):
             return False
         reason, _, position = match[2].partition("; ")[0].rpartition(", in ")
-        runner = Runner(self.bundle)
+        # The position in the message has lost its graphs of networkx.
+        runner, replay = Runner(self.bundle), replay and not self.graphs and not self.bundle.graphs
         try:
             number = runner.start(position)[0] if replay and position.partition("(")[0] in self.bundle.games else None
         except InputError:
@@ -134,11 +145,30 @@ def warn(place: Place, words: str) -> None:
 REFUSED: dict[str, tuple[int, str]] = {}
 
 
-def obstacle_of(bundle: Bundle, text: str) -> Obstacle | None:
+def graphs_in(text: str) -> dict[str, str]:
+    """The text of each `python("...")`, if all are graphs of networkx that can be told apart by that."""
+    objects = objects_in(text)
+    graphs = {name: listed(graph) for name, graph in objects.items() if is_simple(graph)}
+    return graphs if len(set(graphs.values())) == len(objects) else {}
+
+
+def obstacle_in_graphs(bundle: Bundle, text: str, query: Query) -> Obstacle | None:
+    graphs = [*objects_in(text).values(), *bundle.graphs.values()]
+    own = (name for name, value in bundle.values.items() if getattr(value, "__module__", None) not in ("itertools", "grundy._in_rules"))
+    try:
+        Uses(bundle.text, own, bundle.games, bundle.graphs, graphs).check(*query)
+    except Differs as found:
+        return Obstacle(bundle.places[found.args[0] - 1] if found.args[0] else bundle.start, "this use of a graph needs networkx")
+    return None
+
+
+def obstacle_of(bundle: Bundle, text: str, query: Query | None, graphs: dict[str, str]) -> Obstacle | None:
     if bundle.obstacle:
         return bundle.obstacle
-    if "python" in called_in(text):
+    if "python" in called_in(text) and not graphs:
         return Obstacle(bundle.start, "an argument is of a type that rule files lack")
+    if (graphs or bundle.graphs) and (obstacle := obstacle_in_graphs(bundle, text, query if query and graphs else Query(""))):
+        return obstacle
     if bundle.text not in REFUSED:
         try:
             loaded(BUNDLE, bundle.text)
@@ -164,20 +194,22 @@ def hosted(bundle: Bundle, state: Hashable | None) -> tuple[_native.Rules, Runne
     return kept[0]
 
 
-def bind(scope: Scope, text: str) -> Binding:
+def bind(scope: Scope, text: str, query: Query | None = None) -> Binding:
     files = dict.fromkeys(owner for owner in scope.values() if isinstance(owner, RuleFile))
     rules, games = [loaded(file.name, file.text) for file in files], [owner for owner in scope.values() if isinstance(owner, Game)]
     binding = Binding(rules, {name: file for file, own in zip(files, rules) for name in own.names()})
     if games:
         bundle = binding.bundle = Bundle(games)
-        if obstacle := obstacle_of(bundle, text):
+        graphs = graphs_in(text) if query and "python(" in text and not callable(bundle.values.get("graph")) and "graph" not in binding.scope else {}
+        if obstacle := obstacle_of(bundle, text, query, graphs):
             warn(obstacle.place, f"{obstacle.reason}, so the game runs through CPython, which is far slower")
             state = state_of(bundle.games.values()) if is_plain(text) else None
             own, runner = hosted(bundle, state)
             binding.guards, binding.is_known = [runner], state is not None
             binding.scope = ChainMap(runner.scope, dict(binding.scope))
         else:
-            own = loaded(BUNDLE, bundle.text)
+            own, binding.graphs = loaded(BUNDLE, bundle.text), graphs
+            binding.scope.update({graph: name for name, graph in graphs.items()})
             binding.scope.update({name: bundle.games.get(name) or RuleFile(BUNDLE, bundle.text) for name in own.names()})
         rules.append(own)
     for name in called_in(text) & {*binding.scope, *scope} if scope else ():

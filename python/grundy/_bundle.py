@@ -1,21 +1,30 @@
 """Gathers decorated games, with all that they use, into the text of one rule file."""
 
+import bisect
+import collections
 import functools
+import heapq
 import inspect
 import itertools
 import math
+import operator
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from ._notation import Writer, in_order, is_built_in, is_whole
+from ._in_rules import canonical, components, move, options
+from ._networkx import STRING, is_simple, listed
+from ._notation import Writer, in_order, is_built_in, is_whole, may_read
 from ._own import CACHED, Game, Verdict
+from ._position import Structure
 from ._source import default_name, outer_names, source_of
 from ._uses import uses_of
 
-MODULES = (math, itertools, functools)
+MODULES = (math, itertools, functools, bisect, collections, heapq, operator)
+IN_RULES = (canonical, components, move, options)
 LIBRARIES = tuple({sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")})
 # A rule file is no longer than this.
 MAX_TEXT = 256 << 10
@@ -51,9 +60,14 @@ def literal(value: Any, mutable: list[int], depth: int = 0) -> str | None:
     return f"({words})" if kind is tuple else f"[{words}]" if kind is list else f"{kind.__name__}([{words}])"
 
 
+def qualified(text: str) -> str:
+    """A graph or a group in the notation, with names that no name of the user's can hide."""
+    return re.sub(rf"{STRING}|\b(\w+\()", lambda found: f"grundy__.{found[1]}" if found[1] else found[0], text)
+
+
 def home(value: Any) -> str | None:
     """The module that a rule file may import this function from."""
-    if is_built_in(value):
+    if is_built_in(value) or any(value is own for own in IN_RULES):
         return "grundy"
     name = getattr(value, "__name__", None) if callable(value) else None
     return next((module.__name__ for module in MODULES if isinstance(name, str) and getattr(module, name, None) is value), None)
@@ -74,6 +88,8 @@ class Bundle:
         self.has_verdicts = False
         # Whether the definitions are all there, and each name has one meaning.
         self.has_sources = True
+        # The constants that are graphs of networkx.
+        self.graphs: dict[str, Any] = {}
         self._mutable: list[int] = []
         self._identity: Place | None = None
         self._bound: dict[str, object] = {}
@@ -128,6 +144,10 @@ class Bundle:
                 self._object(place, f"`{name}` is another name for {value.name}")
         elif (text := literal(value, self._mutable)) is not None:
             self._sections[0].append((f"{name} = {text}", place))
+        elif is_simple(value) or type(value) is Structure and not may_read(str(value)):
+            self.graphs.update({} if type(value) is Structure else {name: value})
+            self._bind("grundy__", sys.modules["grundy"], place)
+            self._sections[0].append((f"{name} = {qualified(listed(value) if name in self.graphs else str(value))}", place))
         elif isinstance(value, ModuleType) and (value in MODULES or value.__name__ == "grundy"):
             self._sections[0].append((f"import {value.__name__} as {name}", place))
         elif module := home(value):

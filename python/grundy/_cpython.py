@@ -178,13 +178,14 @@ class Start:
     def options(self, reduce: bool) -> list[tuple[int, list[int]]]:
         return self._runner.run(lambda listing: self._runner._options(self._call, listing, reduce), self._list())
 
-    def moves(self) -> list[str]:
+    def moves(self) -> list[tuple[str, str]]:
+        """Any words of each, and what it leaves."""
         return self._runner.run(self._moves, self._list()[0])
 
-    def _moves(self, options: list[Position]) -> list[str]:
+    def _moves(self, options: list[Position]) -> list[tuple[str, str]]:
         for option in options:
             self._runner.scope.update(option._scope)
-        return [str(option) for option in options]
+        return [(getattr(option, "_words", "").encode(errors="backslashreplace").decode(), str(option)) for option in options]
 
 
 def is_plain(text: str) -> bool:

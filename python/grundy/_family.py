@@ -1,5 +1,6 @@
 """Families: a text or a function with free names, and a range for each."""
 
+import contextlib
 import inspect
 import itertools
 import math
@@ -9,9 +10,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _native
-from ._binding import Points, bind, scope_of
+from ._binding import Points, Query, bind, scope_of
 from ._constants import constants_of
 from ._errors import InputError, natively
+from ._networkx import spelled_out
 from ._notation import MAX_ITEMS, NO_SCOPE, Scope, Writer, Written, called_in, is_built_in, is_graph, is_whole, joined
 from ._own import Game
 from ._position import Position, Sketch, arguments_of, value_of
@@ -28,7 +30,7 @@ FUNCTION = "family"
 
 
 def is_many(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | Mapping) and not is_graph(value) and getattr(value, "ndim", 1) > 0
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping | Written) and not is_graph(value) and getattr(value, "ndim", 1) > 0
 
 
 def is_literal(value: Any) -> bool:
@@ -114,10 +116,10 @@ class Family:
             found = function(*(point[name] for name in free), **{name: point[name] for name in keywords}, **fixed)
             if not isinstance(found, Position) and (type(found) is not int or found != 0):
                 raise InputError(f"the family gives {found!r:.60}, which is not a position")
-            binding = bind(getattr(found, "_scope", NO_SCOPE), str(found))
+            binding = bind(getattr(found, "_scope", NO_SCOPE), str(found), Query(str(found)))
             guard.add(binding, str(found))
-            guard.last = {text: (str(found), binding.rules)}
-            return str(found), binding.rules
+            guard.last = {text: (given := (spelled_out(str(found), binding.graphs), binding.rules))}
+            return given
 
         self._hosted = _native.Rules.of_family(FUNCTION, lambda text: guard.run(give, text), lambda: constants_of(function, fixed)), guard
         return f"{FUNCTION}({','.join(originals)})"
@@ -131,17 +133,18 @@ class Family:
                 raise InputError(f"two different values of `{name}` have one text in the notation; let it range over their places in a list")
         return lambda value: by_text.get(Writer().write(value), value) if by_text else value
 
-    def labels(self, name: str) -> Sequence[Any]:
+    def labels(self, name: str, rules: Sequence[_native.Rules] = ()) -> Sequence[Any]:
         """The values of a name whose range uses no other."""
         values = self.axes[name]
         if not isinstance(values, str):
             return values if isinstance(values, range) else list(values)
-        try:
-            found = value_of(values.strip(), NO_SCOPE)
-        except InputError:
-            low, high = (value_of(end.strip(), NO_SCOPE) for end in values.split("..", 1))
-            return range(low, high + 1)
-        return list(found) if isinstance(found, list | tuple) else [found]
+        # A helper that is a whole value is not run, so the rules are used only where they are needed.
+        for known in ((), rules):
+            with contextlib.suppress(InputError):
+                found = value_of(values.strip(), NO_SCOPE, known)
+                return list(found) if isinstance(found, list | tuple) else [found]
+        low, high = (value_of(end.strip(), NO_SCOPE, rules) for end in values.split("..", 1))
+        return range(low, high + 1)
 
     def command(self, name: str, **options: object) -> Command:
         if not isinstance(options.get("where"), str | None):

@@ -3,11 +3,13 @@
 import operator
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn, SupportsIndex
 
 from . import _draw, _native
 from ._errors import InputError, natively
+from ._graphs import Graph
+from ._groups import Group, listed
 from ._notation import NO_SCOPE, REGISTRY, Objects, Scope, Writer, Written, called_in, is_whole, joined
 
 # The threads that are running a user's rule now.
@@ -34,14 +36,16 @@ class Call(Written):
 Terms = tuple[tuple[int, Written], ...]
 
 
-class Position(Written):
+class Position(Group):
     """A position, or a disjunctive sum of them. It never changes.
 
     Positions add with `+` and `sum`, multiply by a number of copies, and print in the notation. Two are equal if they have the
     same terms, in any order; to compare their values, solve them.
     """
 
-    __slots__ = ("_terms",)
+    __slots__ = ("_terms", "_words")
+    # Only `move` sets it.
+    _words: str
 
     def __init__(self, terms: Terms = ()) -> None:
         if type(terms) is not tuple:
@@ -51,7 +55,7 @@ class Position(Written):
     def __add__(self, other: "Position | int") -> "Position":
         if type(other) is Position:
             return Position(self._terms + other._terms)
-        return self if type(other) is int and other == 0 else NotImplemented
+        return Position(self._terms) if type(other) is int and other == 0 else NotImplemented
 
     def __radd__(self, other: int) -> "Position":
         return self + other
@@ -154,13 +158,35 @@ def from_terms(terms: Iterable[tuple[int, str]], scope: Scope) -> Position:
     return Position(tuple([(copies, Call(text, scope)) for copies, text in terms]))
 
 
-class Structure(Written):
-    """A graph, a group or a ring, for a game to be played on. It is checked when a game is given it."""
+class Structure(Graph, Group):
+    """A graph, a group or a ring, for a game to be played on. It is checked when a game is given it, or it is looked into."""
 
-    __slots__ = ("_text",)
+    __slots__ = ()
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def _members(self) -> Mapping[Any, object]:
+        if (adjacency := self._if_graph()) is not None:
+            return adjacency
+        if (group := listed(self._text)) is None:
+            raise TypeError(f"{self._text:.60} is neither a graph nor a group")
+        return group.numbers
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._members())
+
+    def __len__(self) -> int:
+        return len(self._members())
+
+    def __contains__(self, member: object) -> bool:
+        return member in self._members()
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __array__(self, *_: object, **__: object) -> Any:
+        """NumPy would otherwise take it for a sequence."""
+        import numpy
+
+        return numpy.fromiter([self], object).reshape(())
 
     def __str__(self) -> str:
         return self._text
@@ -184,7 +210,7 @@ class Structure(Written):
         return _draw.captioned(self._text, _draw.picture(self._text, {}))
 
 
-def value_of(text: str, scope: Scope) -> Any:
+def value_of(text: str, scope: Scope, rules: Sequence[_native.Rules] = ()) -> Any:
     """What a text of the notation stands for. Its calls must be just as they print."""
 
     def make(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> object:
@@ -197,7 +223,7 @@ def value_of(text: str, scope: Scope) -> Any:
         call = Writer(name in scope).call(name, args, kwargs)
         return Structure(call) if "kind" in REGISTRY.get(name, ()) and name not in scope else from_terms([(1, call)], scope)
 
-    return natively(_native.evaluate, text, make)
+    return natively(_native.evaluate, text, make, rules)
 
 
 # A call to this stands for its own arguments.

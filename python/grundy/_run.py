@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar
 
 from . import _native
-from ._binding import Binding, Files, Points, bind
+from ._binding import Binding, Files, Points, Query, bind
 from ._cpython import Guard
 from ._errors import IMPURE, GrundyError, InputError, error_of, natively
+from ._networkx import spelled_out
 from ._notation import Scope, Writer, is_whole
 from ._progress import Progress
 
@@ -90,6 +91,14 @@ def strings_in(value: object) -> Iterator[str]:
         yield from strings_in(item)
 
 
+def with_graphs(value: Any, graphs: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {name: with_graphs(item, graphs) for name, item in value.items()}
+    if isinstance(value, list):
+        return [with_graphs(item, graphs) for item in value]
+    return spelled_out(value, graphs) if isinstance(value, str) else value
+
+
 def check_options(command: str, options: Mapping[str, object], known: type) -> None:
     for name in options.keys() - known.__annotations__.keys():
         raise TypeError(f"{command}() got an unexpected keyword argument {name!r}")
@@ -107,7 +116,9 @@ class Command(NamedTuple):
     family: tuple[_native.Rules, Points] | None = None
 
     def bind(self) -> Binding:
-        return bind(self.scope, " ".join(strings_in(dict(self.options))))
+        given = self.options.get("position") or self.options.get("family") or self.options.get("input", {}).get("text")
+        query = Query(given, self.options.get("ranges") or ()) if isinstance(given, str) and not self.family else None
+        return bind(self.scope, " ".join(strings_in(dict(self.options))), query)
 
     def run(self, read: Callable[[Ran], T]) -> T:
         """`read` gives the result, or raises the error that it finds."""
@@ -128,6 +139,7 @@ class Command(NamedTuple):
     def _run(self, binding: Binding) -> Ran:
         given = {name: value for name, value in self.options.items() if value is not None and value is not False}
         request = {"command": self.name, **{name: field(name, value) for name, value in given.items() if name not in SETTINGS}}
+        request = with_graphs(request, binding.graphs) if binding.graphs else request
         rules, guards = binding.rules, binding.guards
         if self.family:
             rules, guards = [*rules, self.family[0]], [*guards, self.family[1]]

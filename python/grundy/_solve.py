@@ -1,5 +1,6 @@
 """`solve`, for one position or a batch."""
 
+import contextlib
 import json
 import os
 import threading
@@ -8,7 +9,7 @@ from typing import Any, Literal, Unpack, overload
 
 from . import _binding, _native
 from ._answers import Answer, parts_of, position_of
-from ._binding import Files, bind, scope_of
+from ._binding import Files, Query, RuleFile, bind, scope_of
 from ._errors import GrundyError, InputError, error_of, natively
 from ._notation import Scope, Written, joined, may_read
 from ._position import Call, Position, from_terms
@@ -50,7 +51,19 @@ def options_of(given: Position) -> list[Position]:
     try:
         return [position_of(text, binding.scope) for text in natively(_native.options, str(given), binding.rules)]
     except InputError as error:
+        if binding.blames(error):
+            return options_of(given)
         raise next((guard.fault for guard in binding.guards if guard.fault), binding.relocate(error)) from None
+
+
+def from_text(text: str, scope: Scope) -> Call:
+    """A text that is not yet read. If it may name a constant of a rule file, it keeps all those files."""
+    call, files = Call(text, scope), {name: owner for name, owner in scope.items() if isinstance(owner, RuleFile)}
+    with contextlib.suppress(InputError):
+        free: list[str] = natively(_native.free_names, text) if files else []
+        if free:
+            call.scope = {**files, **call.scope}
+    return call
 
 
 def written(given: object, rules: Files) -> Written:
@@ -58,7 +71,7 @@ def written(given: object, rules: Files) -> Written:
     if isinstance(given, Position):
         return given
     if isinstance(given, str) or type(given) is int and given == 0:
-        return Call(str(given), scope_of([str(given)], rules))
+        return from_text(str(given), scope_of([str(given)], rules))
     hint = (
         "call it with its arguments" if callable(given) else "batch= takes many" if isinstance(given, list | tuple) else "give a game's call, or text"
     )
@@ -126,8 +139,8 @@ def solve(
         return solve_batch(batch, {"misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options})
     given = position if type(position) is Position else written(position, options.get("rules"))
     text, scope = str(given), given._scope
-    binding = bind(scope, text) if scope else None
-    is_direct = not binding or not binding.guards and not (binding.bundle and binding.bundle.is_aliased)
+    binding = bind(scope, text, Query(text)) if scope else None
+    is_direct = not binding or not binding.guards and not binding.graphs and not (binding.bundle and binding.bundle.is_aliased)
     if not options and moves in MOVES and is_direct and not may_read(text):
         found = _native.solve_at_once(text, binding.rules if binding else (), bool(misere), bool(outcome), MOVES[moves])
         if binding:
@@ -139,7 +152,7 @@ def solve(
         text = str(from_terms(natively(_native.parse, text, ()), scope))
     command = Command("solve", {"position": text, "misere": bool(misere), "outcome": bool(outcome), "moves": moves, **options}, scope)
     asked = {name: value for name, value in command.options.items() if value is not None and value is not False and name not in ("rules", "progress")}
-    if may_read(text) or not asked.keys() <= KEPT_OPTIONS:
+    if may_read(text) or binding and binding.graphs or not asked.keys() <= KEPT_OPTIONS:
         return command.run(one_answer)
     question = (text, frozenset((name, repr(value)) for name, value in asked.items()))
     if fields := KEPT.get((question, *(binding.rules if binding else ()))):
@@ -163,7 +176,7 @@ def solve_batch(batch: Any, options: dict[str, Any]) -> list[Answer]:
         scope = scope_of([_binding.read(batch).text], options.get("rules"))
         return Command("batch", {**options, "input": source(batch)}, scope).run(answers_of)
     known = scope_of([], options.get("rules"))
-    given = [Call(one, scope_of([one], None) | known) if isinstance(one, str) else written(one, None) for one in batch]
+    given = [from_text(one, scope_of([one], None) | known) if isinstance(one, str) else written(one, None) for one in batch]
     lines = [str(one).strip() for one in given]
     for line in lines:
         if not line or line.startswith("#") or "\n" in line or "\r" in line:

@@ -118,14 +118,14 @@ def test_what_the_language_lacks_is_found_when_it_is_read_or_run():
             pass
 
     @game
-    def titled(word):
-        if word.title() != word:
-            yield titled(word.title())
+    def folded(word):
+        if word.casefold() != word:
+            yield folded(word.casefold())
 
     with pytest.warns(SlowWarning, match=f"line {here() - 10}: .*try"):
         assert solve(guarded(5001)).value == 1
-    with pytest.warns(SlowWarning, match=f"line {here() - 5}: .*title"):
-        assert solve(titled("nim")).moves[0].to == titled("Nim")
+    with pytest.warns(SlowWarning, match=f"line {here() - 5}: .*casefold"):
+        assert solve(folded("Nim")).moves[0].to == folded("nim")
 
 
 def test_a_line_that_is_left_to_the_interpreter_is_named():

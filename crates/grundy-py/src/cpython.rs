@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use grundy_core::{
     Algorithm, AnyGameGraph, Budget, Call, Convention, DynRuleset, Error, Game, GameGraph, Goal, Height,
-    Limits, Move, Normalisation, Options, Result, Simd, Sink, SolveContext, Source, Summand, Value,
+    Limits, Normalisation, Options, Result, Simd, Sink, SolveContext, Source, Summand, Value,
 };
-use grundy_workbench::internals::Functions;
+use grundy_workbench::internals::{Functions, told};
 use pyo3::prelude::*;
 
 /// About what Python keeps for each position.
@@ -157,7 +157,8 @@ struct Own {
 }
 
 impl Own {
-    fn moves(&self, budget: &Budget) -> Result<Vec<String>> {
+    /// The words of each move, and what it leaves.
+    fn moves(&self, budget: &Budget) -> Result<Vec<(String, String)>> {
         in_python(budget, |py| self.first.call_method0(py, "moves")?.extract(py))
     }
 
@@ -166,10 +167,13 @@ impl Own {
     }
 
     fn tell(&self, indices: &[usize], budget: &Budget, to: Sink) -> Result<()> {
-        let moves = self.moves(budget)?;
-        for text in indices.iter().filter_map(|&index| moves.get(index)) {
+        let (moves, mut seen) = (self.moves(budget)?, HashSet::new());
+        // As in a rule file, an option that is yielded twice is one move.
+        for (words, text) in
+            indices.iter().filter_map(|&index| moves.get(index)).filter(|own| seen.insert(&own.1))
+        {
             let sum = grundy_lang::position(text, budget)?;
-            if to(Move { text: format!("move to {sum}"), to: sum }).is_break() {
+            if to(told(words, sum)).is_break() {
                 break;
             }
         }

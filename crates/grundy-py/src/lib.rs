@@ -4,6 +4,7 @@ mod cpython;
 mod notation;
 mod rules;
 mod settings;
+mod structures;
 mod task;
 mod transport;
 
@@ -59,6 +60,8 @@ mod _native {
     use super::notation::{digits, drawing, evaluate, free_names, integer, options, parse, registry};
     #[pymodule_export]
     use super::rules::Rules;
+    #[pymodule_export]
+    use super::structures::{Group, canonical, graph};
     #[pymodule_export]
     use super::task::{Output, Task, forget, run_program, solve_at_once};
     #[pymodule_export]

@@ -67,12 +67,13 @@ pub fn free_names(text: &str) -> PyResult<Vec<String>> {
         .collect())
 }
 
-fn data(py: Python, text: &str) -> PyResult<Data> {
-    patiently(py, |budget| Ok(grundy_lang::Expr::parse(text)?.eval(&[], budget)?))
+fn data(py: Python, text: &str, rules: Vec<Rules>) -> PyResult<Data> {
+    let files = Rules::files(rules);
+    patiently(py, |budget| internals::evaluate(text, &files, budget))
 }
 
-fn call(py: Python, text: &str) -> PyResult<Call> {
-    match data(py, text)? {
+pub fn call(py: Python, text: &str) -> PyResult<Call> {
+    match data(py, text, Vec::new())? {
         Data::Call(call) => Ok(*call),
         other => Err(failure(Error::input(format!("one call is needed here, not {}", other.kind())))),
     }
@@ -88,8 +89,8 @@ pub fn drawing(py: Python, text: &str) -> PyResult<String> {
 /// The value of an expression. `make` gets the name, arguments and keywords of each call, and with no name the copies
 /// and the terms of a sum.
 #[pyfunction]
-pub fn evaluate<'py>(text: &str, make: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    object(&data(make.py(), text)?, make)
+pub fn evaluate<'py>(text: &str, make: &Bound<'py, PyAny>, rules: Vec<Rules>) -> PyResult<Bound<'py, PyAny>> {
+    object(&data(make.py(), text, rules)?, make)
 }
 
 fn object<'py>(data: &Data, make: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
