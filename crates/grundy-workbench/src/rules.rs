@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Call, Data, Limits, Summand};
-use grundy_rules::Registry;
+use grundy_games::NumberedGroup;
+use grundy_rules::{Group, Registry};
 
 use crate::{Disk, Error, Position};
 
@@ -11,7 +12,29 @@ pub(crate) const REGISTRY: Registry = Registry {
     // A rule can compute, and nothing else.
     names: || crate::position::known_names().filter(|&name| name != "read").collect(),
     build: |call| crate::position::build(call, &[], grundy_core::Scope::EMPTY),
+    group: |call, budget| Some(NumberedGroup::of(call, budget)?.map(|group| Box::new(BuiltIn(group)) as _)),
 };
+
+/// The rules and the games do not know each other.
+struct BuiltIn(NumberedGroup);
+
+impl Group for BuiltIn {
+    fn order(&self) -> u32 {
+        self.0.order()
+    }
+
+    fn element(&self, number: u32) -> Data {
+        self.0.element(number)
+    }
+
+    fn product(&self, a: u32, b: u32) -> u32 {
+        self.0.product(a, b)
+    }
+
+    fn inverse(&self, a: u32) -> u32 {
+        self.0.inverse(a)
+    }
+}
 
 /// The games of a rule file. Its clones share their compiled code.
 #[derive(Clone)]
@@ -130,30 +153,4 @@ pub(crate) fn defining<'a>(files: &'a [RuleFile], name: &str) -> Option<&'a Rule
 /// The same, if that function is a plain one whose text is there.
 pub(crate) fn helper_of<'a>(files: &'a [RuleFile], name: &str) -> Option<&'a grundy_rules::RuleFile> {
     defining(files, name)?.as_text().filter(|file| file.has_plain_function(name))
-}
-
-/// Puts its result in the place of each call to a helper in these arguments. A file runs those of its own calls itself.
-pub(crate) fn run_helpers(call: &mut Call, files: &[RuleFile], budget: &Budget) -> grundy_core::Result<()> {
-    fn run(data: &mut Data, files: &[RuleFile], budget: &Budget) -> grundy_core::Result<()> {
-        match data {
-            Data::Call(call) if let Some(file) = helper_of(files, &call.name) => {
-                if let Some(result) = file.evaluate(call, budget).map_err(|error| error.at(call.span))? {
-                    *data = result;
-                }
-                Ok(())
-            }
-            Data::Call(call) => run_helpers(call, files, budget),
-            Data::Sum(sum) => {
-                sum.0.iter_mut().try_for_each(|term| run_helpers(&mut term.call, files, budget))
-            }
-            Data::List(items) | Data::Tuple(items) => {
-                items.iter_mut().try_for_each(|item| run(item, files, budget))
-            }
-            _ => Ok(()),
-        }
-    }
-    if files.is_empty() || defining(files, &call.name).is_some() {
-        return Ok(());
-    }
-    call.args.iter_mut().try_for_each(|arg| run(&mut arg.data, files, budget))
 }
