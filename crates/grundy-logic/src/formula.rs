@@ -174,8 +174,10 @@ impl Logic {
         }
         all.sort_unstable();
         all.dedup();
-        let is_denied =
-            |one: &Formula| matches!(self.node(*one), Node::Not(inner) if all.binary_search(inner).is_ok());
+        let has = |one: &Formula| all.binary_search(one).is_ok();
+        let follows =
+            |one: &Formula| has(one) || matches!(self.node(*one), Node::And(own) if own.iter().all(has));
+        let is_denied = |one: &Formula| matches!(self.node(*one), Node::Not(inner) if follows(inner));
         match all[..] {
             [] => Formula::TRUE,
             [only] => only,
