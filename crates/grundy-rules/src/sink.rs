@@ -21,7 +21,7 @@ pub enum At<'a> {
 }
 
 /// A box of cells, as compiled code reads it. A cell holds a value with its [`known_bit`], or 0. The last axis varies fastest.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Layout {
     pub address: usize,

@@ -38,7 +38,7 @@ pub enum Ty {
     Range,
     /// A sum of positions, or the number 0.
     Sum,
-    /// A position or a graph, as the bytes that it has in a key.
+    /// A position, a graph or a group, as the bytes that it has in a key.
     Packed,
     /// While a function is compiled, what a container holds that can be changed through any of its names.
     Cell(usize),
@@ -122,7 +122,7 @@ impl Ty {
             Ty::Dict(_) => "dict",
             Ty::Range => "range",
             Ty::Sum => "position",
-            Ty::Packed => "graph or position",
+            Ty::Packed => "graph, group or position",
             Ty::Never | Ty::Cell(_) | Ty::Mixed => "several types",
         }
     }

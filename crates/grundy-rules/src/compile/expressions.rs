@@ -6,7 +6,7 @@ use grundy_lang::script::{Comparison, Constant, Expr, Item, Kind, Place, Unary};
 
 use super::emit::RAISES;
 use super::flow::Meeting;
-use super::val::{Closure, GraphView, Val};
+use super::val::{Closure, Val};
 use super::{Compiler, Live, MAX_LEVELS, SMALL, Ty};
 use crate::interpret::{Class, Value, constant};
 use crate::key::Reader;
@@ -223,21 +223,16 @@ impl<'a> Compiler<'a> {
     }
 
     fn attribute(&mut self, of: Val, name: usize) -> Live<Val> {
-        let is_graph = matches!(of, Val::Word(Ty::Packed, _) | Val::Sum(..));
-        match &*self.script.attributes[name] {
-            "nodes" if is_graph => return self.view(GraphView::Nodes, &of),
-            "edges" if is_graph => return self.view(GraphView::Edges, &of),
-            _ => {}
+        if let Val::Word(Ty::Packed, _) | Val::Sum(..) = of {
+            return self.attribute_of_packed(&of, name);
         }
         let found = self.runtime.with_vm(|vm| match &of {
-            _ if is_graph => vm.method("graph", name).map(|method| (method, true)),
             Val::Known(owner) => vm.attribute((**owner).clone(), name).map(|found| (found, false)),
             _ => vm.method(of.kind(), name).map(|method| (method, true)),
         });
         let (found, is_method) =
             found.map_err(|_| self.cannot(&format!("`.{}`", self.script.attributes[name]), &[&of]))?;
-        let (found, of) =
-            (self.import(&found)?, if is_graph { Val::Word(Ty::Packed, self.graph(&of)?) } else { of });
+        let found = self.import(&found)?;
         Ok(if is_method { Val::Method(Rc::new([found, of])) } else { found })
     }
 

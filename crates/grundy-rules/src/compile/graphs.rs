@@ -1,4 +1,4 @@
-//! Graphs as values, and `options`.
+//! Graphs and groups as values, and `options`.
 
 use cranelift_codegen::ir::Value as Word;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -8,6 +8,7 @@ use super::val::{GraphView, Val};
 use super::{Compiler, Live, Ty};
 use crate::interpret::Native::{self, *};
 use crate::key::Tag;
+use crate::runtime::Outside;
 use crate::runtime::helpers::{self, FAILED, Helper};
 
 impl Compiler<'_> {
@@ -25,17 +26,13 @@ impl Compiler<'_> {
 
     /// The same, if it is a graph.
     pub fn graph(&mut self, val: &Val) -> Live<Word> {
-        self.packed(val).inspect(|&graph| _ = self.count_in_graph(GraphView::Nodes, graph))
-    }
-
-    pub fn view(&mut self, view: GraphView, graph: &Val) -> Live<Val> {
-        self.graph(graph).map(|graph| Val::OfGraph(view, graph))
+        self.packed(val).inspect(|&graph| _ = self.count_in_graph(GraphView::Edges, graph))
     }
 
     fn on_graph(&mut self, helper: Helper, arguments: &[Word]) -> Word {
         let result = self.try_helper(helper, arguments);
         let succeeded = self.cmp_to(IntCC::NotEqual, result, FAILED);
-        self.guard(succeeded, "this is compiled only for a graph, and for distances that are finite");
+        self.guard(succeeded, "a distance is infinite, or this is no graph or group");
         result
     }
 
@@ -43,7 +40,7 @@ impl Compiler<'_> {
     fn vertex_type(&mut self) -> Live<(Ty, Word)> {
         let ty = self.request.vertices.clone();
         if ty.has(&|part| matches!(part, Ty::Mixed | Ty::Big) || part.is_mutable()) {
-            return Err(self.give_up("the names of the vertices are of different types"));
+            return Err(self.give_up("the vertices or the elements are of different types"));
         }
         Ok((ty.clone(), self.keep(ty)))
     }
@@ -70,8 +67,38 @@ impl Compiler<'_> {
     }
 
     pub fn count_in_graph(&mut self, view: GraphView, graph: Word) -> Val {
-        let of_edges = self.int((view == GraphView::Edges).into());
-        Val::Word(LENGTH, self.on_graph(helpers::COUNT_IN_GRAPH, &[graph, of_edges]))
+        let helper = if view == GraphView::Edges { helpers::COUNT_EDGES } else { helpers::ORDER_OF };
+        Val::Word(LENGTH, self.on_graph(helper, &[graph]))
+    }
+
+    /// An attribute of a graph or a group. Their names differ, so the name tells which it must be.
+    pub fn attribute_of_packed(&mut self, of: &Val, name: usize) -> Live<Val> {
+        let (packed, text) = (self.packed(of)?, &*self.script.attributes[name]);
+        let method = |kind| self.runtime.with_vm(|vm| vm.method(kind, name)).ok();
+        let (of_graph, of_group, of) = (method("graph"), method("group"), Val::Word(Ty::Packed, packed));
+        if of_graph.is_some() || matches!(text, "nodes" | "edges") {
+            self.graph(&of)?;
+        } else {
+            self.on_graph(helpers::IS_GROUP, &[packed]);
+        }
+        match (text, of_graph.or(of_group)) {
+            ("nodes", _) => Ok(Val::OfGraph(GraphView::Nodes, packed)),
+            ("edges", _) => Ok(Val::OfGraph(GraphView::Edges, packed)),
+            ("elements", _) => self.listed(GraphView::Nodes, packed),
+            ("identity", _) => self.on_groups(Product, &[of]),
+            (_, Some(method)) => Ok(Val::Method([self.import(&method)?, of].into())),
+            _ => Err(self.cannot(&format!("`.{text}`"), &[&of])),
+        }
+    }
+
+    pub fn on_groups(&mut self, native: Native, given: &[Val]) -> Live<Val> {
+        let (group, (element, _)) = (self.packed(&given[0])?, self.vertex_type()?);
+        let rest = if native == Generated { &[self.collect(&given[1], Tag::Tuple)?] } else { &given[1..] };
+        let (ty, rest) = self.boxed(&Val::Tuple(rest.into()))?;
+        let call = Outside { native, arguments: vec![self.facts.resolve(&ty)], result: element.clone() };
+        let call = self.keep(call);
+        let result = self.on_graph(helpers::ON_GROUP, &[call, group, rest]);
+        self.typed(if native == Generated { Ty::seq(Tag::Frozen, element) } else { element }, result)
     }
 
     pub fn is_in_graph(&mut self, view: GraphView, graph: Word, item: &Val) -> Live<Val> {

@@ -145,6 +145,7 @@ impl Compiler<'_> {
                 | Options,
                 _,
             ) => self.on_graphs(native, &given),
+            (Product | Inverse | Generated, _) => self.on_groups(native, &given),
             (Concatenate, [parts]) => self.join_text(parts),
             (Append, [list, item]) => self.append(list, item).map(|()| self.none()),
             (Pop, [list, index @ ..]) => {

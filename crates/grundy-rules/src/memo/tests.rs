@@ -75,7 +75,7 @@ impl Subsolver for NoEngine {
 /// The values of the start and of many positions below it, or the error.
 fn values(position: &str, convention: Convention, threads: usize) -> Result<Vec<BigUint>, String> {
     let budget = &Budget::new(Limits { threads, ..Limits::with_memory(1 << 28) });
-    let registry = Registry { names: Vec::new, build: |_| unreachable!() };
+    let registry = Registry { names: Vec::new, build: |_| unreachable!(), group: |_, _| None };
     let file = RuleFile::load("test.py", RULES, registry, budget).unwrap();
     let call = grundy_lang::position(position, budget).unwrap().0.remove(0).call;
     let Some((_, Err::<_, Own>(game))) = file.parts(&call, budget).unwrap().pop() else { panic!() };

@@ -22,8 +22,8 @@ pub struct Values {
 
 /// The room that is wanted for one more value.
 pub enum Room {
-    /// For a table: another box in the place of the one that it has, and its axes.
-    Cells { table: usize, old: Layout, new: Layout, axes: usize },
+    /// For a table: another box in the place of the one at an address, and its axes.
+    Cells { table: usize, old: usize, new: Layout, axes: usize },
     /// For a value that is this bound.
     Value(usize),
 }
@@ -57,20 +57,20 @@ impl Values {
     ) -> Option<Box<Room>> {
         let dense = &self.dense[table];
         let new = dense.meet_outside(words, tally, budget)?;
-        Some(Box::new(Room::Cells { table, old: dense.layout, new, axes: words.len() }))
+        Some(Box::new(Room::Cells { table, old: dense.layout.address, new, axes: words.len() }))
     }
 
     /// A box from 0 up to a corner, if the one that it has is less, and that takes no more than so many cells.
     pub fn room_up_to(&self, table: usize, corner: &[i64], most: u64, budget: &Budget) -> Option<Room> {
         let dense = &self.dense[table];
         let new = dense.up_to(corner, most, budget)?;
-        Some(Room::Cells { table, old: dense.layout, new, axes: corner.len() })
+        Some(Room::Cells { table, old: dense.layout.address, new, axes: corner.len() })
     }
 
     /// Does nothing if another thread has been first.
     pub fn make(&mut self, room: &Room, tables: &Tables, budget: &Budget) -> Result<()> {
         match *room {
-            Room::Cells { table, old, new, axes } if self.dense[table].layout == old => {
+            Room::Cells { table, old, new, axes } if self.dense[table].layout.address == old => {
                 self.reshape(table, new, axes, tables, budget)
             }
             Room::Value(bound) if bound == self.bound => self.double_bound(budget),

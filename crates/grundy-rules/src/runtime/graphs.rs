@@ -1,14 +1,16 @@
-//! What compiled code asks of a graph, which is [packed](super::packed).
+//! What compiled code asks of a graph or a group, which is [packed](super::packed).
 //!
-//! The names of the vertices have the type that the code was compiled for. At one that has not, the code gives up, and is
+//! The names of the vertices, and the elements, have the type that the code was compiled for. At one that has not, the code gives up, and is
 //! compiled again for a wider type.
 
 use std::rc::Rc;
 
+use grundy_core::Result;
+
 use super::Runtime;
-use super::packed::{SERIAL, terms};
+use super::packed::{SERIAL, contents, terms};
 use super::seq::{self, field, items};
-use crate::interpret::{Key, Listed, Value};
+use crate::interpret::{Key, Listed, Value, Vm};
 use crate::key::Reader;
 use crate::ty::{MAX_LEVELS, Ty};
 
@@ -43,19 +45,46 @@ impl Runtime {
         if let Ty::Int(..) = ty {
             return Some(graph.find(&Key(Value::Int(name))));
         }
-        let name =
-            self.with_buffer(|bytes| self.pack(ty, name, bytes).map(|()| Reader::new(bytes).value()))?;
+        let name = self.value(ty, name)?;
         Some(graph.find(&self.with_vm(|vm| vm.key(name)).ok()?))
     }
 
-    fn name(&self, graph: &Listed, ty: &Ty, vertex: usize) -> Option<i64> {
-        match (ty, graph.name(vertex)) {
+    pub(super) fn value(&self, ty: &Ty, word: i64) -> Option<Value> {
+        if let Ty::Int(..) = ty {
+            return Some(Value::Int(word));
+        }
+        self.with_buffer(|bytes| self.pack(ty, word, bytes).map(|()| Reader::new(bytes).value()))
+    }
+
+    /// Has the interpreter look into a packed value, if it is a group.
+    pub(super) fn on_group<T>(
+        &self,
+        packed: i64,
+        work: impl FnOnce(&mut Vm, Value) -> Result<T>,
+    ) -> Option<T> {
+        let group = Reader::new(contents(packed)).value();
+        self.with_vm(|vm| vm.group(&group).ok()?.and_then(|_| work(vm, group).ok()))
+    }
+
+    /// A tuple of some elements.
+    pub(super) fn elements(&self, ty: &Ty, elements: Vec<Value>) -> Option<i64> {
+        self.filled(elements.into_iter().map(|element| self.name(ty, element)))
+    }
+
+    /// The word for a vertex or an element.
+    pub(super) fn name(&self, ty: &Ty, name: Value) -> Option<i64> {
+        match (ty, name) {
             (&Ty::Int(low, high), Value::Int(n)) if (low..=high).contains(&n) => Some(n),
             (_, name) => self.with_buffer(|bytes| {
                 self.with_vm(|vm| vm.pack(&name, bytes, 0)).ok()?;
                 self.unpack(ty, &mut Reader::new(bytes), &self.arena).or_else(|| {
                     let own = Ty::read(&mut Reader::new(bytes));
-                    self.vertex_type.replace_with(|all| all.or(&own).rounded(true, MAX_LEVELS));
+                    // The next graph of a family may have names of another kind.
+                    let wider = |all: &mut Ty| {
+                        Some(all.or(&own)).filter(|both| !both.has(&|part| *part == Ty::Mixed))
+                    };
+                    self.vertex_type
+                        .replace_with(|all| wider(all).unwrap_or(own.clone()).rounded(true, MAX_LEVELS));
                     None
                 })
             }),
@@ -75,7 +104,7 @@ impl Runtime {
         ty: &Ty,
         vertices: impl ExactSizeIterator<Item = usize>,
     ) -> Option<i64> {
-        self.filled(vertices.map(|vertex| self.name(graph, ty, vertex)))
+        self.filled(vertices.map(|vertex| self.name(ty, graph.name(vertex))))
     }
 
     /// The vertices that a container names. A name that is no vertex is passed over.

@@ -7,7 +7,7 @@ use grundy_lang::script::Operator;
 use super::arena::{Mark, words};
 use super::seq::{self, ITEMS, LEN, MASK, bit, field, items};
 use super::{Outside, Runtime, Site, big, packed};
-use crate::interpret::{number, picked};
+use crate::interpret::{Native, number, picked};
 use crate::key::Reader;
 use crate::ty::Ty;
 
@@ -302,13 +302,37 @@ helpers! {
         rt.options(position)
     }
 
-    /// Its vertices or its edges.
-    COUNT_IN_GRAPH(rt, graph: i64, of_edges: i64) {
-        rt.graph(graph).map(|graph| if of_edges == 0 { graph.near.order() } else { graph.near.size() } as i64)
+    /// The vertices of a graph, or the elements of a group.
+    ORDER_OF(rt, of: i64) {
+        let as_group = || rt.on_group(of, |vm, group| vm.native(Native::Len, &[group], Vec::new()))?.small();
+        rt.graph(of).map(|graph| graph.near.order() as i64).or_else(as_group)
     }
 
-    NODES(rt, graph: i64, wanted: &Ty) {
-        rt.graph(graph).and_then(|graph| rt.names(&graph, wanted, 0..graph.near.order()))
+    COUNT_EDGES(rt, graph: i64) {
+        rt.graph(graph).map(|graph| graph.near.size() as i64)
+    }
+
+    NODES(rt, of: i64, wanted: &Ty) {
+        match rt.graph(of) {
+            Some(graph) => rt.names(&graph, wanted, 0..graph.near.order()),
+            None => rt.elements(wanted, rt.on_group(of, |vm, group| vm.collect(&group))?),
+        }
+    }
+
+    IS_GROUP(rt, of: i64) {
+        rt.on_group(of, |_, _| Ok(0))
+    }
+
+    /// A method of a group, with a tuple of its other arguments. It gives one element, or a frozenset of them.
+    ON_GROUP(rt, call: &Outside, group: i64, given: i64) {
+        let given = rt.value(&call.arguments[0], given)?.with_items(<[_]>::to_vec)?;
+        let result = rt.on_group(group, |vm, group| vm.on_groups(call.native, &[vec![group], given].concat()))?;
+        if call.native != Native::Generated {
+            return rt.name(&call.result, result);
+        }
+        let set = rt.elements(&call.result, rt.with_vm(|vm| vm.collect_in_order(&result)).ok()?)?;
+        field(set, MASK).set(items(set).iter().fold(0, |mask, member| mask | bit(member.get())));
+        Some(set)
     }
 
     EDGES(rt, graph: i64, wanted: &Ty) {
@@ -321,8 +345,12 @@ helpers! {
         rt.names(&graph, wanted, graph.near[rt.vertex(&graph, ty, name)??].iter().copied())
     }
 
-    HAS_VERTEX(rt, graph: i64, ty: &Ty, name: i64) {
-        Some(rt.vertex(&*rt.graph(graph)?, ty, name)?.is_some().into())
+    HAS_VERTEX(rt, of: i64, ty: &Ty, name: i64) {
+        if let Some(graph) = rt.graph(of) {
+            return Some(rt.vertex(&graph, ty, name)?.is_some().into());
+        }
+        let element = rt.value(ty, name)?;
+        rt.on_group(of, |vm, group| vm.contains(&group, &element)).map(i64::from)
     }
 
     HAS_EDGE(rt, graph: i64, ty: &Ty, ends: i64) {

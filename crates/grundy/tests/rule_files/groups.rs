@@ -61,6 +61,20 @@ fn rules_that_compute_in_a_group_agree_with_the_built_in_games() {
 }
 
 #[test]
+fn a_rule_on_a_group_is_compiled() {
+    let [file, plain] = &both(&example("generate.py"));
+    for (group, _) in GROUPS {
+        let position = format!("generate({group})");
+        assert_eq!(
+            value(file, &position, &Query::new()),
+            value(plain, &position, &Query::new()),
+            "{position}"
+        );
+    }
+    assert_eq!(file.take_notes(), [""; 0]);
+}
+
+#[test]
 fn the_left_factor_acts_first() {
     let [file, _] = &both(RULES);
     for product in ["symmetric(3),(1,0,2),(0,2,1),(2,0,1)", "dihedral(5),'s','r','r^4*s'"] {
