@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use grundy_core::{Budget, Convention, Error, Normalisation, Result, Summand, brief};
 
+use crate::lines::{Lines, quoted};
 use crate::{Claim, Claims, Failure};
 
 const MAGIC: &str = "grundy certificate";
@@ -84,10 +85,6 @@ pub struct Certificate {
     pub terms: Vec<(Claim, Claims)>,
 }
 
-fn quoted(text: &str) -> serde_json::Value {
-    text.into()
-}
-
 impl Statement {
     /// Whether it rests on the bare move rules alone.
     pub fn is_strict(&self) -> bool {
@@ -136,64 +133,10 @@ fn claim(text: &str) -> Option<Claim> {
     }
 }
 
-/// The lines that are not blank or comments, each as its first word and the rest.
-struct Lines<'a> {
-    source: &'a mut dyn Iterator<Item = Result<String>>,
-    budget: &'a Budget,
-    number: usize,
-    text: String,
-}
-
-impl Lines<'_> {
-    /// At the end the line is empty.
-    fn advance(&mut self) -> Result<()> {
-        self.text.clear();
-        while self.text.trim_start().is_empty() || self.text.trim_start().starts_with('#') {
-            self.number += 1;
-            if self.number.is_multiple_of(256) {
-                self.budget.poll()?;
-            }
-            let Some(line) = self.source.next().transpose()? else {
-                self.text.clear();
-                break;
-            };
-            self.text = line;
-        }
-        Ok(())
-    }
-
-    fn split(&self) -> (&str, &str) {
-        let text = self.text.trim();
-        text.split_once([' ', '\t']).map_or((text, ""), |(head, rest)| (head, rest.trim_start()))
-    }
-
-    fn expected(&self, what: &str) -> Failure {
-        Failure::Flaw(match self.text.is_empty() {
-            true => format!("the file ends where {what} should be"),
-            false => format!("line {}: expected {what}", self.number),
-        })
-    }
-
-    /// Takes a line that starts with this word.
-    fn field<T>(
-        &mut self,
-        name: &str,
-        form: &str,
-        read: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<T, Failure> {
-        let (head, rest) = self.split();
-        let value =
-            read(rest).filter(|_| head == name).ok_or_else(|| self.expected(&format!("`{name} {form}`")))?;
-        self.advance()?;
-        Ok(value)
-    }
-}
-
 impl Certificate {
     /// Reads the lines of a file.
     pub fn read(source: &mut dyn Iterator<Item = Result<String>>, budget: &Budget) -> Result<Self, Failure> {
-        let mut lines = Lines { source, budget, number: 0, text: String::new() };
-        lines.advance()?;
+        let mut lines = Lines::new(source, budget)?;
         let (version, trusts) = match lines.text.trim().strip_prefix(MAGIC).map(str::trim_start) {
             Some("1") => ("1", "moves|hooks"),
             Some(VERSION) => (VERSION, "moves|forms NAME/NUMBER ..."),

@@ -7,12 +7,16 @@
 //!
 //! An option is a sum, whose value is the XOR of those of its parts. A claim may rest only on claims that come after it,
 //! so all are true by induction from the last. `check.rs` is the whole argument, and the rest reads and holds the claims.
+//!
+//! [`theorem`] checks proofs for all sizes.
 
 #![forbid(unsafe_code)]
 
 mod check;
 mod claims;
 mod format;
+mod lines;
+pub mod theorem;
 
 pub use check::{Failure, Listener, Term, check, terms};
 pub use claims::{Claim, Claims};
