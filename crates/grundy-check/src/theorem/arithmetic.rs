@@ -40,20 +40,26 @@ pub fn exponent(numeration: Numeration, power: u64) -> Option<u32> {
 }
 
 impl Automata<'_> {
-    /// Just this number.
-    fn number(self, var: Var, number: &BigUint) -> Result<Dfa> {
+    /// The digits of a number, from the highest.
+    pub fn spell(self, number: &BigUint) -> Result<Vec<usize>> {
         let bits = number.bits() as usize;
         let _lease = self.budget.lease(bits.saturating_mul(bits / 4 + 128))?;
         let places = Vec::from_iter(places(self.numeration).take_while(|place| place <= number));
         let (mut rest, mut digits) = (number.clone(), Vec::new());
         for place in places.iter().rev() {
             self.budget.poll()?;
-            digits.push((&rest / place).to_usize());
+            digits.push((&rest / place).to_usize().expect("a digit"));
             rest %= place;
         }
+        Ok(digits)
+    }
+
+    /// Just this number.
+    fn number(self, var: Var, number: &BigUint) -> Result<Dfa> {
+        let digits = self.spell(number)?;
         let step = |read: usize, digit: usize| match (read, digit) {
             (0, 0) => Some(0),
-            _ => (digits.get(read) == Some(&Some(digit))).then_some(read + 1),
+            _ => (digits.get(read) == Some(&digit)).then_some(read + 1),
         };
         self.machine(vec![var], 0, step, |read| read == digits.len())
     }

@@ -9,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::arithmetic::{exponent, places};
 use super::automaton::{Automata, Dfa, sorted};
-use super::predicate::{Form, Predicate, Predicates};
+use super::predicate::{Form, Predicate, Predicates, quantified};
 use crate::Failure;
 
 /// Why the numeration has no automaton for formulas of this form, if it has none.
@@ -91,17 +91,11 @@ impl<'a> Decider<'a> {
         let dfa = match logic.node(formula) {
             Node::Not(inner) => automata.not(&*self.formula(*inner)?)?.into(),
             Node::And(_) | Node::Exists(..) => {
-                let (mut vars, mut body, mut members) = (Vec::new(), formula, Vec::new());
-                while let Node::Exists(var, inner) = *logic.node(body) {
-                    vars.push(var);
-                    body = inner;
+                let ((vars, members), mut all) = (quantified(logic, formula), Vec::new());
+                for member in members {
+                    all.push(self.formula(member)?);
                 }
-                for &one in
-                    if let Node::And(all) = logic.node(body) { all } else { std::slice::from_ref(&body) }
-                {
-                    members.push(self.formula(one)?);
-                }
-                eliminate(automata, vars, members)?
+                eliminate(automata, vars, all)?
             }
             &Node::Rename(inner, from, to) => {
                 let inner = self.formula(inner)?;

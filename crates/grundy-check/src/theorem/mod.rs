@@ -14,6 +14,7 @@ mod predicate;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod walnut;
 
 use grundy_core::Budget;
 use grundy_logic::{Proof, Statement};
@@ -21,10 +22,13 @@ use grundy_logic::{Proof, Statement};
 use self::conditions::Condition;
 use self::decide::Decider;
 pub use self::format::{Certificate, HEADER};
+pub use self::walnut::walnut;
 use crate::Failure;
 
 /// Checks that the proof proves the statement. It adds formulas to the logic of the statement, and changes nothing else.
 pub fn check(statement: &mut Statement, proof: &Proof, budget: &Budget) -> Result<(), Failure> {
+    let cells: usize = proof.values.iter().flatten().map(|automaton| automaton.next.len()).sum();
+    let _lease = budget.lease(cells * size_of::<u32>())?;
     let (predicates, conditions) = conditions::of(statement, proof, budget)?;
     let mut decider = Decider::new(&statement.logic, &predicates, proof, budget);
     for Condition { failures, game, words } in conditions {

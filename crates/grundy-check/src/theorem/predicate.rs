@@ -1,7 +1,7 @@
 //! Formulas that may also speak of the automata of a proof.
 
 use grundy_core::{Budget, Lease, Result};
-use grundy_logic::{Formula, Var};
+use grundy_logic::{Formula, Logic, Node, Var};
 use indexmap::IndexSet;
 
 /// One of some [`Predicates`]. It comes after those that it is made of.
@@ -77,4 +77,14 @@ impl<'a> Predicates<'a> {
     pub fn exists(&mut self, vars: &[Var], all: &[Predicate]) -> Result<Predicate> {
         if vars.is_empty() { self.all(all) } else { self.add(Form::Exists(vars.to_vec(), all.to_vec())) }
     }
+}
+
+/// The variables of the quantifiers at the front of a formula, and the members of the conjunction under them.
+pub fn quantified(logic: &Logic, mut formula: Formula) -> (Vec<Var>, Vec<Formula>) {
+    let mut vars = Vec::new();
+    while let Node::Exists(var, inner) = *logic.node(formula) {
+        vars.push(var);
+        formula = inner;
+    }
+    (vars, if let Node::And(all) = logic.node(formula) { all.clone() } else { vec![formula] })
 }

@@ -125,3 +125,13 @@ fn a_file_with_a_changed_word_causes_no_panic() {
     }
     assert!(refused > 400, "{refused}");
 }
+
+#[test]
+fn the_example_of_the_manual_is_a_proof() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/theorem-certificates.md");
+    let manual = std::fs::read_to_string(path).unwrap();
+    let example = manual.split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
+    let (own, case) = (read(example, &budget()).unwrap(), examples::subtraction(BINARY, Encoding::Sets));
+    assert_eq!(text(&own), example);
+    assert_eq!(Case { proof: own.proof, ..case }.flaw(), None);
+}

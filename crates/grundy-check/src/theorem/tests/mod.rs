@@ -4,6 +4,7 @@ mod games;
 mod primitives;
 mod proofs;
 mod random;
+mod walnut;
 
 use grundy_core::{Budget, Limits};
 

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use grundy_core::{Budget, ErrorKind, Limits};
-use grundy_logic::{Encoding, Expected, Fault, Formula, Measure, Node, Numeration, Part};
+use grundy_logic::{
+    Bitwise, Encoding, Expected, Fault, Formula, Logic, Measure, Node, Numeration, Part, Term,
+};
 
 use super::examples::*;
 use super::games::{BINARY, Case, altered, is, modulo, part};
@@ -69,6 +71,64 @@ fn staircase() -> Case {
     })
 }
 
+/// A statement that holds if the formula holds of any two numbers.
+fn identity(numeration: Numeration, make: impl FnOnce(&mut Logic, Term, Term) -> Formula) -> Case {
+    with(Case::new(2, numeration, Encoding::Sets), |case| {
+        case.add_automaton(0, |_, _| Formula::TRUE);
+        let names = case.names();
+        case.statement.expected = Some(Expected::Loses(make(case.logic(), names[0], names[1])));
+    })
+}
+
+fn identities() -> Vec<Case> {
+    let mut cases = vec![identity(BINARY, |logic, x, y| {
+        let [both, either] = [Bitwise::And, Bitwise::Or].map(|operation| logic.bitwise(operation, x, y));
+        let (twice, sums) =
+            (xor(logic, &[x, x]), [(both, either), (x, y)].map(|(a, b)| logic.add_times(a, 1, b)));
+        let all = [logic.equal(sums[0], sums[1]), logic.is_zero(twice)];
+        logic.all(all)
+    })];
+    cases.push(identity(BINARY, |logic, x, _| {
+        let (of_two, rest) = (logic.is_power(x, 2), modulo(logic, x, 7));
+        let both = [of_two, is(logic, rest, 1)];
+        let (both, of_eight) = (logic.all(both), logic.is_power(x, 8));
+        let neither = logic.not(both);
+        logic.either(of_eight, both, neither)
+    }));
+    for numeration in [Numeration::Base(12), Numeration::Zeckendorf, Numeration::Pell] {
+        cases.push(identity(numeration, |logic, x, _| {
+            let rest = modulo(logic, x, 7);
+            let both = [is(logic, x, FAR), is(logic, rest, FAR % 7)];
+            let both = logic.all(both);
+            logic.exists(&[logic.as_var(x).unwrap()], both)
+        }));
+    }
+    // With x in the place of y, a quantifier on x must not capture it: no number exceeds them all.
+    cases.push(identity(BINARY, |logic, x, y| {
+        let (vars, exceeds) = ([x, y].map(|term| logic.as_var(term).unwrap()), logic.less(y, x));
+        let some = logic.exists(&vars[..1], exceeds);
+        logic.rename(some, vars[1], vars[0])
+    }));
+    cases
+}
+
+/// Its formula is nearly as deep as one can be.
+fn deep() -> Case {
+    identity(BINARY, |logic, x, y| {
+        let sides = [1, 2, 3].map(|gap| {
+            let above = logic.affine(1, y, gap);
+            logic.at_most(above, x)
+        });
+        let nested = (0..290).fold(sides[0], |inner, level| {
+            let both = [logic.not(inner), sides[1 + level % 2]];
+            logic.all(both)
+        });
+        assert!(logic.nodes().count() > 2 * 290);
+        let cases = [logic.not(nested), sides[0]];
+        logic.any(cases)
+    })
+}
+
 pub fn true_cases() -> Vec<Case> {
     let mut cases =
         vec![nim(3), lasker(), wythoff(1), wythoff(2), verdict(), climb(), staircase(), with_other_words()];
@@ -77,6 +137,7 @@ pub fn true_cases() -> Vec<Case> {
         misere_heap(Encoding::Graph),
         misere_heap(Encoding::Capped),
     ]);
+    cases.extend(identities().into_iter().chain([deep()]));
     cases.extend([with_sum(Encoding::Sets), with_sum(Encoding::Graph)]);
     for numeration in [Numeration::Base(3), Numeration::Base(10), Numeration::Zeckendorf, Numeration::Pell] {
         cases.extend([Encoding::Sets, Encoding::Graph].map(|encoding| copies(numeration, encoding, 2)));
