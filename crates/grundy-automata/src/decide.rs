@@ -5,10 +5,16 @@ use grundy_logic::{Formula, Logic, Node};
 
 use crate::{Automata, Dfa};
 
+fn too_large() -> Error {
+    Error::input("the rules or the formula have too many cases")
+}
+
 impl Automata {
     /// The values of its free variables for which a formula holds.
     pub fn decide(&self, logic: &Logic, formula: Formula) -> Result<Dfa> {
-        if let Some(known) = self.decided.borrow().get(&formula) {
+        if logic.is_full() {
+            return Err(too_large());
+        } else if let Some(known) = self.decided.borrow().get(&formula) {
             return Ok(known.clone());
         }
         let dfa = stacker::maybe_grow(256 << 10, 4 << 20, || self.decide_afresh(logic, formula))?;
@@ -30,7 +36,7 @@ impl Automata {
     fn decide_afresh(&self, logic: &Logic, formula: Formula) -> Result<Dfa> {
         match logic.node(formula) {
             Node::Constant(truth) => self.constant(*truth),
-            Node::TooLarge => Err(Error::budget("the rules or the formula have too many cases")),
+            Node::TooLarge => Err(too_large()),
             Node::Zero(sum, constant) => self.linear(sum, constant, true),
             Node::Natural(sum, constant) => self.linear(sum, constant, false),
             Node::Bits(operation, vars) => self.bits(*operation, *vars),

@@ -80,6 +80,8 @@ pub struct Logic {
     /// With the free variables of each in order, and its depth.
     nodes: IndexMap<Node, (Vec<Var>, usize)>,
     vars: u32,
+    /// Whether a formula has been too large. All such are one, so what has been made of them since may be wrong.
+    has_overflowed: bool,
     pub(crate) terms: Terms,
     /// The formula for each term that is compared with 0: as an equation or not.
     pub(crate) lowered: HashMap<(Term, bool), Formula>,
@@ -89,7 +91,7 @@ impl Default for Logic {
     fn default() -> Self {
         let first = [Node::Constant(false), Node::Constant(true), Node::TooLarge];
         let nodes = first.into_iter().map(|node| (node, (Vec::new(), 0))).collect();
-        Self { nodes, vars: 0, terms: Terms::default(), lowered: HashMap::new() }
+        Self { nodes, vars: 0, has_overflowed: false, terms: Terms::default(), lowered: HashMap::new() }
     }
 }
 
@@ -115,9 +117,9 @@ impl Logic {
         self.nodes.keys()
     }
 
-    /// Whether no more can be written.
+    /// Whether no more can be written. Nothing may then be decided.
     pub fn is_full(&self) -> bool {
-        self.nodes.len() + self.terms.len() > MAX_FORMULAS
+        self.has_overflowed || self.nodes.len() + self.terms.len() > MAX_FORMULAS
     }
 
     /// The formula of this form.
@@ -147,6 +149,7 @@ impl Logic {
         free.dedup();
         let depth = 1 + inner.iter().map(|one| self.nodes[one.0 as usize].1).max().unwrap_or(0);
         if depth > MAX_DEPTH || self.is_full() || inner.contains(&Formula::TOO_LARGE) {
+            self.has_overflowed = true;
             return Formula::TOO_LARGE;
         }
         Formula(self.nodes.insert_full(node, (free, depth)).0 as u32)

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Algorithm, Budget, Convention, ErrorKind, Game, Goal, Identity, Result, Sink, SolveContext, Source,
-    Value, fingerprint,
+    Algorithm, Budget, Convention, Error, ErrorKind, Game, Goal, Identity, Result, Sink, SolveContext,
+    Source, Value, fingerprint,
 };
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -172,6 +172,11 @@ impl ByMemo<'_> {
         Ok(found.map(|found| (found, Source::Memo { outcomes: false })))
     }
 
+    /// Works out its value, or its outcome if it has none.
+    pub fn settle(&self, context: &SolveContext) -> Result<()> {
+        self.with_memo(!self.game.has_value(), context, |_, _| Ok(())).map(drop)
+    }
+
     /// Writes the values of the game and of the positions after it, whose keys are given. They lie below a corner, and are
     /// worth so many cells.
     pub fn line(
@@ -193,7 +198,12 @@ impl ByMemo<'_> {
 
 impl Algorithm for ByMemo<'_> {
     /// Nothing is known of it, so it counts as dearer than any table and cheaper than a search.
-    fn cost(&self, _: &SolveContext) -> Result<u64> {
+    fn cost(&self, context: &SolveContext) -> Result<u64> {
+        if self.game.is_beyond_a_table(self.convention, context)? {
+            return Err(Error::budget(
+                "the position is too large for a table, and only its outcome has been proved",
+            ));
+        }
         Ok(1 << 61)
     }
 

@@ -22,7 +22,7 @@ pub struct Surroundings {
 
 /// A parsed formula. It has the builtins, the names of `math`, `value_of`, `outcome_of`, the games, and the names of the user's files.
 pub struct Formula {
-    pool: Arc<Pool>,
+    pub(crate) pool: Arc<Pool>,
     is_condition: bool,
     /// Whether it makes sense with the types that its names had at the first point.
     sense: OnceLock<Result<()>>,

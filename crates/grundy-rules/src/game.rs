@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Algorithm, Budget, Call, Convention, Coordinates, DynRuleset, Error, Game, Lines, Origin, Period, Result,
-    Sequence, SolveContext, Theorem, brief,
+    Algorithm, Budget, Call, Convention, Coordinates, DynRuleset, Error, Finding, Game, Goal, Lines, Origin,
+    Period, Result, Sequence, Sink, SolveContext, Theorem, brief,
 };
 
 use crate::RuleFile;
@@ -113,6 +113,18 @@ impl Game for Own {
     ) -> Result<Option<(Period, &'static Theorem)>> {
         let Sequence::Values(place) = of else { return Ok(None) };
         crate::period::prove(self, place, convention, context)
+    }
+
+    fn deduce(&self, convention: Convention, context: &SolveContext) -> Result<Option<Finding>> {
+        self.prove(convention, context)
+    }
+
+    fn deduce_moves(&self, goal: Goal, context: &SolveContext, to: Sink) -> Result<Option<&'static Theorem>> {
+        self.proved_moves(goal, context, to)
+    }
+
+    fn beyond_search(&self) -> bool {
+        self.is_huge()
     }
 
     fn coordinates(&self) -> Option<Coordinates> {

@@ -32,10 +32,12 @@ mod period;
 mod plain_function;
 mod pool;
 mod program;
+mod proved;
 mod runtime;
 mod sense;
 mod sink;
 mod symbolic;
+mod translate;
 mod tree;
 mod ty;
 mod wording;
@@ -58,7 +60,9 @@ use self::orders::Orders;
 use self::pool::Pool;
 use self::program::Program;
 pub use self::program::{Group, Registry};
+pub use self::proved::BY_AUTOMATA;
 pub use self::sense::{is_infinite_value, is_outcome};
+pub use self::translate::{Definitions, Question, Translation};
 
 /// A rule file whose top level has been run. Its clones are the same file.
 #[derive(Clone)]

@@ -20,6 +20,7 @@ pub enum Request {
     Table(Table),
     Guess(Guess),
     Check(Check),
+    Prove(Prove),
     Count(Count),
     #[cfg(feature = "plot")]
     Plot(Plot),
@@ -236,6 +237,30 @@ pub struct Check {
     pub equals: Option<String>,
     /// In place of that, a condition on the names, `value` and `outcome`.
     pub holds: Option<String>,
+}
+
+/// A theorem for all sizes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Prove {
+    /// A position with free names, such as `wythoff(a,b)`.
+    pub family: String,
+    /// Ranges that may be open, such as `a=0..` and `b=a+1..`. A name with none runs from 0.
+    pub bounds: Vec<String>,
+    /// A Python expression for the value, or one that gives `'P'` or `'N'`. Without one, the values are learned.
+    pub equals: Option<String>,
+    /// Proves only who wins.
+    pub outcome: bool,
+    /// Learns only the positions of each value below this.
+    pub values: Option<usize>,
+    /// The last player to move loses.
+    pub misere: bool,
+    /// An expression that every move lowers, or a tuple of them.
+    pub rank: Option<String>,
+    /// Writes the proof to this file.
+    pub certificate: Option<PathBuf>,
+    /// Writes it as commands for Walnut to this file, and its automata beside that.
+    pub walnut: Option<PathBuf>,
 }
 
 /// How many positions of a family have each value. Its numbers are expressions of the notation, such as `10**9+7`.

@@ -66,6 +66,7 @@ commands! {
     Table: Table -> Tabulated = commands::table::run;
     Guess: Guess -> Guessed = commands::guess::run;
     Check: Check -> Checked = commands::check::run;
+    Prove: Prove -> Proved = commands::prove::run;
     Count: Count -> Counts = commands::count::run;
     #[cfg(feature = "plot")]
     Plot: Plot -> Plotted = commands::plot::run;

@@ -14,6 +14,7 @@ pub mod period;
 pub mod play;
 #[cfg(feature = "plot")]
 pub mod plot;
+pub mod prove;
 pub mod quotient;
 pub mod solve;
 pub mod table;

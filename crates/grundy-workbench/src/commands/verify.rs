@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::io::BufWriter;
 use std::time::Duration;
 
-use grundy_check::{Certificate, Claim, Failure, Statement};
+use grundy_check::{Certificate, Claim, Failure, Statement, theorem};
 use grundy_core::{Summand, brief};
 
 use super::Work;
 use crate::certificate::{certify, unwritable, verify};
-use crate::files::{Input, Output};
+use crate::files::{Input, Output, THEOREM};
 use crate::listener::Listener;
 use crate::request::{Source, Verify};
 use crate::response::{Certified, Proof, Verified};
@@ -18,11 +18,18 @@ use crate::{Answer, Error, ErrorKind, Event, Outcome, Position, RuleFile, Solver
 /// A proof from the bare rules is worth more, so one is sought for this long first.
 const STRICT_TRY: Duration = Duration::from_secs(1);
 
+/// Whether a certificate with this first line is of a theorem.
+fn is_theorem(line: &str) -> bool {
+    line.trim_start_matches('\u{feff}').starts_with(THEOREM)
+}
+
 fn read(mut input: Input, solver: &Solver) -> Result<Certificate, Failure> {
-    Certificate::read(
-        &mut std::iter::from_fn(|| input.line().map_err(Error::into_cause).transpose()),
-        solver.engine.budget(),
-    )
+    let mut lines = std::iter::from_fn(|| input.line().map_err(Error::into_cause).transpose()).peekable();
+    if lines.peek().is_some_and(|line| line.as_ref().is_ok_and(|line| is_theorem(line))) {
+        let message = "this is the certificate of a theorem, and one of a position is needed: `solve --certificate` writes it";
+        return Err(grundy_core::Error::input(message).into());
+    }
+    Certificate::read(&mut lines, solver.engine.budget())
 }
 
 /// A certificate that has been checked, and its position.
@@ -101,23 +108,37 @@ pub fn hidden_games(solver: &Solver) -> Vec<String> {
     names.into_iter().map(Into::into).collect()
 }
 
-fn check(
+/// Fails unless the certificate holds just the rule files that were named, if any were.
+fn check_rules(
+    held: &[(String, String)],
     request: &Verify,
-    solver: &mut Solver,
+    solver: &Solver,
     listener: &Listener,
-) -> Result<(Certificate, Position), Failure> {
-    let certificate =
-        read(Input::open(&request.certificate, solver, listener).map_err(Error::into_cause)?, solver)?;
+) -> Result<(), Failure> {
     let text = |source: &Source| Input::open(source, solver, listener)?.all();
     let given =
         request.expected_rules.iter().map(text).collect::<Result<Vec<_>, _>>().map_err(Error::into_cause)?;
-    let held = &certificate.statement.rules;
     let same = |(given, (_, held)): (&String, &(String, String))| {
         given.trim_end().lines().eq(held.trim_end().lines())
     };
     if !given.is_empty() && (given.len() != held.len() || !given.iter().zip(held).all(same)) {
         return Err(Failure::Flaw("its rule files are not those that --rules names".into()));
-    } else if request.strict && !certificate.statement.is_strict() {
+    }
+    Ok(())
+}
+
+fn check(request: &Verify, solver: &mut Solver, listener: &Listener) -> Result<Verified, Failure> {
+    let mut input = Input::open(&request.certificate, solver, listener).map_err(Error::into_cause)?;
+    let mut lines = std::iter::from_fn(|| input.line().map_err(Error::into_cause).transpose()).peekable();
+    if lines.peek().is_some_and(|line| line.as_ref().is_ok_and(|line| is_theorem(line))) {
+        let certificate = theorem::Certificate::read(&mut lines, solver.engine.budget())?;
+        check_rules(&certificate.rules, request, solver, listener)?;
+        return super::prove::certificate::verify(certificate, solver)
+            .map(|theorem| Verified::Theorem(Box::new(theorem)));
+    }
+    let certificate = Certificate::read(&mut lines, solver.engine.budget())?;
+    check_rules(&certificate.statement.rules, request, solver, listener)?;
+    if request.strict && !certificate.statement.is_strict() {
         let flaw = "it rests on splits, symmetries and reductions; `solve --certificate FILE --strict` writes one that does not";
         return Err(Failure::Flaw(flaw.into()));
     }
@@ -125,15 +146,7 @@ fn check(
         let (Claim::Is(value) | Claim::IsNot(value)) = claim;
         listener.send(Event::Claim { position, value, has: claim == Claim::Is(value) });
     };
-    verify(solver, &certificate, request.claims.then_some(&list)).map(|position| (certificate, position))
-}
-
-pub fn run(request: &Verify, Work { solver, listener, .. }: Work) -> Result<Verified, Error> {
-    let (certificate, position) = match check(request, solver, listener) {
-        Ok(checked) => checked,
-        Err(Failure::Error(error)) => return Err(error.into()),
-        Err(Failure::Flaw(flaw)) => return Ok(Verified::Flawed(flaw)),
-    };
+    let position = verify(solver, &certificate, request.claims.then_some(&list))?;
     let statement = &certificate.statement;
     Ok(Verified::Proved(Proof {
         position: position.to_string(),
@@ -145,7 +158,15 @@ pub fn run(request: &Verify, Work { solver, listener, .. }: Work) -> Result<Veri
         outcome: if statement.claim == Claim::Is(0) { Outcome::P } else { Outcome::N },
         claims: count(&certificate),
         strict: statement.is_strict(),
-        trusted: trusted(statement, &position, solver)?,
+        trusted: trusted(statement, &position, solver).map_err(Error::into_cause)?,
         hides: hidden_games(solver),
     }))
+}
+
+pub fn run(request: &Verify, Work { solver, listener, .. }: Work) -> Result<Verified, Error> {
+    match check(request, solver, listener) {
+        Ok(verified) => Ok(verified),
+        Err(Failure::Error(error)) => Err(error.into()),
+        Err(Failure::Flaw(flaw)) => Ok(Verified::Flawed(flaw)),
+    }
 }

@@ -7,7 +7,7 @@ use crate::{Answer, Convention, Error, Moves, Position, Query, Solver, Value};
 /// The names that stand for the answer.
 pub const ANSWER: [&str; 2] = ["value", "outcome"];
 
-pub struct Formula(grundy_rules::Formula);
+pub struct Formula(pub grundy_rules::Formula);
 
 /// An infinite value is its text.
 pub fn data(value: &Value) -> Data {

@@ -19,7 +19,7 @@ use grundy_lang::{Expr, Family, Sources};
 use num_traits::ToPrimitive;
 
 pub use self::blocks::Line;
-pub use self::claim::ClaimText;
+pub use self::claim::{Claim, ClaimText};
 pub use self::condition::Condition;
 use self::formula::ANSWER;
 pub use self::question::{Asked, Found, Question, Shown, Solved};

@@ -7,5 +7,5 @@ mod reader;
 
 pub use self::disk::{Disk, NoFiles};
 pub use self::input::Input;
-pub use self::output::{Kind, Output, check_is_no_input};
+pub use self::output::{Kind, Output, THEOREM, check_is_no_input};
 pub use self::reader::Reader;

@@ -12,14 +12,22 @@ use crate::Error;
 #[cfg_attr(not(feature = "plot"), allow(dead_code, reason = "only plots are pictures"))]
 pub enum Kind {
     Certificate,
+    /// Commands for Walnut, and one of its automata.
+    Walnut,
+    Automaton,
     Png,
     Svg,
 }
+
+/// The first line of the certificate of a theorem, up to its version.
+pub const THEOREM: &str = "grundy theorem ";
 
 impl Kind {
     fn name(self) -> &'static str {
         match self {
             Kind::Certificate => "a certificate",
+            Kind::Walnut => "an export for Walnut",
+            Kind::Automaton => "an automaton for Walnut",
             Kind::Png => "a PNG",
             Kind::Svg => "an SVG",
         }
@@ -30,13 +38,14 @@ impl Kind {
         let text = String::from_utf8_lossy(bytes);
         match self {
             Kind::Certificate => {
-                let version = text
-                    .trim_start_matches('\u{feff}')
-                    .lines()
-                    .next()
-                    .and_then(|line| line.strip_prefix("grundy certificate "));
+                let version =
+                    text.trim_start_matches('\u{feff}').lines().next().and_then(|line| {
+                        line.strip_prefix("grundy certificate ").or(line.strip_prefix(THEOREM))
+                    });
                 version.is_some_and(|version| version.trim().parse::<u32>().is_ok())
             }
+            Kind::Walnut => text.starts_with("# A proof of Grundy values"),
+            Kind::Automaton => text.starts_with("msd_"),
             Kind::Png => bytes.starts_with(b"\x89PNG\r\n\x1a\n"),
             Kind::Svg => {
                 let (before, mut tags) =
@@ -105,7 +114,6 @@ impl<'a> Output<'a> {
         Ok(Self { path, kind, files: files.clone(), draft })
     }
 
-    #[cfg(feature = "plot")]
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.draft.write().and_then(|out| out.write_all(bytes)).map_err(|error| unwritable(self.path, error))
     }

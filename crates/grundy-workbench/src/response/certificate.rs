@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use grundy_core::show_bytes;
 use serde_json::{Value as Json, json};
 
-use super::Render;
+use super::{Proved, Render};
 use crate::report::grouped;
 use crate::report::text::Sheet;
 use crate::{Convention, Outcome};
@@ -30,6 +30,8 @@ pub struct Certified {
 pub enum Verified {
     /// It does.
     Proved(Proof),
+    /// It does, and its claim is a theorem for all sizes.
+    Theorem(Box<VerifiedTheorem>),
     /// It does not, for this reason.
     Flawed(String),
 }
@@ -50,6 +52,18 @@ pub struct Proof {
     pub claims: u64,
     /// Whether it rests on the bare move rules alone.
     pub strict: bool,
+    /// All that it rests on, beside the checker.
+    pub trusted: Vec<String>,
+    /// The built-in games whose names the certificate's own rule files have taken.
+    pub hides: Vec<String>,
+}
+
+/// What the certificate of a theorem proves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VerifiedTheorem {
+    /// The theorem.
+    pub theorem: Proved,
     /// All that it rests on, beside the checker.
     pub trusted: Vec<String>,
     /// The built-in games whose names the certificate's own rule files have taken.
@@ -87,10 +101,36 @@ impl Proof {
     }
 }
 
+fn add_trusted(trusted: &[String], sheet: &mut Sheet) {
+    trusted
+        .iter()
+        .zip(0..)
+        .for_each(|(item, place)| sheet.add(if place == 0 { "trusted" } else { "" }, item));
+}
+
+impl Render for VerifiedTheorem {
+    fn text(&self) -> String {
+        let mut sheet = Sheet::default();
+        Proof::warning(&self.hides).inspect(|warning| sheet.add("warning", warning));
+        self.theorem.automata.iter().for_each(|automata| self.theorem.add_theorem(automata, &mut sheet));
+        add_trusted(&self.trusted, &mut sheet);
+        sheet.to_string()
+    }
+
+    fn json(&self) -> Json {
+        let mut object = json!({"valid": true, "theorem": self.theorem.json(), "trusted": self.trusted});
+        if let Some(warning) = Proof::warning(&self.hides) {
+            (object["warning"], object["hides"]) = (warning.into(), json!(self.hides));
+        }
+        object
+    }
+}
+
 impl Render for Verified {
     fn text(&self) -> String {
         let (mut sheet, proof) = match self {
             Verified::Proved(proof) => (Sheet::default(), proof),
+            Verified::Theorem(theorem) => return theorem.text(),
             Verified::Flawed(flaw) => return format!("not proved: {flaw}"),
         };
         let play = if proof.convention == Convention::Misere { "misère" } else { "normal" };
@@ -100,17 +140,14 @@ impl Render for Verified {
         sheet.add("position", &proof.position);
         sheet.add("proved", format_args!("in {play} play {value}the {winner} player wins"));
         sheet.add("claims", grouped(proof.claims));
-        proof
-            .trusted
-            .iter()
-            .zip(0..)
-            .for_each(|(item, place)| sheet.add(if place == 0 { "trusted" } else { "" }, item));
+        add_trusted(&proof.trusted, &mut sheet);
         sheet.to_string()
     }
 
     fn json(&self) -> Json {
         let proof = match self {
             Verified::Proved(proof) => proof,
+            Verified::Theorem(theorem) => return theorem.json(),
             Verified::Flawed(flaw) => return json!({"valid": false, "reason": flaw}),
         };
         let mut object = json!({

@@ -34,10 +34,28 @@ pub struct Counterexample {
     pub expected: Option<Data>,
 }
 
+impl Counterexample {
+    pub(crate) fn add_to(&self, label: &str, sheet: &mut Sheet) {
+        let plain = |data: &Data| if let Data::Str(text) = data { text.clone() } else { data.to_string() };
+        sheet.add(label, text::point(&self.at));
+        sheet.add("position", &self.position);
+        sheet.add(
+            if plain(&self.found).starts_with(char::is_uppercase) { "outcome" } else { "value" },
+            plain(&self.found),
+        );
+        self.expected.iter().for_each(|expected| sheet.add("expected", plain(expected)));
+    }
+
+    pub(crate) fn json(&self) -> Json {
+        let Self { at, position, found, expected } = self;
+        json!({"at": json::point(at), "position": position, "value": json::data(found), "expected": expected.as_ref().map(json::data)})
+    }
+}
+
 impl Render for Checked {
     fn text(&self) -> String {
         let passed = grouped(self.passed);
-        let Some(Counterexample { at, position, found, expected }) = &self.counterexample else {
+        let Some(example) = &self.counterexample else {
             return match (self.holds, self.passed) {
                 (None, 0) => String::new(),
                 (None, _) => format!("holds for the first {passed}, and was checked no further"),
@@ -48,23 +66,14 @@ impl Render for Checked {
                 ),
             };
         };
-        let plain = |data: &Data| if let Data::Str(text) = data { text.clone() } else { data.to_string() };
         let mut sheet = Sheet::default();
-        sheet.add("fails at", text::point(at));
-        sheet.add("position", position);
-        sheet.add(
-            if plain(found).starts_with(char::is_uppercase) { "outcome" } else { "value" },
-            plain(found),
-        );
-        expected.iter().for_each(|expected| sheet.add("expected", plain(expected)));
+        example.add_to("fails at", &mut sheet);
         sheet.line(format_args!("it holds for the {passed} before that"));
         sheet.to_string()
     }
 
     fn json(&self) -> Json {
-        let example = self.counterexample.as_ref().map(|Counterexample { at, position, found, expected }| {
-            json!({"at": json::point(at), "position": position, "value": json::data(found), "expected": expected.as_ref().map(json::data)})
-        });
+        let example = self.counterexample.as_ref().map(Counterexample::json);
         json!({"holds": self.holds, "checked": self.passed + u64::from(example.is_some()), "counterexample": example})
     }
 

@@ -33,6 +33,8 @@ pub struct Counts {
     pub modulus: Option<BigUint>,
     /// If a long range was counted from one period, the theorem that proves that.
     pub period: Option<&'static Theorem>,
+    /// If they were counted from a proof for all sizes, its theorem.
+    pub theorem: Option<&'static Theorem>,
 }
 
 impl Counts {
@@ -52,6 +54,7 @@ impl Render for Counts {
         self.labelled().for_each(|(label, count)| sheet.add(label, count));
         self.modulus.iter().for_each(|modulus| sheet.add("modulo", modulus));
         self.period.inspect(|by| sheet.add("  by", format_args!("proved period {}", by.id)));
+        self.theorem.inspect(|by| sheet.add("  by", format_args!("theorem {}", by.id)));
         if let Some(values) = self.by_value.as_ref().filter(|values| !values.is_empty()) {
             sheet.line("\nvalue     count");
             values.iter().take(SHOWN).for_each(|(value, count)| sheet.add(&format!("{value} "), count));
@@ -69,6 +72,7 @@ impl Render for Counts {
         };
         object["by_value"] = self.by_value.as_ref().map(listed).into();
         self.period.inspect(|by| object["period"] = by.id.into());
+        self.theorem.inspect(|by| object["theorem"] = by.id.into());
         object
     }
 }

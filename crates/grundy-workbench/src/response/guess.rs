@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
-use super::Render;
+use super::{Automata, Render};
 use crate::report::grouped;
 use crate::report::json::integer;
 use crate::report::text::Sheet;
 
-/// A formula that fits a family, or else what its values show. A formula is a conjecture.
+/// A formula that fits a family, or else what its values show. Without a proof, a formula is a conjecture.
 #[derive(Clone, Debug)]
 pub struct Guessed {
     /// A Python expression in the free names.
@@ -24,6 +24,8 @@ pub struct Guessed {
     pub fitted: Sample,
     /// The others, on which it was tested.
     pub tested: Sample,
+    /// The bounds within which the formula is proved, or without a formula an automaton is, and that proof.
+    pub proof: Option<(Vec<String>, Automata)>,
     /// With no formula, what was seen.
     pub observations: Option<Observations>,
     pub(crate) condition: Option<String>,
@@ -115,9 +117,18 @@ impl Render for Guessed {
             "tested",
             format_args!("the other {} with {boxed}{beyond}", grouped(boxed.count - fitted.count)),
         );
-        match &self.observations {
-            Some(observations) => observations.add_to(&mut sheet),
-            None => sheet.line("This is a conjecture. `grundy check` can test it further."),
+        self.observations.iter().for_each(|observations| observations.add_to(&mut sheet));
+        match (&self.proof, &self.formula) {
+            (Some((bounds, Automata { digits, .. })), Some(_)) => {
+                sheet.line(format_args!("This is proved for all {}, by automata on digits in {digits}.", bounds.join(" ")));
+            }
+            (Some((bounds, Automata { digits, below, .. })), None) => {
+                let (what, option) = if below.is_some() { ("outcomes", " --outcome") } else { ("values", "") };
+                let bounds = bounds.join(" ");
+                sheet.line(format_args!("An automaton on digits in {digits} is proved to give the {what} for all {bounds}. `grundy prove{option}` shows it."));
+            }
+            (None, Some(_)) => sheet.line("This is a conjecture. `grundy check` can test it further, and `grundy prove` says why it is not proved."),
+            (None, None) => {}
         }
         sheet.to_string()
     }
@@ -134,6 +145,10 @@ impl Render for Guessed {
                 .iter()
                 .map(|(terms, value)| json!({"terms": terms, "largest": integer(value)}))
                 .collect();
+        }
+        object["proved"] = (self.proof.is_some() && self.formula.is_some()).into();
+        if let Some((bounds, automata)) = &self.proof {
+            (object["bounds"], object["proof"]) = (json!(bounds), automata.json());
         }
         if !self.up_to.is_empty() {
             object["up_to"] = self.up_to.iter().cloned().collect();

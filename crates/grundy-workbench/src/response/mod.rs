@@ -11,6 +11,7 @@ mod hypergraph;
 mod kernels;
 mod moves;
 mod period;
+mod prove;
 mod quotient;
 mod solution;
 mod table;
@@ -23,7 +24,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
 pub use self::catalogue::{Catalogue, ConstructorEntry, GameEntry, OwnEntry};
-pub use self::certificate::{Certified, Played, Proof, Verified};
+pub use self::certificate::{Certified, Played, Proof, Verified, VerifiedTheorem};
 pub use self::check::{Checked, Counterexample};
 pub use self::classes::Classified;
 pub use self::contest::{Judged, Problem, ProblemList};
@@ -33,6 +34,7 @@ pub use self::hypergraph::HypergraphReport;
 pub use self::kernels::KernelReport;
 pub use self::moves::{LegalMove, MoveList};
 pub use self::period::PeriodReport;
+pub use self::prove::{Automata, Proved, StateTable};
 pub use self::solution::{Batched, Solution};
 #[cfg(feature = "plot")]
 pub use self::table::Plotted;
@@ -98,6 +100,7 @@ responses! {
     Table(Tabulated),
     Guess(Guessed),
     Check(Checked),
+    Prove(Proved),
     Count(Counts),
     #[cfg(feature = "plot")]
     Plot(Plotted),
@@ -120,7 +123,7 @@ impl Response {
         self.render().json()
     }
 
-    /// Whether a check has failed, or no period or formula was found. The program then exits with 1.
+    /// Whether a check has failed, or no period, formula or proof was found. The program then exits with 1.
     pub fn is_negative(&self) -> bool {
         self.render().is_negative()
     }

@@ -43,6 +43,8 @@ pub enum Command {
     Guess(Guess),
     /// The smallest counterexample to a formula, or the range on which it holds
     Check(Check),
+    /// A theorem for all sizes: a formula proved or refuted, or the values learned and proved
+    Prove(Prove),
     /// How many positions of a family, or sums of K of them, have each value
     Count(Count),
     /// A scatter plot, a heat map or the P-positions of a family, as SVG or PNG
@@ -224,6 +226,49 @@ pub struct Check {
 
     #[command(flatten)]
     pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Prove {
+    /// A position with free names, such as 'wythoff(a,b)'
+    pub family: String,
+
+    /// Ranges that may be open, such as a=0.. b=a+1..; a name with none runs from 0
+    pub bounds: Vec<String>,
+
+    /// A Python expression for the value, or one that gives 'P' or 'N'. Without one, the values are learned
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub equals: Option<String>,
+
+    /// Prove only who wins
+    #[arg(long)]
+    pub outcome: bool,
+
+    /// Learn only the positions of each value below K
+    #[arg(long, value_name = "K")]
+    pub values: Option<usize>,
+
+    /// The last player to move loses
+    #[arg(long)]
+    pub misere: bool,
+
+    /// An expression that every move lowers, or a tuple of them, to show that play ends
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub rank: Option<String>,
+
+    /// Write the proof to this file, for `grundy verify`
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
+
+    /// Write the proof as commands for Walnut to this file, and its automata beside it
+    #[arg(long, value_name = "FILE")]
+    pub walnut: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub own: RuleArgs,
+
+    #[command(flatten)]
+    pub spend: BudgetArgs,
 }
 
 #[derive(Args)]

@@ -103,6 +103,23 @@ impl Command {
             Command::Check(args::Check { text, ranges, equals, holds, selection, shared }) => {
                 (request::Check { family: family(text, ranges, selection), equals, holds }.into(), shared)
             }
+            Command::Prove(args::Prove {
+                family,
+                bounds,
+                equals,
+                outcome,
+                values,
+                misere,
+                rank,
+                certificate,
+                walnut,
+                own,
+                spend,
+            }) => (
+                request::Prove { family, bounds, equals, outcome, values, misere, rank, certificate, walnut }
+                    .into(),
+                Shared::of(own, spend),
+            ),
             Command::Count(args::Count {
                 text,
                 ranges,

@@ -6,21 +6,26 @@ use std::collections::BTreeMap;
 
 use grundy_core::{Data, Flow, Period, Theorem};
 use grundy_lang::{Expr, Family};
+use grundy_prove::Verdict;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use self::tuples::Tuples;
-use super::Work;
+use super::{Work, prove};
 use crate::error::misuse;
 use crate::family::formula::Formula;
 use crate::family::{self, Asked, Found, Line, Point, Question, Report, Runner, at_point};
-use crate::request::Count;
+use crate::request::{self, Count};
 use crate::response::Counts;
 use crate::{Error, Outcome, Query, Solver, Value};
 
 /// A range that is longer than this is counted from a period, if one can be proved.
 const LONG: u32 = 100_000;
+
+/// So many positions are counted from a proof by automata, if one is found in 16 steps for each, and in no more than so many.
+const LARGE: u64 = 1 << 27;
+const PROOF_STEPS: u64 = 1 << 34;
 
 #[derive(Default)]
 struct Tally {
@@ -116,6 +121,36 @@ impl Counter<'_> {
         Ok(Some(by))
     }
 
+    /// Counts large ranges of integers from a proof for all sizes, if one is found that tells all that is asked.
+    fn by_proof(
+        &mut self,
+        given: &request::Family,
+        family: &Family,
+    ) -> Result<Option<&'static Theorem>, Error> {
+        let solver = self.solver;
+        let question = (given.condition.is_none() && self.sum.is_none() && !family.has_source())
+            .then(|| prove::Question::new(&given.text, &given.ranges, given.misere, solver).ok());
+        let Some(question) = question.flatten() else { return Ok(None) };
+        let Some(total) = question.size(solver).filter(|total| *total >= LARGE.into()) else {
+            return Ok(None);
+        };
+        let steps = (&total * 16u8).to_u64().map_or(PROOF_STEPS, |steps| steps.min(PROOF_STEPS));
+        let verdict = prove::try_small(&question, solver)
+            .map(|_| question.try_to_prove(self.outcome_only.then_some(1), steps, solver));
+        let Ok(Some(Verdict::Proved(mut theorem))) = verdict.unwrap_or(Ok(None)) else {
+            return Ok(solver.engine.budget().poll().map(|()| None)?);
+        };
+        theorem.spend_from(solver.engine.budget());
+        let Some((counts, are_all)) = theorem.counts()?.filter(|(_, are_all)| *are_all || self.outcome_only)
+        else {
+            return Ok(None);
+        };
+        (self.tally.winning, self.tally.losing) = (total - &counts[0], counts[0].clone());
+        self.tally.by_value =
+            (0u64..).map(Value::new).zip(counts).filter(|(_, count)| are_all && !count.is_zero()).collect();
+        Ok(Some(&grundy_rules::BY_AUTOMATA))
+    }
+
     fn finish(mut self) -> Tally {
         for (value, count) in (0u64..).zip(self.histogram).filter(|&(_, count)| count > 0) {
             *if value == 0 { &mut self.tally.losing } else { &mut self.tally.winning } += count;
@@ -182,7 +217,8 @@ pub fn run(request: &Count, Work { solver, link, listener, .. }: Work) -> Result
         histogram: Vec::new(),
     };
     let period = counter.by_period(&runner.question, &family)?;
-    if period.is_none() {
+    let theorem = if period.is_none() { counter.by_proof(given, &family)? } else { None };
+    if period.or(theorem).is_none() {
         runner.run(link, &mut counter, listener)?;
     }
     let mut tally = counter.finish();
@@ -213,5 +249,6 @@ pub fn run(request: &Count, Work { solver, link, listener, .. }: Work) -> Result
         by_value: (!tally.lacks_values).then(|| by_value.collect()),
         modulus: modulus.clone(),
         period,
+        theorem,
     })
 }

@@ -5,6 +5,7 @@ use grundy_lang::{Expr, Family};
 use num_traits::ToPrimitive;
 
 use crate::Error;
+use crate::commands::prove::Bound;
 use crate::error::misuse;
 use crate::family::OwnedPoint;
 
@@ -18,6 +19,18 @@ pub struct Axis {
     bounds: [Option<Expr>; 2],
     /// The edge of the board, if the game has been seen to have no move well past that.
     pub edge: Option<i64>,
+}
+
+impl Axis {
+    /// All its values: it ends only at an edge, or where another name says.
+    pub fn bound(&self) -> Bound {
+        let [least, most] = self.bounds.each_ref().map(|end| end.as_ref().map(|end| end.text().to_owned()));
+        let most = match (most, self.edge) {
+            (Some(most), Some(edge)) => Some(format!("min({most},{edge})")),
+            (most, edge) => most.or(edge.map(|edge| edge.to_string())),
+        };
+        Bound { name: self.name.clone(), least: least.unwrap_or(self.low.to_string()), most }
+    }
 }
 
 pub fn integer(data: &Data) -> Option<i64> {

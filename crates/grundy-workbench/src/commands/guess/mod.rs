@@ -3,6 +3,7 @@
 mod axes;
 pub mod conjecture;
 mod far;
+mod proof;
 mod search;
 mod terms;
 
@@ -54,7 +55,8 @@ pub fn run(
     let edges =
         terms.names().iter().zip(&terms.axes).filter_map(|(name, axis)| Some((name.clone(), axis.edge?)));
     let known = &terms.known;
-    Ok(Guessed {
+    let mut guessed = Guessed {
+        proof: None,
         up_to: edges.filter(|_| formula.is_some()).collect(),
         fitted: terms.sample(&known[..terms.fitted]),
         tested: terms.sample(&known[terms.fitted..]),
@@ -65,5 +67,7 @@ pub fn run(
         formula,
         of_outcomes,
         reason,
-    })
+    };
+    proof::add_to(&mut guessed, family, &terms.axes, solver)?;
+    Ok(guessed)
 }
