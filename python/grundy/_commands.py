@@ -114,6 +114,38 @@ def outcome_of(cell: int | str) -> str:
     return str(cell) if cell in ("P", "N", "D") else "P" if cell == 0 else "N"
 
 
+def prove(
+    family: Given,
+    /,
+    *bounds: object,
+    equals: str | None = None,
+    holds: str | None = None,
+    outcome: bool = False,
+    values: int | None = None,
+    misere: bool = False,
+    rank: str | None = None,
+    certificate: str | os.PathLike[str] | None = None,
+    walnut: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Result:
+    """Whether a theorem for all sizes is `proved`. It is `False` with a `counterexample`, or `None` with a `reason`.
+
+    bounds:      ranges that may be open, such as "a=0.." or b="a+1.."; a name with none runs from 0
+    equals:      an expression in the names for the value, or one that gives "P" or "N"; without one the values are learned
+    holds:       a condition on the names and `value`
+    outcome:     prove only who wins
+    values:      learn only the positions of each value below this
+    rank:        an expression that every move lowers
+    certificate: write the proof to this file, for `verify`
+    walnut:      write it as commands for Walnut
+    """
+    if not isinstance(equals, str | None) or not isinstance(holds, str | None):
+        raise InputError("equals= and holds= take a formula as text; it may call a function of a rule file")
+    files = {name: None if path is None else os.fspath(path) for name, path in {"certificate": certificate, "walnut": walnut}.items()}
+    asked = {"equals": equals, "holds": holds, "outcome": outcome, "values": values, "misere": misere, "rank": rank, **files}
+    return result(Family(family, bounds, options).command("prove", "bounds", **asked), "proved")
+
+
 def count(
     family: Given,
     /,
@@ -217,7 +249,7 @@ def verify(
     rules: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
     **options: Unpack[Budget],
 ) -> Result:
-    """Whether a file from `solve(..., certificate=)` is `valid`, and what was `trusted`.
+    """Whether a file from `solve` or `prove` with `certificate=` is `valid`, and what was `trusted`.
 
     strict:  trust the bare move rules alone
     claims:  list each claim in `found`

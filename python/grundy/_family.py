@@ -146,7 +146,7 @@ class Family:
         low, high = (value_of(end.strip(), NO_SCOPE, rules) for end in values.split("..", 1))
         return range(low, high + 1)
 
-    def command(self, name: str, **options: object) -> Command:
+    def command(self, name: str, ranges_as: str = "ranges", **options: object) -> Command:
         if not isinstance(options.get("where"), str | None):
             raise InputError("where= takes a condition as text, such as 'a < b and value == 0'")
         texts = [text for text in [self.text, *self.ranges, *options.values()] if isinstance(text, str)]
@@ -155,7 +155,7 @@ class Family:
         spoken = {name for part in self._parts for name in called_in(part._spelt())}
         scope: Scope = {**{name: owner for name, owner in typed.items() if name not in spoken}, **joined(self._parts)}
         sizes = [0 if isinstance(values, str) else len(values[: 2**40]) for values in self.axes.values()]
-        asked = {"family": self.text, "ranges": self.ranges, **self.options, **options}
+        asked = {"family": self.text, ranges_as: self.ranges, **self.options, **options}
         return Command(name, asked, scope, None, math.prod(sizes) if all(sizes) and sizes else None, self._hosted)
 
 

@@ -69,16 +69,25 @@ def components(cells: Any, adjacent: Callable[[Any], Iterable[Any]] | None = Non
     """The connected parts of a graph, or those of a set where `adjacent(cell)` gives the neighbours of a cell."""
     if adjacent is None:
         return as_graph(cells)._components()
-    left, parts = set(cells), []
+    left = set(cells)
+    earlier: set[Any] = set()
+    parts: list[frozenset[Any]] = []
     for first in sorted(left):
         if first in left:
             left.remove(first)
-            part = [first]
+            part, met = [first], []
             for cell in part:
                 for other in adjacent(cell):
                     if other in left:
                         left.remove(other)
                         part.append(other)
+                    elif other in earlier:
+                        met.append(other)
+            earlier.update(part)
+            # Two cells are joined even if only one names the other.
+            if met:
+                part += [cell for own in parts if not own.isdisjoint(met) for cell in own]
+                parts = [own for own in parts if own.isdisjoint(met)]
             parts.append(frozenset(part))
     return parts
 

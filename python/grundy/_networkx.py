@@ -84,7 +84,8 @@ class Uses:
         self._is_ordered, self._changes = "subgraph" not in text and all(map(is_in_order, graphs)), bool(CHANGING.search(text))
         self._is_numbered = all(type(vertex) is int for graph in graphs for vertex in graph)
         self._constants = list(constants)
-        self._seen: set[tuple[ast.AST, str]] = set()
+        self._seen: set[tuple[ast.AST, str, bool]] = set()
+        self._is_a_subgraph = False
 
     def check(self, position: str, ranges: Iterable[str]) -> None:
         """Raises `Differs`, unless every use is known to mean the same."""
@@ -123,8 +124,8 @@ class Uses:
 
     def _name(self, scope: ast.AST, name: str) -> None:
         """The name may be a graph anywhere within this node."""
-        if (scope, name) not in self._seen:
-            self._seen.add((scope, name))
+        if (scope, name, self._is_a_subgraph) not in self._seen:
+            self._seen.add((scope, name, self._is_a_subgraph))
             for node in ast.walk(scope):
                 if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load):
                     self._graph(node)
@@ -161,10 +162,14 @@ class Uses:
             case ast.Attribute(attr="subgraph") if method:
                 # A string or a tuple that is a vertex would stand for just that vertex.
                 self._require(self._is_numbered or all(map(self._is_a_set_or_a_list, method.args)), node)
+                outer, self._is_a_subgraph = self._is_a_subgraph, True
                 self._graph(method)
+                self._is_a_subgraph = outer
             case ast.Attribute(attr="neighbors") if method:
                 self._members(method, is_sized=False)
-            case ast.Attribute(attr="nodes" | "edges") if not method or not method.args and not method.keywords:
+            case ast.Attribute(attr="nodes" | "edges" as name) if not method or not method.args and not method.keywords:
+                # Which end of an edge comes first in a subgraph depends on the order of a set.
+                self._require(name == "nodes" or not self._is_a_subgraph or self._is_not_listed(method or parent), node)
                 self._members(method or parent, is_sized=True)
             case ast.Subscript(value=of, ctx=ast.Load()) if of is node:
                 self._members(parent, is_sized=True)
@@ -176,6 +181,10 @@ class Uses:
                 self._require(self._is_ordered or name == "canonical" or self._is_unordered(parent), node)
             case _ if not self._is_passed(node):
                 self._members(node, is_sized=False)
+
+    def _is_not_listed(self, node: ast.expr) -> bool:
+        parent = self._parents[node]
+        return isinstance(parent, ast.Compare | ast.UnaryOp | ast.If) or isinstance(parent, ast.Call) and self._called(parent) == "len"
 
     def _is_a_set_or_a_list(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Call):

@@ -310,3 +310,18 @@ def test_certificates_and_checkpoints(tmp_path, capsys, monkeypatch):
     assert (table(cram, [3], range(1, 13), checkpoint=saved, stats=True) == first).all() and nodes(capsys) < spent / 10
     with pytest.raises(InputError, match="is the checkpoint of"):
         solve(cram(3, 5), checkpoint=saved)
+
+
+def test_a_theorem_is_proved_from_a_function(tmp_path):
+    @grundy.game
+    def take(n, most):
+        for k in range(1, min(n, most) + 1):
+            yield take(n - k, most)
+
+    path = tmp_path / "proof"
+    assert grundy.prove(lambda n: take(n, 3), "n=0..", equals="n % 4", certificate=path).proved
+    assert grundy.verify(path).valid
+    assert grundy.prove("take(n,3)", equals="n % 4 if n != 10**9 else 1").counterexample["at"] == {"n": 10**9}
+    undecided = grundy.prove("take(n,m)", equals="n % (m + 1)")
+    assert undecided.proved is None and not undecided and "divides by an unknown" in undecided.reason
+    assert grundy.prove(wythoff, a="0..", b="0..", outcome=True).proof["digits"] == "Zeckendorf"

@@ -245,3 +245,18 @@ def test_text_has_the_constants_of_a_rule_file(tmp_path):
     Path(rules := tmp_path / "own.py").write_text("N = 3\ndef twice(n): return 2 * n\n")
     assert solve("nim(N)", rules=rules).value == 3 and solve(batch=["nim(twice(N) + 1)"], rules=rules)[0].value == 7
     assert table("nim(n)", n="0..N", rules=rules).ranges == (range(4),)
+
+
+def test_the_edges_of_a_subgraph_come_as_networkx_gives_them():
+    @game
+    def tail(G, free):
+        for u, _ in G.subgraph(free).edges:
+            yield tail(G, free - {u})
+
+    graph = networkx.Graph([(3, 4), (0, 1), (5, 6), (0, 4), (3, 6), (2, 5), (4, 6), (0, 2), (1, 6), (1, 4), (2, 6)])
+    with way(through_cpython=True):
+        assert solve(tail(graph, frozenset(graph))).value == 3
+
+
+def test_one_of_two_neighbours_is_enough_to_join_them():
+    assert components({(0, 1), (1, 0), (1, 1)}, lambda p: [(p[0] + 1, p[1]), (p[0], p[1] + 1)]) == [{(0, 1), (1, 0), (1, 1)}]

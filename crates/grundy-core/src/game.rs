@@ -75,6 +75,8 @@ pub enum ProofStatus {
     Cited,
     /// It is not known to be published, and the code's comments give its proof.
     Derived,
+    /// It is not known to be published, and automata prove it from the rules. The page of results has the command.
+    ByAutomata,
     /// It is a period, which is computed and proved whenever it is used.
     Period,
     /// It is a conjecture, seen to hold on this range. No answer may cite it.

@@ -98,7 +98,9 @@ impl HowKind {
 impl How {
     pub(crate) fn theorem(theorem: &Theorem) -> Self {
         let kind = match theorem.status {
-            ProofStatus::Proved | ProofStatus::Cited | ProofStatus::Derived => HowKind::Theorem,
+            ProofStatus::Proved | ProofStatus::Cited | ProofStatus::Derived | ProofStatus::ByAutomata => {
+                HowKind::Theorem
+            }
             ProofStatus::Observed(_) => unreachable!("an answer cites the conjecture {}", theorem.id),
             ProofStatus::Period => HowKind::Period,
         };

@@ -86,6 +86,8 @@ pub struct Statement {
     pub games: Vec<Rules>,
     /// Without one, the proof itself gives the values.
     pub expected: Option<Expected>,
+    /// What is to hold between the names and this variable, which is the value. It comes in place of a formula.
+    pub condition: Option<(Formula, Var)>,
     /// The user's rank, which speaks of the game of a [direct](Self::direct) start.
     pub rank: Vec<Term>,
     /// Those of the family, the bounds and the formula. None may occur in the range.

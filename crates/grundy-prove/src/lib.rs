@@ -5,6 +5,7 @@
 //! user's formula, or is learned from a table. Nothing that is learned is trusted.
 
 mod claims;
+mod condition;
 mod domain;
 mod learn;
 mod mex;

@@ -31,6 +31,9 @@ const EFFORTS: [(Data, u64); 9] = [
     (Data::Rows(1 << 21), 1 << 34),
 ];
 
+/// The steps in which the moves must become automata, in any numeration but the first.
+const MAX_SETUP: u64 = 1 << 32;
+
 /// The largest base that is tried because the rules divide by it.
 const MAX_BASE: u64 = 10;
 
@@ -115,6 +118,12 @@ impl Search {
         let rank = prover.rank(&domains)?;
         let mut search = Self { prover, domains, rank, plans: Vec::new() };
         let Some(expected) = statement.expected else {
+            let cap = statement.condition.map_or(Ok(cap), |condition| search.prover.cap_for(condition))?;
+            if search.prover.has_verdicts() && statement.condition.is_some() && cap != Some(1) {
+                return Err(Error::input(
+                    "a game that can end with WIN or LOSS has no value, so the condition can only ask whether it is 0",
+                ));
+            }
             let cap = if search.prover.has_verdicts() { Some(1) } else { cap.filter(|_| !needs_whole) };
             return Ok(search.learning(cap, Encoding::Graph));
         };
@@ -162,8 +171,10 @@ impl Search {
     }
 
     fn learning(mut self, cap: Option<usize>, tracked: Encoding) -> Self {
-        let encodings =
-            cap.map_or(vec![(Encoding::Sets, 1), (tracked, 1)], |cap| vec![(Encoding::Capped, cap + 1)]);
+        let mut whole = vec![(Encoding::Sets, 1), (tracked, 1)];
+        let Statement { expected, condition, .. } = &self.prover.statement;
+        whole.extend((expected.is_none() && condition.is_none()).then_some((Encoding::Powers, 1)));
+        let encodings = cap.map_or(whole, |cap| vec![(Encoding::Capped, cap + 1)]);
         let plan = |(encoding, count)| Plan {
             given: None,
             encoding,
@@ -266,13 +277,11 @@ impl Search {
 
     fn conclude(mut self, claims: Claims, games: &mut dyn Games) -> Result<Verdict> {
         let compared = self.prover.compare(&self.domains, games)?;
-        let differing = self
-            .prover
-            .statement
-            .expected
-            .map(|expected| self.prover.differing(expected, &claims))
-            .transpose()?
-            .flatten();
+        let differing = match (self.prover.statement.expected, self.prover.statement.condition) {
+            (Some(expected), _) => self.prover.differing(expected, &claims)?,
+            (_, Some(condition)) => self.prover.failing(condition, &claims)?,
+            _ => None,
+        };
         Ok(match differing {
             Some((at, known)) => Verdict::Refuted(at, known),
             None => {
@@ -293,10 +302,14 @@ fn search(
     for effort in EFFORTS {
         for (place, &numeration) in numerations.iter().enumerate() {
             if place == searches.len() {
+                searches.push(None);
+            }
+            if searches[place].is_none() && effort.1 <= MAX_SETUP / 4 {
                 let first = &mut searches[0].as_mut().expect("the first").prover;
-                let made = first
-                    .within(1 << 29, |first| Search::new(statement, cap, numeration, &first.automata.budget));
-                searches.push(made.or_else(|_| budget.poll().map(|()| None))?);
+                let new =
+                    |first: &mut Prover| Search::new(statement, cap, numeration, &first.automata.budget);
+                searches[place] =
+                    first.within(4 * effort.1, new).or_else(|_| budget.poll().map(|()| None))?;
             }
             let Some(search) = &mut searches[place] else { continue };
             search.prover.automata.budget = budget.clone();
@@ -320,7 +333,11 @@ fn search(
         }
     }
     let tried = Vec::from_iter(numerations.iter().map(Numeration::to_string)).join(", ");
-    let what = if statement.expected.is_some() { "the other positions that play reaches" } else { "it" };
+    let what = match (statement.expected, cap) {
+        (Some(_), _) => "the other positions that play reaches",
+        (_, Some(1)) => "the outcomes",
+        _ => "the values",
+    };
     Ok(Verdict::Undecided(format!(
         "no automaton was found for {what}, in the digits that were tried: {tried}"
     )))

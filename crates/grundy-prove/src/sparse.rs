@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use grundy_automata::{Dfa, digits, places};
 use grundy_core::{Budget, Result};
-use grundy_logic::{Formula, Logic, Node, Term, Var};
+use grundy_logic::{Formula, Logic, Node, Part, Term, Var};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -17,6 +17,9 @@ use crate::speller::{Interval, learn_rows};
 
 const FAR: i64 = 1 << 50;
 const MAX_PIECES: usize = 64;
+
+/// By how much two amounts may differ, where a move chooses both.
+const MAX_DIFFERENCE: i64 = 2;
 
 /// The runs of a row, on the average.
 const MAX_RUNS: usize = 100;
@@ -31,6 +34,16 @@ type Affine = [i64; 4];
 struct Piece {
     bounds: Vec<Affine>,
     to: [Affine; 2],
+}
+
+/// Some parallel lines.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Bundle {
+    slope: i64,
+    /// Whether the last row that has marked a line is needed.
+    keeps_row: bool,
+    of_row: [i64; 2],
+    bounds: Vec<Affine>,
 }
 
 fn affine(sum: &[(Var, BigInt)], constant: &BigInt, vars: &[Var]) -> Option<Affine> {
@@ -111,6 +124,22 @@ impl Piece {
         (self.to[0][2] != 0).then(|| self.to[0][2] * self.to[1][2])
     }
 
+    /// By how much its line lies beside that of the position.
+    fn offset(&self) -> i64 {
+        self.slope().filter(|_| self.to[1][1] == 1).map_or(0, |slope| self.to[1][3] - slope * self.to[0][3])
+    }
+
+    /// Pieces that differ only in their offsets share their marks, which then have few gaps.
+    fn bundle(&self) -> Option<Bundle> {
+        let bounds = self.bounds.iter().copied().filter(|bound| bound[2] == 0).collect();
+        Some(Bundle {
+            slope: self.slope()?,
+            keeps_row: self.to[1][1] == 0,
+            of_row: self.to.map(|own| own[0]),
+            bounds,
+        })
+    }
+
     /// Whether this way of working can follow it.
     fn is_followed(&self) -> bool {
         let ([row, column], slope) = (self.to, self.slope());
@@ -181,27 +210,23 @@ impl Rows {
 
 struct Sweep<'a> {
     pieces: &'a [Piece],
-    /// For each slope, and whether the last row is kept, the marks of each value.
-    marks: Vec<((i64, bool), Vec<Marks>)>,
+    /// For each bundle, its offsets and the marks of each value.
+    marks: Vec<(Bundle, Vec<i64>, Vec<Marks>)>,
+    /// The place there of each piece that has lines.
+    bundles: Vec<Option<usize>>,
     rows: Rows,
 }
 
 impl Sweep<'_> {
     /// The first columns from here on in which a piece leads to a value.
-    fn reached(
-        &self,
-        piece: &Piece,
-        value: u8,
-        [row, column]: [i64; 2],
-        legal: Interval,
-    ) -> Option<Interval> {
+    fn reached(&self, place: usize, value: u8, [row, column]: [i64; 2], legal: Interval) -> Option<Interval> {
+        let piece = &self.pieces[place];
         let [to_row, to_column] = piece.to.map(|own| own[0] * row + own[3]);
         let (follows, column) = (piece.to[1][1] == 1, column.max(legal[0]));
         let [low, end] = match piece.slope() {
             Some(slope) => {
-                let marks = &self.marks.iter().find(|own| own.0 == (slope, !follows)).expect("its marks").1
-                    [value as usize];
-                let line = to_column - slope * to_row;
+                let marks = &self.marks[self.bundles[place]?].2[value as usize];
+                let line = to_column - slope * to_row - piece.offset();
                 if follows {
                     marks.from(line + column)?.0.map(|end| end - line)
                 } else {
@@ -232,11 +257,10 @@ impl Sweep<'_> {
         let (mut column, mut reached, mut work) = (0, vec![0; cap.into()], 0);
         while column < width && work < 100 * MAX_RUNS {
             let next = |sweep: &Self, value: u8| {
-                let all = sweep
-                    .pieces
+                let all = legal
                     .iter()
-                    .zip(&legal)
-                    .filter_map(|(piece, &legal)| sweep.reached(piece, value, [row, column], legal));
+                    .enumerate()
+                    .filter_map(|(place, &legal)| sweep.reached(place, value, [row, column], legal));
                 all.min_by_key(|&[low, end]| (low, -end))
             };
             let is_missing = |&value: &u8| {
@@ -254,13 +278,16 @@ impl Sweep<'_> {
                 (value < cap).then(|| next(self, value)).flatten().map_or(FAR, |own| own[0].max(column + 1));
             (column, work) = (reached[..value as usize].iter().copied().fold(until, i64::min), work + 1);
         }
-        for ((slope, keeps_row), marks) in &mut self.marks {
+        for (Bundle { slope, keeps_row, .. }, offsets, marks) in &mut self.marks {
             for (value, marks) in (0..).zip(marks) {
-                let lines = self
+                for (run, offset) in self
                     .rows
                     .intervals(row as usize, value)
-                    .map(|run| run.map(|end| if end == FAR { FAR } else { end - *slope * row }));
-                lines.for_each(|lines| marks.mark(lines, if *keeps_row { row } else { 0 }));
+                    .flat_map(|run| offsets.iter().map(move |own| (run, own)))
+                {
+                    let lines = run.map(|end| if end == FAR { FAR } else { end - *slope * row - offset });
+                    marks.mark(lines, if *keeps_row { row } else { 0 });
+                }
             }
         }
         work
@@ -268,22 +295,38 @@ impl Sweep<'_> {
 }
 
 impl Prover {
+    /// The few diagonals on which a move stays, if it takes nearly the same from both numbers.
+    fn diagonals(&mut self, guard: Formula, position: &[Var], to: [Term; 2]) -> Option<Vec<Piece>> {
+        let (logic, mut found) = (&mut self.statement.logic, Vec::new());
+        let [first, second] = [0, 1].map(|place| {
+            let own = logic.var(position[place]);
+            logic.add_times(own, -1, to[place])
+        });
+        let (more, mut rest) = (logic.add_times(second, -1, first), guard);
+        for difference in -MAX_DIFFERENCE..=MAX_DIFFERENCE {
+            let logic = &mut self.statement.logic;
+            let number = logic.number(difference);
+            let is_on_it = logic.equal(more, number);
+            let off_it = [rest, logic.not(is_on_it)];
+            rest = logic.all(off_it);
+            if !self.decide(|logic| logic.all([guard, is_on_it])).ok()?.is_empty() {
+                found.push(Piece { bounds: Vec::new(), to: [[1, 0, -1, 0], [0, 1, -1, -difference]] });
+            }
+        }
+        self.decide(|_| rest).ok()?.is_empty().then_some(found)
+    }
+
     fn pieces(&mut self) -> Option<Vec<Piece>> {
-        let ([game], logic, mut found) = (&self.statement.games[..], &mut self.statement.logic, Vec::new())
-        else {
-            return None;
-        };
+        let ([game], mut found) = (&self.statement.games.clone()[..], Vec::new()) else { return None };
         (game.position.len() == 2 && !game.has_verdicts && !self.statement.misere).then_some(())?;
         for one in &game.moves {
-            let [part] = &one.parts[..] else { return None };
-            (part.copies == 1 && one.choices.len() <= 1).then_some(())?;
-            pieces(
-                one.guard,
-                part.arguments[..].try_into().ok()?,
-                logic,
-                &[&game.position[..], &one.choices].concat(),
-                &mut found,
-            )?;
+            let [part @ Part { copies: 1, .. }] = &one.parts[..] else { return None };
+            let (to, vars) =
+                (part.arguments[..].try_into().ok()?, [&game.position[..], &one.choices].concat());
+            match one.choices.len() {
+                ..=1 => pieces(one.guard, to, &mut self.statement.logic, &vars, &mut found)?,
+                _ => found.extend(self.diagonals(one.guard, &game.position, to)?),
+            }
         }
         found.iter().all(Piece::is_followed).then_some(found)
     }
@@ -338,12 +381,16 @@ impl Prover {
 
 /// The first so many rows, unless they have too many runs.
 fn sweep(pieces: &[Piece], side: i64, cap: u8, budget: &Budget) -> Result<Option<Rows>> {
-    let kinds = std::collections::BTreeSet::from_iter(
-        pieces.iter().filter_map(|piece| Some((piece.slope()?, piece.to[1][1] == 0))),
-    );
-    let marks = kinds.into_iter().map(|kind| (kind, (0..cap).map(|_| Marks::default()).collect())).collect();
+    let all = Vec::from_iter(std::collections::BTreeSet::from_iter(pieces.iter().filter_map(Piece::bundle)));
+    let bundles = pieces.iter().map(|piece| all.binary_search(&piece.bundle()?).ok()).collect();
+    let unmarked = |bundle: Bundle| {
+        let own = pieces.iter().filter(|piece| piece.bundle().as_ref() == Some(&bundle));
+        let offsets = own.map(Piece::offset).collect();
+        (bundle, offsets, (0..cap).map(|_| Marks::default()).collect())
+    };
+    let marks = all.into_iter().map(unmarked).collect();
     let (mut sweep, mut lease, mut work) = (
-        Sweep { pieces, marks, rows: Rows { runs: Vec::new(), starts: Vec::new() } },
+        Sweep { pieces, marks, bundles, rows: Rows { runs: Vec::new(), starts: Vec::new() } },
         budget.empty_lease(),
         0,
     );

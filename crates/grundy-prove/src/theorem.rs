@@ -10,6 +10,9 @@ use crate::prover::Prover;
 use crate::rank::Row;
 use crate::{Known, Parts};
 
+/// The values whose positions are counted.
+const MAX_COUNTED: usize = 1 << 12;
+
 /// The values of all the positions that a family reaches.
 pub struct Theorem {
     pub(crate) prover: Prover,
@@ -110,18 +113,33 @@ impl Theorem {
         Ok(Some(found))
     }
 
-    /// For a finite family, how many positions have each value from 0, and whether those are all the values.
-    pub fn counts(&self) -> Result<Option<(Vec<BigUint>, bool)>> {
-        let (automata, names) = (&self.prover.automata, self.prover.names());
-        let (sets, are_all) =
-            (self.prover.values_of_family(&self.claims)?, self.claims.encoding == Encoding::Sets);
-        let count = |value: usize| {
-            automata.count(&self.of_value(&sets, &value.into())?.expect("a value that is told"), &names)
+    /// For a finite family, how many positions have the value 0.
+    pub fn count_losing(&self) -> Result<Option<BigUint>> {
+        self.count(&self.prover.values_of_family(&self.claims)?, &BigUint::ZERO)
+    }
+
+    fn count(&self, sets: &[Dfa], value: &BigUint) -> Result<Option<BigUint>> {
+        let set = self.of_value(sets, value)?;
+        Ok(set.map(|set| self.prover.automata.count(&set, &self.prover.names())).transpose()?.flatten())
+    }
+
+    /// The same for each value that it has, if all are told and they are few.
+    pub fn counts(&self) -> Result<Option<Vec<(BigUint, BigUint)>>> {
+        let (automata, sets) = (&self.prover.automata, self.prover.values_of_family(&self.claims)?);
+        let numbers = match self.claims.encoding {
+            Encoding::Capped => None,
+            Encoding::Sets => Some((0..sets.len()).map(|value| vec![value.into()]).collect()),
+            _ => automata.list(
+                &automata.join(&self.prover.names(), sets.clone())?,
+                &self.prover.value[..1],
+                MAX_COUNTED,
+            )?,
         };
-        Ok((0..if are_all { sets.len() } else { 1 })
-            .map(count)
-            .collect::<Result<Option<_>>>()?
-            .map(|counts| (counts, are_all)))
+        let count = |mut number: Vec<BigUint>| {
+            let Known::Is(value) = self.claims.known(number.remove(0)) else { return Ok(None) };
+            Ok(self.count(&sets, &value)?.map(|count| (value, count)))
+        };
+        numbers.map_or(Ok(None), |numbers| numbers.into_iter().map(count).collect())
     }
 }
 

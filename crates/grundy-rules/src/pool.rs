@@ -53,6 +53,11 @@ impl Pool {
 }
 
 impl Lent {
+    /// Frees the machines that other threads have used.
+    pub fn drop_the_idle(&self) {
+        self.1.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// What lends another thread a machine like this one.
     pub fn lender<'a>(&self, budget: &'a Budget) -> impl Fn() -> Result<Lent> + Sync + use<'a> {
         let (pool, instance, compiles) = (self.1.clone(), self.instance().clone(), self.compiles.get());

@@ -249,6 +249,8 @@ pub struct Prove {
     pub bounds: Vec<String>,
     /// A Python expression for the value, or one that gives `'P'` or `'N'`. Without one, the values are learned.
     pub equals: Option<String>,
+    /// In its place, a condition on the names and `value`.
+    pub holds: Option<String>,
     /// Proves only who wins.
     pub outcome: bool,
     /// Learns only the positions of each value below this.

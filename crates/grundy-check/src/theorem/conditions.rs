@@ -393,6 +393,31 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
+    /// The statement's condition holds with each value that the start may have.
+    fn meets(
+        &mut self,
+        (holds, value): (Formula, Var),
+        source: &Source,
+        values: &[Predicate],
+    ) -> Result<(), Failure> {
+        if self.proof.encoding == Encoding::Powers || source.vars.contains(&value) {
+            return Err(Failure::Flaw("a condition cannot be checked with these values".into()));
+        }
+        for (number, &has) in values.iter().enumerate() {
+            let (is_graph, is_cap, logic) =
+                (self.sets().is_none(), self.cap() == Some(number), &mut self.statement.logic);
+            let (own, given) =
+                (logic.var(value), if is_graph { logic.var(self.value) } else { logic.number(number) });
+            let both =
+                [if is_cap { logic.at_most(given, own) } else { logic.equal(given, own) }, logic.not(holds)];
+            let both = logic.all(both);
+            let fails = logic.exists(&[value], both);
+            let fails = self.about(fails, &[&source.vars[..], &[self.value]].concat())?;
+            self.forbid(None, &[has, fails], "the start does not meet the condition")?;
+        }
+        Ok(())
+    }
+
     /// In the range the statement has no fault, and the start has a value, which is the expected one.
     fn theorem(&mut self) -> Result<(), Failure> {
         const WORDS: &str = "the start does not have the value of the formula";
@@ -403,6 +428,9 @@ impl Writer<'_, '_> {
         let start =
             Move { choices: Vec::new(), guard: self.statement.range, parts: self.statement.start.clone() };
         let values = self.follow(&source, &start)?;
+        if let Some(condition) = self.statement.condition {
+            self.meets(condition, &source, &values)?;
+        }
         // Without values, a condition already says that the range is empty.
         let (Some(expected), Some(&first)) = (self.statement.expected, values.first()) else { return Ok(()) };
         let (term, shift) = match expected {

@@ -36,6 +36,8 @@ pub struct Certificate {
     pub bounds: Vec<String>,
     /// Without one, the proof itself gives the values.
     pub formula: Option<String>,
+    /// What holds between the names and `value`.
+    pub condition: Option<String>,
     /// Whether it speaks of outcomes alone.
     pub outcome: bool,
     /// The user's rank.
@@ -229,6 +231,7 @@ impl Certificate {
         writeln!(out, "family {}", quoted(&self.family))?;
         self.bounds.iter().try_for_each(|bound| writeln!(out, "bound {}", quoted(bound)))?;
         self.formula.iter().try_for_each(|formula| writeln!(out, "formula {}", quoted(formula)))?;
+        self.condition.iter().try_for_each(|condition| writeln!(out, "condition {}", quoted(condition)))?;
         self.rank.iter().try_for_each(|rank| writeln!(out, "rank {}", quoted(rank)))?;
         writeln!(out, "about {}", if self.outcome { "outcomes" } else { "values" })?;
         writeln!(out, "convention {}", if self.misere { "misere" } else { "normal" })?;
@@ -269,7 +272,8 @@ impl Certificate {
         while let Some(bound) = reader.optional_text("bound")? {
             bounds.push(bound);
         }
-        let (formula, rank) = (reader.optional_text("formula")?, reader.optional_text("rank")?);
+        let (formula, condition) = (reader.optional_text("formula")?, reader.optional_text("condition")?);
+        let rank = reader.optional_text("rank")?;
         let outcome = reader.choice("about", ["values", "outcomes"])?;
         let misere = reader.choice("convention", ["normal", "misere"])?;
         let numeration = reader.field("numeration", "base K|Zeckendorf|Pell", read_numeration)?;
@@ -296,6 +300,6 @@ impl Certificate {
             return Err(reader.lines.expected("nothing after `end`"));
         }
         let proof = Proof { numeration, encoding, values, rank: rows };
-        Ok(Self { family, bounds, formula, outcome, rank, misere, rules, games, proof })
+        Ok(Self { family, bounds, formula, condition, outcome, rank, misere, rules, games, proof })
     }
 }

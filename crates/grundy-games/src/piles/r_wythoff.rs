@@ -64,7 +64,7 @@ const FAST: Theorem = Theorem {
 const OFFSETS: Theorem = Theorem {
     id: "r-wythoff/offsets",
     statement: "After the listed pairs, a - L(b - a) is from -4 to -2 for value 2, and from -7 to -3 for value 3.",
-    status: ProofStatus::Observed("b - a < 50000"),
+    status: ProofStatus::ByAutomata,
 };
 
 const TWOS: &[(u8, u8)] =

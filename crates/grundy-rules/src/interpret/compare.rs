@@ -117,8 +117,26 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
 impl Vm<'_> {
     /// A position stands in a set as its sum.
     pub fn key(&mut self, value: Value) -> Result<Key> {
-        let value = if self.is_position(&value) { Value::sum(self.terms(&value)?) } else { value };
+        let value = self.standard(&value, 0)?.unwrap_or(value);
         self.check_key(&value, 0).map(|()| Key(value))
+    }
+
+    /// A value with each position in its standard form, if it has a position.
+    fn standard(&mut self, value: &Value, depth: usize) -> Result<Option<Value>> {
+        match value {
+            Value::Tuple(items) if depth <= MAX_DEPTH => {
+                let mut changed: Option<Vec<Value>> = None;
+                for (place, item) in items.iter().enumerate().filter(|(_, item)| !item.is_integer()) {
+                    self.spend(1)?;
+                    if let Some(item) = self.standard(item, depth + 1)? {
+                        changed.get_or_insert_with(|| items.to_vec())[place] = item;
+                    }
+                }
+                Ok(changed.map(Value::tuple))
+            }
+            _ if self.is_position(value) => self.standard_terms(value).map(|terms| Some(Value::sum(terms))),
+            _ => Ok(None),
+        }
     }
 
     /// The key of what is looked for in a set, where a set stands for its frozenset.
@@ -189,7 +207,9 @@ impl Vm<'_> {
                     self.equal(&a, &b, depth)?
                 }
             }
-            _ if self.is_position(a) && self.is_position(b) => self.terms(a)? == self.terms(b)?,
+            _ if self.is_position(a) && self.is_position(b) => {
+                self.standard_terms(a)? == self.standard_terms(b)?
+            }
             _ => is_same(a, b),
         })
     }
@@ -273,6 +293,10 @@ impl Vm<'_> {
                 && !item.small().is_some_and(|n| (0..256).contains(&n)) =>
             {
                 Err(item.is_not("a number from 0 to 255"))
+            }
+            // The elements of a group are tuples, so a list would never be found.
+            Value::Sum(_) if matches!(item, Value::List(_)) => {
+                Err(item.is_not("a tuple, a string or a number"))
             }
             Value::Str(text) => {
                 let part = item.letters()?;

@@ -47,6 +47,7 @@ pub use self::lasting::make_lasting;
 pub use self::library::Native;
 pub use self::objects::Class;
 pub use self::operators::on_sets;
+pub use self::options::is_a_graph;
 pub use self::subscript::{Bounds, picked};
 pub use self::value::{Range, Scope, Term, Value, View, exception};
 pub use self::words::changed_by_words;

@@ -1,5 +1,6 @@
 //! `options(position)`, with which a pass or an ordinal sum is written once for all games.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;
 
 use grundy_core::{Data, Error, Result};
@@ -13,6 +14,15 @@ use crate::key::{FOREIGN, Reader};
 
 /// A built-in position with so many moves is refused.
 const MAX_OPTIONS: usize = 1 << 20;
+
+/// Whether a key is the call that makes a graph.
+pub fn is_a_graph(key: &[u8]) -> bool {
+    let mut reader = Reader::new(key);
+    reader.number() == FOREIGN && {
+        let name = reader.foreign_head().0;
+        grundy_graphs::CONSTRUCTORS.iter().any(|constructor| constructor.name == name)
+    }
+}
 
 impl Vm<'_> {
     /// The options of any position. A move in a sum is one in any of its terms.
@@ -32,6 +42,27 @@ impl Vm<'_> {
             }
         }
         Ok(Value::list(options))
+    }
+
+    /// The same for two positions exactly if they are equal: the terms are in order, each once, and a built-in one is as it prints.
+    pub fn standard_terms(&mut self, position: &Value) -> Result<Vec<Term>> {
+        let mut all = BTreeMap::<Vec<u8>, u64>::new();
+        for Term { copies, key } in self.terms(position)? {
+            self.spend(1 + key.len() / 8)?;
+            let total = all.entry(self.standard_key(key)?).or_default();
+            *total = (total.checked_add(copies).filter(|&total| total < 1 << 63))
+                .ok_or_else(|| exception("OverflowError", "a position has too many copies"))?;
+        }
+        Ok(all.into_iter().map(|(key, copies)| Term { copies, key }).collect())
+    }
+
+    fn standard_key(&mut self, key: Vec<u8>) -> Result<Vec<u8>> {
+        if Reader::new(&key).number() != FOREIGN || is_a_graph(&key) {
+            return Ok(key);
+        }
+        let Ok(game) = (self.program.registry.build)(&self.show(&key)?) else { return Ok(key) };
+        let printed = import_built_in(&game.call().into(), self)?;
+        Ok(self.terms(&printed)?.swap_remove(0).key)
     }
 
     fn options_of_own(&mut self, key: &[u8]) -> Result<Vec<Value>> {

@@ -33,16 +33,25 @@ def graph_without(graph: Any, vertices: Any = (), edges: Any = ()) -> Any:
 def components(cells: Any, adjacent: Any = None) -> Any:
     if adjacent is None:
         return _components(cells)
-    left, parts = set(cells), []
+    left = set(cells)
+    earlier: set[Any] = set()
+    parts: list[frozenset[Any]] = []
     for first in sorted(left):
         if first in left:
             left.remove(first)
-            part = [first]
+            part, met = [first], []
             for cell in part:
                 for other in adjacent(cell):
                     if other in left:
                         left.remove(other)
                         part.append(other)
+                    elif other in earlier:
+                        met.append(other)
+            earlier.update(part)
+            # Two cells are joined even if only one names the other.
+            if met:
+                part += [cell for own in parts if not own.isdisjoint(met) for cell in own]
+                parts = [own for own in parts if own.isdisjoint(met)]
             parts.append(frozenset(part))
     return parts
 

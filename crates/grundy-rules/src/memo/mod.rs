@@ -127,6 +127,7 @@ impl Memo {
             // Threads meet positions in no fixed order. One thread meets the same fault in every run, and may fit the memory.
             if let Err(Stop::Threads | Stop::Error(_)) = result {
                 budget.poll()?;
+                machine.drop_the_idle();
                 result = self.alone(machine, watch, context).value(key, &mut Path::new(budget));
             }
         }

@@ -81,6 +81,8 @@ pub trait Lister {
 pub struct Runtime {
     pub arena: Arena,
     pub fuel: Cell<i64>,
+    /// Whether a helper that can give no error has met one. The code then stops as it does without fuel.
+    has_failed: Cell<bool>,
     /// A recursive helper gives up when the stack is below this.
     pub stack_limit: Cell<usize>,
     /// The address of the words of the fixed arguments.
@@ -115,6 +117,7 @@ impl Runtime {
             tables: Rc::new(Tables::new(program.kinds.clone())),
             lister: Cell::new(None),
             serial: Cell::new(0),
+            has_failed: Cell::new(false),
             last_graph: RefCell::default(),
             vertex_type: RefCell::new(Ty::Never),
             program,
@@ -151,7 +154,8 @@ impl Runtime {
 
     #[cold]
     fn refuel(&self) -> bool {
-        let may_go_on = self.budget.poll_after(2 * (FUEL - self.fuel.get()) as u64).is_ok();
+        let may_go_on =
+            self.budget.poll_after(2 * (FUEL - self.fuel.get()) as u64).is_ok() && !self.has_failed.get();
         self.fuel.set(if may_go_on { FUEL } else { -1 });
         may_go_on
     }
@@ -177,6 +181,7 @@ impl Runtime {
         // SAFETY: the caller has promised it.
         let exit = unsafe { code(arguments.as_ptr(), flags, layouts) };
         self.sink.set(outer);
+        self.has_failed.set(false);
         exit
     }
 

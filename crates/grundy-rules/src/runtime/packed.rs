@@ -5,12 +5,13 @@
 //! ```
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 
 use super::arena::{Arena, bytes, words};
 use super::helpers::NODE;
 use super::seq::field;
 use super::{Runtime, Site};
-use crate::interpret::{Term, Value};
+use crate::interpret::{Term, Value, is_a_graph};
 use crate::key::{self, FOREIGN, Reader, Tag, Token};
 
 pub const SERIAL: usize = 0;
@@ -64,6 +65,23 @@ impl Runtime {
             key::put(Token::Many(Tag::Sum, terms.clone().count()), out);
             terms.for_each(|(copies, key)| put_term(copies, key, out));
             (out.len() <= key::MAX_KEY).then(|| self.new_packed(out, &self.arena))?
+        })
+    }
+
+    /// That of their standard forms.
+    pub(super) fn order_of_packed(&self, a: i64, b: i64) -> Ordering {
+        let is_standard = |packed| {
+            terms(packed).len() <= 1
+                && terms(packed).all(|(_, key)| Reader::new(key).number() != FOREIGN || is_a_graph(key))
+        };
+        if contents(a) == contents(b) || is_standard(a) && is_standard(b) {
+            return terms(a).cmp(terms(b));
+        }
+        let standard = |packed| self.with_vm(|vm| vm.standard_terms(&Reader::new(contents(packed)).value()));
+        standard(a).and_then(|a| Ok(a.cmp(&standard(b)?))).unwrap_or_else(|_| {
+            self.has_failed.set(true);
+            self.fuel.set(-1);
+            Ordering::Equal
         })
     }
 

@@ -92,7 +92,7 @@ impl Runtime {
                 let mut orders = pairs.map(|(place, (a, b))| self.order(ty.member(place), a.get(), b.get()));
                 orders.find(|order| order.is_ne()).unwrap_or(items(a).len().cmp(&items(b).len()))
             }
-            Ty::Packed if self.spend(packed::contents(a).len() / 8) => packed::terms(a).cmp(packed::terms(b)),
+            Ty::Packed if self.spend(packed::contents(a).len() / 8) => self.order_of_packed(a, b),
             _ => a.cmp(&b),
         }
     }

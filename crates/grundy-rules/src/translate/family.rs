@@ -29,6 +29,8 @@ pub struct Question<'a> {
     pub bounds: Vec<(String, [Option<crate::Formula>; 2])>,
     /// It gives the value, or `"P"` or `"N"`.
     pub formula: Option<&'a crate::Formula>,
+    /// A condition on the names and `value`.
+    pub condition: Option<&'a crate::Formula>,
     /// It gives an integer or a tuple of them.
     pub rank: Option<&'a crate::Formula>,
     /// Which play.
@@ -73,6 +75,18 @@ impl Reader<'_> {
         result.ok_or_else(|| {
             Error::input(self.faults.last().map_or("it has no value".into(), |fault| fault.words.clone()))
         })
+    }
+
+    /// A condition, and its variable for the value. It must have no fault at any value.
+    fn condition(&mut self, condition: &crate::Formula) -> Result<(Formula, Var)> {
+        let (value, known) = (self.shared.logic.fresh(), self.faults.len());
+        self.names.push(("value".into(), value));
+        let holds = self.read(condition, |t, holds| t.truth(&holds))?;
+        self.names.pop();
+        for fault in &mut self.faults[known..] {
+            fault.condition = self.shared.logic.exists(&[value], fault.condition);
+        }
+        Ok((holds, value))
     }
 }
 
@@ -174,8 +188,11 @@ impl Translation {
                 .collect::<Live<Vec<_>>>()
         };
         let rank = question.rank.map(|formula| reader.read(formula, rank)).transpose()?.unwrap_or_default();
+        let condition = question.condition.map(|condition| reader.condition(condition)).transpose()?;
         let Reader { shared, names, range, faults } = reader;
-        Self::finish(shared, (names, range, faults), start, (expected, rank), question.misere)
+        let (translation, statement) =
+            Self::finish(shared, (names, range, faults), start, (expected, rank), question.misere)?;
+        Ok((translation, Statement { condition, ..statement }))
     }
 
     /// Translates every shape that play can reach.
@@ -193,7 +210,7 @@ impl Translation {
         let Shared { logic, shapes, .. } = shared;
         Ok((
             Self { shapes, misere },
-            Statement { logic, names, range, start, games, expected, rank, faults, misere },
+            Statement { logic, names, range, start, games, expected, condition: None, rank, faults, misere },
         ))
     }
 }

@@ -128,7 +128,9 @@ impl GameEntry {
 
 fn status(theorem: &Theorem) -> &'static str {
     match theorem.status {
-        ProofStatus::Proved | ProofStatus::Cited | ProofStatus::Derived => "theorem",
+        ProofStatus::Proved | ProofStatus::Cited | ProofStatus::Derived | ProofStatus::ByAutomata => {
+            "theorem"
+        }
         ProofStatus::Observed(_) => "conjecture",
         ProofStatus::Period => "period",
     }
@@ -139,6 +141,7 @@ fn basis(theorem: &Theorem) -> String {
         ProofStatus::Proved => "published".into(),
         ProofStatus::Cited => "published; cited, not computed".into(),
         ProofStatus::Derived => "proved in the source".into(),
+        ProofStatus::ByAutomata => "proved by `grundy prove`".into(),
         ProofStatus::Period => "a period, proved each time that it is used".into(),
         ProofStatus::Observed(range) => format!("a conjecture that answers nothing; seen for {range}"),
     }

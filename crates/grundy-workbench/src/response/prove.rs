@@ -29,6 +29,8 @@ pub struct Proved {
     pub convention: Convention,
     /// What was claimed. Without one, the values were to be learned.
     pub formula: Option<String>,
+    /// What was claimed of the names and the value, in place of a formula.
+    pub condition: Option<String>,
     /// Where it is false.
     pub counterexample: Option<Counterexample>,
     /// Why it is not decided.
@@ -82,6 +84,7 @@ impl Proved {
             bounds: question.bounds.iter().map(ToString::to_string).collect(),
             convention: request::convention(question.misere),
             formula: question.formula.clone(),
+            condition: question.condition.clone(),
             counterexample: None,
             reason: None,
             automata: None,
@@ -94,6 +97,7 @@ impl Proved {
         let play = if self.convention == Convention::Misere { " in misère play" } else { "" };
         sheet.add("proved", format_args!("for {} with {}{play}", self.family, self.bounds.join(" ")));
         match (&self.formula, automata.below) {
+            _ if let Some(condition) = &self.condition => sheet.add("holds", condition),
             (Some(formula), _) if self.is_of_outcomes => {
                 sheet.add("outcome", format_args!("as by {formula}"))
             }
@@ -140,7 +144,7 @@ fn in_words(row: &[Measure], statement: &Statement) -> String {
             .into();
     };
     let term = |(place, &weight): (usize, &i64)| {
-        let name = names.as_ref().map_or(format!("number {}", place + 1), |names| names[place].clone());
+        let name = names.as_ref().map_or(format!("argument {}", place + 1), |names| names[place].clone());
         let times = if weight.abs() == 1 { String::new() } else { format!("{}*", weight.abs()) };
         (weight != 0).then(|| format!(" {} {times}{name}", if weight < 0 { '-' } else { '+' }))
     };
@@ -274,7 +278,7 @@ impl Render for Proved {
     fn json(&self) -> Json {
         let mut object = json!({
             "proved": self.proved, "family": self.family, "bounds": self.bounds, "convention": self.convention.to_string(),
-            "formula": self.formula,
+            "formula": self.formula, "condition": self.condition,
         });
         self.counterexample.iter().for_each(|example| object["counterexample"] = example.json());
         self.reason.iter().for_each(|reason| object["reason"] = reason.as_str().into());

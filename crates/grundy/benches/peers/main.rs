@@ -14,6 +14,7 @@ mod rules;
 mod run;
 mod stored;
 mod tables;
+mod theorems;
 
 type Section = (&'static str, fn(usize));
 
@@ -34,6 +35,7 @@ const SECTIONS: &[Section] = &[
     ("groups", algebra::groups),
     ("rules", rules::rules),
     ("cells", cells::cells),
+    ("theorems", theorems::theorems),
     ("pruning", pruning::pruning),
     ("start", piles::start),
     ("certificates", stored::certificates),

@@ -240,6 +240,10 @@ pub struct Prove {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub equals: Option<String>,
 
+    /// A condition on the names and `value`
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub holds: Option<String>,
+
     /// Prove only who wins
     #[arg(long)]
     pub outcome: bool,

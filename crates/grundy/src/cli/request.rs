@@ -107,6 +107,7 @@ impl Command {
                 family,
                 bounds,
                 equals,
+                holds,
                 outcome,
                 values,
                 misere,
@@ -116,8 +117,19 @@ impl Command {
                 own,
                 spend,
             }) => (
-                request::Prove { family, bounds, equals, outcome, values, misere, rank, certificate, walnut }
-                    .into(),
+                request::Prove {
+                    family,
+                    bounds,
+                    equals,
+                    holds,
+                    outcome,
+                    values,
+                    misere,
+                    rank,
+                    certificate,
+                    walnut,
+                }
+                .into(),
                 Shared::of(own, spend),
             ),
             Command::Count(args::Count {

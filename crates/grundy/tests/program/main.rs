@@ -19,6 +19,7 @@ mod manual;
 mod output;
 mod pictures;
 mod play;
+mod prove;
 mod remoteness;
 mod rule_periods;
 mod rules;

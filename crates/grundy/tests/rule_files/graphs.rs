@@ -185,3 +185,42 @@ fn a_position_within_one_of_the_same_game_keeps_its_own_parameters() {
         }
     }
 }
+
+#[test]
+fn positions_are_equal_in_any_order_and_spelling() {
+    let rules = "
+def avoid(p, banned):
+    for q in options(p):
+        if q != banned:
+            yield avoid(q, banned)
+
+def distinct(p):
+    yield from map(nim, range(len({(0, q) for q in options(p)})))
+
+def is_an_option(q, p):
+    if q in options(p):
+        yield 0
+
+def parts(n):
+    cells = {(0, n), (1, 0), (1, n), (5, 5)}
+    yield from map(nim, range(len(components(cells, lambda p: [(p[0] + 1, p[1]), (p[0], p[1] + 1)]))))
+";
+    for file in &both(rules) {
+        for (position, expected) in [
+            ("avoid(nim(1) + nim(4), nim(1) + nim(2))", "nim(3)"),
+            ("avoid(nim(4) + nim(1), nim(1) + nim(2))", "nim(3)"),
+            ("distinct(nim(2) + nim(2))", "nim(2)"),
+            ("is_an_option(2 * kayles(1), kayles(3))", "nim(1)"),
+            ("is_an_option(subtraction(3, [1, 2]), subtraction(4, [1, 2]))", "nim(1)"),
+            ("is_an_option(subtraction(1, [1, 2]), subtraction(4, [1, 2]))", "nim(0)"),
+            ("parts(1)", "nim(2)"),
+            ("parts(2)", "nim(3)"),
+        ] {
+            assert_eq!(
+                value(file, position, &Query::new()),
+                value(file, expected, &Query::new()),
+                "{position}"
+            );
+        }
+    }
+}

@@ -13,6 +13,7 @@ fn certificate(case: &Case) -> Certificate {
         family: "g(n)".into(),
         bounds: vec!["n=0..".into()],
         formula: None,
+        condition: None,
         outcome: false,
         rank: None,
         misere: case.statement.misere,

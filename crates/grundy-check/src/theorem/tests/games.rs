@@ -83,6 +83,7 @@ impl Case {
             start,
             games,
             expected: None,
+            condition: None,
             rank,
             faults,
             misere: false,

@@ -64,7 +64,7 @@ const GROUPING: Theorem = Theorem {
 const THREE_P: Theorem = Theorem {
     id: "star/three-p",
     statement: "Three tokens are a P-position exactly when the XOR of their squares is 0.",
-    status: ProofStatus::Observed("squares up to 20"),
+    status: ProofStatus::ByAutomata,
 };
 
 const TWO_BOUNDS: Theorem = Theorem {

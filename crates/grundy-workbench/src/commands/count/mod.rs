@@ -141,13 +141,11 @@ impl Counter<'_> {
             return Ok(solver.engine.budget().poll().map(|()| None)?);
         };
         theorem.spend_from(solver.engine.budget());
-        let Some((counts, are_all)) = theorem.counts()?.filter(|(_, are_all)| *are_all || self.outcome_only)
-        else {
-            return Ok(None);
-        };
-        (self.tally.winning, self.tally.losing) = (total - &counts[0], counts[0].clone());
-        self.tally.by_value =
-            (0u64..).map(Value::new).zip(counts).filter(|(_, count)| are_all && !count.is_zero()).collect();
+        let counts = if self.outcome_only { Some(Vec::new()) } else { theorem.counts()? };
+        let Some((counts, losing)) = counts.zip(theorem.count_losing()?) else { return Ok(None) };
+        (self.tally.winning, self.tally.losing) = (total - &losing, losing);
+        let counts = counts.into_iter().filter(|(_, count)| !count.is_zero());
+        self.tally.by_value = counts.map(|(value, count)| (Value::new(value), count)).collect();
         Ok(Some(&grundy_rules::BY_AUTOMATA))
     }
 

@@ -19,6 +19,7 @@ pub fn add_to(guessed: &mut Guessed, family: &Family, axes: &[Axis], solver: &So
         family: family.text.clone(),
         bounds: axes.iter().map(Axis::bound).collect(),
         formula: guessed.formula.clone(),
+        condition: None,
         outcome: false,
         rank: None,
         misere: family.misere,

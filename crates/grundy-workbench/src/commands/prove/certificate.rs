@@ -100,13 +100,13 @@ impl<'a> Outputs<'a> {
                 .try_for_each(|(output, (_, text))| keep(output, text.as_bytes()).map(drop))?;
         }
         if let Some(output) = self.certificate {
-            let Question { family, bounds, formula, outcome, rank, misere } = question.clone();
+            let Question { family, bounds, formula, condition, outcome, rank, misere } = question.clone();
             let sources =
                 solver.rules.iter().filter_map(RuleFile::as_text).map(grundy_rules::RuleFile::source);
             let rules = sources.map(|(name, text, _)| (name.to_owned(), text.to_owned())).collect();
             let (bounds, games, mut bytes) =
                 (bounds.iter().map(ToString::to_string).collect(), calls(statement), Vec::new());
-            Certificate { family, bounds, formula, outcome, rank, misere, rules, games, proof }
+            Certificate { family, bounds, formula, condition, outcome, rank, misere, rules, games, proof }
                 .write(&mut bytes)
                 .expect("bytes in memory");
             keep(output, &bytes)?;
@@ -117,7 +117,8 @@ impl<'a> Outputs<'a> {
 
 /// Translates the rules of a certificate again, and checks its proof. Its rule files take the place of the solver's.
 pub fn verify(certificate: Certificate, solver: &mut Solver) -> Result<VerifiedTheorem, Failure> {
-    let Certificate { family, bounds, formula, outcome, rank, misere, rules, games, proof } = certificate;
+    let Certificate { family, bounds, formula, condition, outcome, rank, misere, rules, games, proof } =
+        certificate;
     let budget = &solver.engine.budget().clone();
     let load = |(name, text): &(String, String)| {
         RuleFile::parse_within(&name.escape_debug().to_string(), text, budget)
@@ -125,6 +126,7 @@ pub fn verify(certificate: Certificate, solver: &mut Solver) -> Result<VerifiedT
     solver.rules = rules.iter().map(load).collect::<Result<_, _>>().map_err(Error::into_cause)?;
     let question = Question {
         formula,
+        condition,
         outcome,
         rank,
         ..Question::new(&family, &bounds, misere, solver).map_err(Error::into_cause)?

@@ -35,13 +35,11 @@ pub fn try_small(
         solver,
     )?;
     let claim = |formula: &String| {
-        Claim::parse(
-            &ClaimText { formula: formula.clone(), is_condition: false, outcome_only: question.outcome },
-            solver,
-        )
+        let (formula, is_condition) = (formula.clone(), question.condition.is_some());
+        Claim::parse(&ClaimText { formula, is_condition, outcome_only: question.outcome }, solver)
     };
-    let (claim, hurried) =
-        (question.formula.as_ref().map(claim).transpose()?, solver.for_steps(SMALL_STEPS, 1));
+    let claim = question.formula.as_ref().or(question.condition.as_ref()).map(claim).transpose()?;
+    let hurried = solver.for_steps(SMALL_STEPS, 1);
     let query = Query::new().convention(request::convention(question.misere)).moves(Moves::None);
     let (mut points, mut count) = (family.points(solver.engine.budget()), 0);
     while count < 4 * SMALL as u32
@@ -70,17 +68,17 @@ pub fn counterexample(
         Vec::from_iter(question.bounds.iter().map(|bound| &*bound.name).zip(at.into_iter().map(Data::from)));
     let names = Vec::from_iter(point.iter().map(|(name, _)| *name));
     let expr = crate::definitions::parse(&question.family, &names, &solver.rules, solver.engine.budget())?;
-    let formula =
-        Formula::parse(question.formula.as_ref().expect("a formula that was refuted"), false, solver)?;
-    let expected = match formula.eval(&point, None, &Query::new(), solver)? {
+    let eval =
+        |formula: &String| Formula::parse(formula, false, solver)?.eval(&point, None, &Query::new(), solver);
+    let expected = question.formula.as_ref().map(eval).transpose()?.map(|expected| match expected {
         Data::Bool(truth) => u8::from(truth).into(),
         other => other,
-    };
+    });
     let outcome = |is_zero: bool| Data::from(if is_zero { "P" } else { "N" });
     let (found, expected) = match (known, expected) {
-        (known, expected @ Data::Str(_)) => (outcome(known == Known::Is(BigUint::ZERO)), expected),
-        (known, expected) if question.outcome => {
-            (outcome(known == Known::Is(BigUint::ZERO)), outcome(expected == 0u8.into()))
+        (known, expected @ Some(Data::Str(_))) => (outcome(known == Known::Is(BigUint::ZERO)), expected),
+        (known, Some(expected)) if question.outcome => {
+            (outcome(known == Known::Is(BigUint::ZERO)), Some(outcome(expected == 0u8.into())))
         }
         (Known::Is(value), expected) => (value.into(), expected),
         (Known::AtLeast(value), expected) => (format!("{value} or more").into(), expected),
@@ -89,7 +87,7 @@ pub fn counterexample(
         position: family::position(&expr, &point, solver)?.to_string(),
         at: point.into_iter().map(|(name, data)| (name.to_owned(), data)).collect(),
         found,
-        expected: Some(expected),
+        expected,
     })
 }
 
@@ -103,7 +101,8 @@ fn publish(
     theorem.spend_from(solver.engine.budget());
     let proof = theorem.proof()?;
     let is_checked = certificate::check_own(&theorem, &proof, !files.are_wanted(), solver)?;
-    let family = question.formula.is_none().then(|| theorem.family()).transpose()?;
+    let family =
+        (question.formula.is_none() && question.condition.is_none()).then(|| theorem.family()).transpose()?;
     let names = Vec::from_iter(question.bounds.iter().map(|bound| bound.name.clone()));
     let mut automata = Automata::of(theorem.statement(), &proof, family.map(|sets| (names, sets)));
     (automata.is_checked, automata.compared) = (is_checked, theorem.compared);
@@ -112,7 +111,12 @@ fn publish(
 }
 
 pub fn run(request: &Prove, Work { solver, settings, .. }: Work) -> Result<Proved, Error> {
-    if request.values.is_some() && (request.equals.is_some() || request.outcome) {
+    if request.holds.is_some() && (request.equals.is_some() || request.outcome || request.values.is_some()) {
+        return Err(misuse(
+            "--holds says by itself which values are needed",
+            "leave out --equals, --outcome and --values",
+        ));
+    } else if request.values.is_some() && (request.equals.is_some() || request.outcome) {
         return Err(misuse(
             "--values learns which positions have each value",
             "leave out --equals and --outcome",
@@ -127,6 +131,7 @@ pub fn run(request: &Prove, Work { solver, settings, .. }: Work) -> Result<Prove
     let mut question = Question::new(&request.family, &request.bounds, request.misere, solver)?;
     (question.formula, question.outcome, question.rank) =
         (request.equals.clone(), request.outcome, request.rank.clone());
+    question.condition.clone_from(&request.holds);
     let files = certificate::Outputs::create(request, settings, solver)?;
     let mut proved = Proved::of(&question);
     let work = || -> Result<(), Error> {

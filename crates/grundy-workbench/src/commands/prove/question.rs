@@ -30,6 +30,8 @@ pub struct Question {
     /// One for each free name.
     pub bounds: Vec<Bound>,
     pub formula: Option<String>,
+    /// On the names and `value`.
+    pub condition: Option<String>,
     /// A formula of integers then only says where the value is 0.
     pub outcome: bool,
     pub rank: Option<String>,
@@ -105,7 +107,15 @@ impl Question {
         if bounds.is_empty() {
             return Err(misuse("the family has no free name", "`grundy solve` answers for one position"));
         }
-        Ok(Self { family: family.into(), bounds, formula: None, outcome: false, rank: None, misere })
+        Ok(Self {
+            family: family.into(),
+            bounds,
+            formula: None,
+            condition: None,
+            outcome: false,
+            rank: None,
+            misere,
+        })
     }
 
     /// Its bounds, cut to so many values each.
@@ -140,10 +150,21 @@ impl Question {
             (parse(&self.family)?, self.bounds.iter().map(bound).collect::<Result<_, Error>>()?);
         let [formula, rank] = [&self.formula, &self.rank].map(|text| text.as_ref().map(parse).transpose());
         let (formula, rank) = (formula?, rank?);
+        let condition = self.condition.as_ref().map(|text| Formula::parse(text, true, solver)).transpose()?;
+        if let Some(condition) = &condition {
+            if condition.uses("outcome") || ANSWER.iter().any(|name| names.contains(name)) {
+                return Err(misuse(
+                    "a condition for a proof can use `value`, and not `outcome`",
+                    "write `value == 0` for a P-position, and give no free name either name",
+                ));
+            }
+            condition.check_names(&names, solver)?;
+        }
         let question = grundy_rules::Question {
             family: &family,
             bounds,
             formula: formula.as_ref(),
+            condition: condition.as_ref().map(|condition| &condition.0),
             rank: rank.as_ref(),
             misere: self.misere,
         };
