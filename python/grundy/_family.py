@@ -146,7 +146,7 @@ class Family:
         low, high = (value_of(end.strip(), NO_SCOPE, rules) for end in values.split("..", 1))
         return range(low, high + 1)
 
-    def command(self, name: str, ranges_as: str = "ranges", **options: object) -> Command:
+    def command(self, name: str, ranges_as: str = "ranges", /, **options: object) -> Command:
         if not isinstance(options.get("where"), str | None):
             raise InputError("where= takes a condition as text, such as 'a < b and value == 0'")
         texts = [text for text in [self.text, *self.ranges, *options.values()] if isinstance(text, str)]

@@ -190,7 +190,7 @@ impl Prover {
             let draw = |round: usize| {
                 let end = [3, 8, 8, 24, 80, 1 << 10, 1 << 20, 1 << 44][round % 8];
                 let mut point = Vec::from_iter(own.iter().map(|_| {
-                    let is_small = round % 5 == 0 && rng.bool();
+                    let is_small = round.is_multiple_of(5) && rng.bool();
                     BigUint::from(rng.u64(..if is_small { 2 } else { end }))
                 }));
                 match round % 3 {

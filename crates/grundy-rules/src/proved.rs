@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use grundy_check::Failure;
 use grundy_core::{
-    Budget, Convention, ErrorKind, Finding, Goal, Move, ProofStatus, Result, Sink, SolveContext, Theorem,
+    Budget, Convention, Error, ErrorKind, Finding, Goal, Move, ProofStatus, Result, Sink, SolveContext,
+    Theorem,
 };
 use grundy_prove::{Known, Verdict};
 use num_bigint::BigUint;
@@ -30,10 +32,11 @@ const HUGE: u64 = 40;
 /// A longer integer is left to the other ways.
 const MAX_BITS: u64 = 1 << 12;
 
-/// The steps of the memo, which is quick where play halves, then of the proof of the outcomes, and of the values.
+/// The steps of the memo, which is quick where play halves, then of the proof of the outcomes, of the values, and of the check of each.
 const MEMO_STEPS: u64 = 1 << 26;
 const OUTCOME_STEPS: u64 = 1 << 31;
 const VALUE_STEPS: u64 = 1 << 30;
+const CHECK_STEPS: u64 = 1 << 33;
 
 /// The options that are listed.
 const MAX_MOVES: usize = 1 << 16;
@@ -54,6 +57,18 @@ fn within<T>(
     match result {
         Err(error) if error.kind() == ErrorKind::Budget => context.budget.poll().map(|()| None),
         other => other.map(Some),
+    }
+}
+
+/// The theorem, once code that shares nothing with the prover has passed it.
+fn checked(mut theorem: Box<grundy_prove::Theorem>, budget: &Budget) -> Result<Box<grundy_prove::Theorem>> {
+    theorem.spend_from(budget);
+    match grundy_check::theorem::check(&mut theorem.statement().clone(), &theorem.proof()?, budget) {
+        Ok(()) => Ok(theorem),
+        Err(Failure::Error(error)) => Err(error),
+        Err(Failure::Flaw(flaw)) => {
+            Err(Error::input(format!("a proof fails its check, which is a fault of grundy: {flaw}")))
+        }
     }
 }
 
@@ -117,10 +132,9 @@ impl Own {
         let prove = |statement: &grundy_logic::Statement, cap, steps| {
             let verdict = within(steps, context, |context| {
                 grundy_prove::prove(statement, cap, &mut translation.played(context), context.budget)
-            });
-            verdict.map(
-                |verdict| if let Some(Verdict::Proved(theorem)) = verdict { Some(theorem) } else { None },
-            )
+            })?;
+            let Some(Verdict::Proved(theorem)) = verdict else { return Ok(None) };
+            within(CHECK_STEPS, context, |context| checked(theorem, context.budget))
         };
         let mut found = prove(&statement, Some(1), OUTCOME_STEPS)?;
         if found.is_none() {

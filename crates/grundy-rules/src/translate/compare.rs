@@ -56,7 +56,7 @@ impl Translator<'_, '_, '_> {
             (_, Is, _) if a.kind() != b.kind() && !(a.is_integer() && b.is_integer()) => Ok(Formula::FALSE),
             // A tuple that paths have joined is a new one.
             (Known(a), _, Known(b))
-                if !is_iterator && !(matches!(comparison, Is | IsNot) && a.kind() == "tuple") =>
+                if !(is_iterator || matches!(comparison, Is | IsNot) && a.kind() == "tuple") =>
             {
                 self.interpret(|vm| vm.compare(a, comparison, b)).map(Formula::of)
             }

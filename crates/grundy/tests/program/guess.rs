@@ -104,21 +104,18 @@ fn bad_families_are_refused() {
 
 #[test]
 fn a_huge_position_is_answered_by_a_guess_only_if_asked_and_says_so() {
-    let rules = example("constrained_nim.py");
+    let rules = example("divisor_nim.py");
     let (code, sum) =
-        json(&["solve", "constrained_nim(10**18 + 7, 3, 7) + nim(1)", "--conjectures", "--rules", &rules]);
+        json(&["solve", "divisor_nim(10**18 + 4) + nim(1)", "--conjectures", "--rules", &rules]);
     assert_eq!(
         (code, &sum["value"], &sum["how"]["kind"], sum["moves"].is_null()),
         (0, &3.into(), &"conjecture".into(), true)
     );
     assert_eq!(
-        json(&["solve", "constrained_nim(17, 3, 7)", "--conjectures", "--rules", &rules]).1["how"]["kind"],
+        json(&["solve", "divisor_nim(17)", "--conjectures", "--rules", &rules]).1["how"]["kind"],
         "table"
     );
-    assert_eq!(
-        json(&["solve", "constrained_nim(10**18, 3, 7)", "--timeout", "200ms", "--rules", &rules]).0,
-        3
-    );
+    assert_eq!(json(&["solve", "divisor_nim(10**18)", "--timeout", "200ms", "--rules", &rules]).0, 3);
 }
 
 fn case(name: &str) -> String {

@@ -235,7 +235,7 @@ fn a_far_exception_or_cycle_is_no_theorem() {
         ("assert n != 10**9", "g(1000000000)"),
         ("x = [1, 2][max(0, n - 10**9)]", "g(1000000002)"),
         ("if n == 10**9: yield g(n)", "play ends"),
-        ("if n == 10**9: yield g(-1)", "negative"),
+        ("if n == 10**9: yield g(-1)", "no natural number"),
     ] {
         let rules = format!("def g(n):\n    {far}\n    if n: yield g(n - 1)\n");
         let (code, found) = with_rules(&rules, &["prove", "g(n)", "--equals", "n % 2"]);

@@ -141,6 +141,9 @@ impl Counter<'_> {
             return Ok(solver.engine.budget().poll().map(|()| None)?);
         };
         theorem.spend_from(solver.engine.budget());
+        if !prove::certificate::check_own(&theorem, &theorem.proof()?, true, solver)? {
+            return Ok(None);
+        }
         let counts = if self.outcome_only { Some(Vec::new()) } else { theorem.counts()? };
         let Some((counts, losing)) = counts.zip(theorem.count_losing()?) else { return Ok(None) };
         (self.tally.winning, self.tally.losing) = (total - &losing, losing);
