@@ -31,6 +31,8 @@ pub struct Prover {
     pub start: Step,
     /// The variables for a value, and for others beside it.
     pub value: [Var; 3],
+    /// What has stopped a try, other than its steps.
+    pub limit: Option<String>,
 }
 
 /// The step, and where one of its arguments is negative.
@@ -82,6 +84,9 @@ impl Prover {
         let names = Vec::from_iter(statement.names.iter().map(|name| name.1));
         let first = Move { choices: Vec::new(), guard: statement.range, parts: statement.start.clone() };
         let (start, negative) = step(&automata, &mut statement, &names, &first)?;
+        if automata.decide(&statement.logic, statement.range)?.is_empty() {
+            return Err(Error::input("no position is within the bounds"));
+        }
         let decided = statement
             .faults
             .iter()
@@ -111,7 +116,7 @@ impl Prover {
             faults.push(own_faults);
         }
         let value = [(); 3].map(|()| statement.logic.fresh());
-        Ok(Self { automata, statement, steps, faults, start, value })
+        Ok(Self { automata, statement, steps, faults, start, value, limit: None })
     }
 
     pub fn games(&self) -> std::ops::Range<usize> {
@@ -148,9 +153,12 @@ impl Prover {
         self.automata.budget = outer.for_steps(steps, 1);
         let result = work(self);
         outer.spend(steps.saturating_add_signed(-self.automata.budget.steps_left().unwrap_or(0)));
-        self.automata.budget = outer;
+        let inner = std::mem::replace(&mut self.automata.budget, outer);
         match result {
-            Err(error) if error.kind() == ErrorKind::Budget => self.automata.budget.poll().map(|()| None),
+            Err(error) if error.kind() == ErrorKind::Budget => {
+                self.limit = self.limit.take().or((!inner.is_out_of_steps()).then(|| error.message().into()));
+                self.automata.budget.poll().map(|()| None)
+            }
             other => other.map(Some),
         }
     }
@@ -185,8 +193,17 @@ impl Prover {
     pub fn compare(&mut self, domains: &[Dfa], games: &mut dyn Games) -> Result<usize> {
         let (mut rng, mut count) = (fastrand::Rng::with_seed(1), 0);
         for game in self.games() {
-            let (own, wins) = (self.position(game).to_vec(), self.statement.games[game].wins);
-            let wins = self.decide(|_| wins)?;
+            let own = self.position(game).to_vec();
+            // A rule that changes far out does so where a move is first legal, or first is not.
+            let mut firsts = Vec::from_iter(self.automata.first(&domains[game], &own));
+            for step in self.steps[game].iter().take(COMPARED / 4) {
+                let legal = self.automata.join(&step.targets, vec![step.relation.clone()])?;
+                let both = [
+                    self.automata.and(&domains[game], &legal)?,
+                    self.automata.but_not(&domains[game], &legal)?,
+                ];
+                firsts.extend(both.iter().filter_map(|set| self.automata.first(set, &own)));
+            }
             let draw = |round: usize| {
                 let end = [3, 8, 8, 24, 80, 1 << 10, 1 << 20, 1 << 44][round % 8];
                 let mut point = Vec::from_iter(own.iter().map(|_| {
@@ -203,28 +220,33 @@ impl Prover {
             let drawn = (0..40 * COMPARED)
                 .map(draw)
                 .filter(|point| self.automata.contains(&domains[game], &own, point));
-            let points = self.automata.first(&domains[game], &own).into_iter().chain(drawn);
             let mut seen = hashbrown::HashSet::new();
-            for point in
-                points.filter(|point| seen.insert(point.clone())).take(COMPARED / self.games().len().min(4))
-            {
-                let listed = self.steps[game]
-                    .iter()
-                    .map(|step| self.options_by(game, &point, (step, &step.relation), MAX_OPTIONS));
-                let Some(options) = listed.collect::<Result<Option<Vec<_>>>>()? else { continue };
-                let listed = (self.automata.contains(&wins, &own, &point), &options.concat()[..]);
-                match games.agrees(game, &point, listed, &self.automata.budget)? {
-                    Some(false) => {
-                        let call = self.statement.games[game].call(point);
-                        return Err(Error::input(format!(
-                            "the translation of the rules differs from them at {call}, which is a fault of grundy"
-                        )));
-                    }
-                    agreed => count += usize::from(agreed.is_some()),
-                }
+            let points = firsts.into_iter().chain(drawn).filter(|point| seen.insert(point.clone()));
+            for point in Vec::from_iter(points.take(COMPARED / self.games().len().min(4))) {
+                count += usize::from(self.compare_at(game, &point, games)?);
             }
         }
         Ok(count)
+    }
+
+    /// The same at one position. It says whether its options are few enough for that.
+    pub fn compare_at(&mut self, game: usize, point: &[BigUint], games: &mut dyn Games) -> Result<bool> {
+        let wins = self.statement.games[game].wins;
+        let wins = self.decide(|_| wins)?;
+        let listed = self.steps[game]
+            .iter()
+            .map(|step| self.options_by(game, point, (step, &step.relation), MAX_OPTIONS));
+        let Some(options) = listed.collect::<Result<Option<Vec<_>>>>()? else { return Ok(false) };
+        let listed = (self.automata.contains(&wins, self.position(game), point), &options.concat()[..]);
+        match games.agrees(game, point, listed, &self.automata.budget)? {
+            Some(false) => {
+                let call = self.statement.games[game].call(point);
+                Err(Error::input(format!(
+                    "the translation of the rules differs from them at {call}, which is a fault of grundy"
+                )))
+            }
+            agreed => Ok(agreed.is_some()),
+        }
     }
 }
 

@@ -26,7 +26,7 @@ impl Prover {
     }
 
     /// The user's measures, and then those that most games have.
-    fn candidates(&mut self, domains: &[Dfa]) -> Result<Vec<Row>> {
+    fn candidates(&mut self, edges: &[Edge]) -> Result<Vec<Row>> {
         let sizes = Vec::from_iter(self.games().map(|game| self.position(game).len()));
         let linear = |weight: &dyn Fn(usize, usize) -> usize| {
             Row::from_iter(sizes.iter().map(|&size| {
@@ -55,11 +55,11 @@ impl Prover {
         for own in (0..most).map(Some).chain([None]) {
             let rising = linear(&|place, _| usize::from(own.is_none_or(|own| own == place)));
             let (mut limit, value) = (Some(BigInt::ZERO), self.value[0]);
-            for game in self.games() {
-                let (position, term) = (self.position(game).to_vec(), self.statement.logic.var(value));
-                let measure = self.measure(&rising, game, &position);
+            for Edge { games, arguments, relation } in edges {
+                let (measure, term) =
+                    (self.measure(&rising, games[1], &arguments[1]), self.statement.logic.var(value));
                 let is_below = self.decide(|logic| logic.at_most(term, measure))?;
-                let reached = self.automata.join(&position, vec![is_below, domains[game].clone()])?;
+                let reached = self.automata.join(&arguments.concat(), vec![is_below, relation.clone()])?;
                 limit = limit
                     .zip(self.automata.count(&reached, &[value])?)
                     .map(|(limit, own)| limit.max(own.into()));
@@ -132,7 +132,7 @@ impl Prover {
             rows.extend(self.statement.rank.is_empty().then(|| self.games().map(sum).collect()));
             let mut next = self.first_level(&rows, &edges)?;
             if next.is_none() {
-                let rows = candidates.take().map_or_else(|| self.candidates(domains), Ok)?;
+                let rows = candidates.take().map_or_else(|| self.candidates(&edges), Ok)?;
                 next = self.first_level(candidates.insert(rows), &edges)?;
             }
             let Some((row, level)) = next else { return Err(self.no_rank(&edges)) };

@@ -31,8 +31,8 @@ const EFFORTS: [(Data, u64); 9] = [
     (Data::Rows(1 << 21), 1 << 34),
 ];
 
-/// The steps in which the moves must become automata, in any numeration but the first.
-const MAX_SETUP: u64 = 1 << 32;
+/// The efforts at which a numeration other than the first is set up, with the steps of that. The first is only for small positions.
+const SETUPS: [(usize, u64); 2] = [(0, 1 << 29), (4, 1 << 31)];
 
 /// The largest base that is tried because the rules divide by it.
 const MAX_BASE: u64 = 10;
@@ -269,6 +269,7 @@ impl Search {
             .iter()
             .map(|name| point[order.iter().position(|own| own == name).expect("a name")].clone())
             .collect();
+        prover.compare_at(game, &point, games)?;
         Ok(prover
             .automata
             .contains(&range, &order, &point)
@@ -299,17 +300,19 @@ fn search(
 ) -> Result<Verdict> {
     let numerations = numerations(statement)?;
     let mut searches = vec![Some(Search::new(statement, cap, numerations[0], budget)?)];
-    for effort in EFFORTS {
+    let setups = &SETUPS[usize::from(statement.games.iter().any(|game| game.position.len() > 2))..];
+    for (round, effort) in EFFORTS.into_iter().enumerate() {
         for (place, &numeration) in numerations.iter().enumerate() {
             if place == searches.len() {
                 searches.push(None);
             }
-            if searches[place].is_none() && effort.1 <= MAX_SETUP / 4 {
+            if let (None, Some(&(_, steps))) =
+                (&searches[place], setups.iter().find(|setup| setup.0 == round))
+            {
                 let first = &mut searches[0].as_mut().expect("the first").prover;
                 let new =
                     |first: &mut Prover| Search::new(statement, cap, numeration, &first.automata.budget);
-                searches[place] =
-                    first.within(4 * effort.1, new).or_else(|_| budget.poll().map(|()| None))?;
+                searches[place] = first.within(steps, new).or_else(|_| budget.poll().map(|()| None))?;
             }
             let Some(search) = &mut searches[place] else { continue };
             search.prover.automata.budget = budget.clone();
@@ -338,8 +341,10 @@ fn search(
         (_, Some(1)) => "the outcomes",
         _ => "the values",
     };
+    let limit = searches.into_iter().flatten().find_map(|search| search.prover.limit);
+    let limit = limit.map_or(String::new(), |limit| format!("; a try was cut short, as {limit}"));
     Ok(Verdict::Undecided(format!(
-        "no automaton was found for {what}, in the digits that were tried: {tried}"
+        "no automaton was found for {what}, in the digits that were tried: {tried}{limit}"
     )))
 }
 

@@ -4,6 +4,7 @@
 //! row is then a few runs of equal values, and takes a few steps. This is only a guide: it takes a move to cover all of its line.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use grundy_automata::{Dfa, digits, places};
 use grundy_core::{Budget, Result};
@@ -200,10 +201,14 @@ impl Rows {
 
     /// The runs of one value in a row.
     fn intervals(&self, row: usize, value: u8) -> impl Iterator<Item = Interval> {
+        self.intervals_of(row, value..=value)
+    }
+
+    fn intervals_of(&self, row: usize, values: RangeInclusive<u8>) -> impl Iterator<Item = Interval> {
         let runs = self.row(row);
         let end = |place: usize| runs.get(place + 1).map_or(FAR, |next| next.0);
         (0..runs.len())
-            .filter(move |&place| runs[place].1 == value)
+            .filter(move |&place| values.contains(&runs[place].1))
             .map(move |place| [runs[place].0, end(place)])
     }
 }
@@ -367,14 +372,15 @@ impl Prover {
                 .fold(0, |word, digit| word * radix as u64 + u64::from(digit))
         };
         let spelt = Vec::from_iter((0..side).map(spelt));
+        let learn = |values: RangeInclusive<u8>| {
+            let row = |(row, &word): (usize, &u64)| (word, rows.intervals_of(row, values.clone()).collect());
+            learn_rows(spelt.iter().enumerate().map(row), &places, numeration, budget).transpose()
+        };
         self.parted(region, usize::from(cap) + 1, |value| {
-            let all = spelt
-                .iter()
-                .enumerate()
-                .map(|(row, &word)| (word, rows.intervals(row, value as u8).collect()));
-            learn_rows(all, &places, numeration, budget)?
-                .map(|automaton| self.automata.import(&automaton, own))
-                .transpose()
+            // Where the values rise along a row, those up to one have a simpler set than it alone.
+            let value = value as u8;
+            let found = learn(value..=value).or_else(|| if value > 0 { learn(0..=value) } else { None });
+            found.map(|automaton| self.automata.import(&automaton?, own)).transpose()
         })
     }
 }

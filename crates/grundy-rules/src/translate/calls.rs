@@ -221,7 +221,8 @@ impl<'a, 'v, 's> Translator<'a, 'v, 's> {
                 Ok(self.lazy(Source::Items(Symbol::Range(start, Rc::new(Symbol::Number(stop)), -step))))
             }
             (Reversed, [items]) if matches!(items.kind(), "tuple" | "list") => {
-                Ok(self.lazy(Source::Reversed(items.clone())))
+                let entries = if let Symbol::List(list) = items { Some(self.entries(*list)?) } else { None };
+                Ok(self.lazy(Source::Reversed(items.clone(), entries)))
             }
             (Zip, _) => Ok(self.lazy(Source::Zip(given.to_vec()))),
             (Next, [iterator @ Symbol::Iterator(_), default @ ..]) => {
@@ -253,6 +254,9 @@ impl<'a, 'v, 's> Translator<'a, 'v, 's> {
                     _ => t.refuse("a set, a dict or a string of unknowns is not translated"),
                 }),
             (Set | Frozenset | Dict, _) => self.refuse("a set or a dict of unknowns is not translated"),
+            _ if native.name().contains("spelled") || native.name().contains("object") => {
+                self.refuse("this call is not translated")
+            }
             _ => self.refuse(format_args!("`{}` of an unknown is not translated", shown(native.name()))),
         }
     }

@@ -104,7 +104,12 @@ impl<'a, 'v, 's> Translator<'a, 'v, 's> {
                     self.known_items(iterator).and_then(|items| self.in_turn(items, body)).map(drop)
                 }
                 Source::Items(items) => self.each(items, body),
-                Source::Reversed(of) => self.reading(std::slice::from_ref(of), |t| {
+                Source::Reversed(Symbol::List(list), Some(then))
+                    if !Rc::ptr_eq(then, &self.entries(*list)?) =>
+                {
+                    self.refuse("a list is changed after `reversed` is called on it")
+                }
+                Source::Reversed(of, _) => self.reading(std::slice::from_ref(of), |t| {
                     t.with_items(of, &|t, items| t.in_turn(items.into_iter().rev().collect(), body)).map(drop)
                 }),
                 Source::Zip(rows) => self.reading(rows, |t| t.zip(rows, Vec::new(), body).map(drop)),

@@ -70,7 +70,8 @@ pub enum Source {
     /// One that the interpreter has just made.
     Known(Value),
     Items(Symbol),
-    Reversed(Symbol),
+    /// With the entries that a list had at the time, since its length is fixed then.
+    Reversed(Symbol, Option<Rc<Vec<Entry>>>),
     Zip(Vec<Symbol>),
     Product(Vec<Symbol>),
 }

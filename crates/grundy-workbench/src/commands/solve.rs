@@ -13,6 +13,9 @@ use crate::request::{Solve, SolveOptions, convention};
 use crate::response::Solution;
 use crate::{Answer, Error, Event, Method, Moves, Position, Solver, WinningMove};
 
+/// The time for the certificate of a position that rests on a proof for all sizes, if there is no other limit.
+const FAR_CERTIFICATE: std::time::Duration = std::time::Duration::from_secs(5);
+
 /// The answer, and the genus if that was asked for and the answer was found.
 pub type Found = (Result<Answer, Error>, Option<Result<Genus, grundy_core::Error>>);
 
@@ -39,10 +42,21 @@ pub fn run(
     let Some((output, answer)) = output.zip(solution.answer.as_ref()) else { return Ok(solution) };
     // People see the answer while it is being proved.
     listener.send(Event::Answered(&solution));
+    // A position that only automata have reached has far too many claims, unless it is won at once.
+    let is_far = cites_automata(&answer.how);
+    if is_far {
+        solver.engine.limit_time(FAR_CERTIFICATE);
+    }
     let written =
         verify::write(output, (&position, answer), *strict || options.method == Method::Plain, solver);
     solution.certificate = written.as_ref().ok().cloned();
-    unless(written.err().map(|error| error.and("; no certificate is written")), solution)
+    let instead = if is_far { ", but `grundy prove --certificate` writes one for all sizes" } else { "" };
+    unless(written.err().map(|error| error.and(&format!("; no certificate is written{instead}"))), solution)
+}
+
+fn cites_automata(how: &crate::How) -> bool {
+    how.id == Some(grundy_rules::BY_AUTOMATA.id)
+        || how.parts.iter().filter_map(|part| part.how.as_ref()).any(cites_automata)
 }
 
 pub fn find(

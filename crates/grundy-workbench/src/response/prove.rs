@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use grundy_logic::{Automaton, Encoding, Measure, Proof, Statement};
+use grundy_logic::{Automaton, Encoding, Expected, Measure, Proof, Statement};
 use serde_json::{Value as Json, json};
 
 use super::{Counterexample, Render};
@@ -60,6 +60,8 @@ pub struct Automata {
     pub compared: usize,
     /// Those that were written.
     pub files: Vec<PathBuf>,
+    /// Whether the formula gives outcomes.
+    pub(crate) is_of_outcomes: bool,
 }
 
 /// An automaton that reads the digits of some numbers side by side, from the highest. It starts in state 0.
@@ -102,7 +104,7 @@ impl Proved {
                 sheet.add("outcome", format_args!("as by {formula}"))
             }
             (Some(formula), _) => {
-                sheet.add(if automata.below == Some(1) { "outcome" } else { "value" }, formula)
+                sheet.add(if automata.is_of_outcomes { "outcome" } else { "value" }, formula)
             }
             (None, Some(1)) => sheet.add("outcome", "that which an automaton reads from the digits"),
             (None, Some(below)) => sheet.add(
@@ -174,6 +176,7 @@ impl Automata {
             is_checked: false,
             compared: 0,
             files: Vec::new(),
+            is_of_outcomes: matches!(statement.expected, Some(Expected::Loses(_))),
         }
     }
 

@@ -247,6 +247,24 @@ fn a_far_exception_or_cycle_is_no_theorem() {
 }
 
 #[test]
+fn a_list_that_grows_after_reversed_is_not_misread() {
+    let rules = "def g(n):\n    takes = [1]\n    order = reversed(takes)\n    takes.append(2)\n    for k in order:\n        \
+                 if k == 2: return\n        if n == 10**18: yield 0\n";
+    let found = with_rules(rules, &["prove", "g(n)", "--equals", "0"]).1;
+    assert!(found["reason"].as_str().unwrap().contains("line 5: a list is changed"), "{found}");
+    let found = with_rules(&rules.replace("takes.append(2)", "pass"), &["prove", "g(n)", "--equals", "0"]).1;
+    assert_eq!(found["counterexample"]["at"]["n"], 10u64.pow(18).to_string());
+}
+
+#[test]
+fn play_may_count_up_and_bounds_must_hold_a_position() {
+    let rules = "def g(n):\n    yield from (g(n + k) for k in range(1, 11) if n + k <= 100)\n";
+    assert_eq!(with_rules(rules, &["prove", "g(n)", "--equals", "max(100 - n, 0) % 11"]).1["proved"], true);
+    assert_ne!(with_rules(rules, &["prove", "g(n)", "n=5..2", "--equals", "7"]).1["proved"], true);
+    assert!(run(&["prove", "nim(a,b)", "a=b..", "b=0.."]).err.contains("only the names before it"));
+}
+
+#[test]
 fn a_far_verdict_is_not_lost() {
     let rules = "def g(n):\n    if n % 10**9 == 0: return WIN if n else LOSS\n    yield g(n - 1)\n";
     let found = with_rules(

@@ -104,6 +104,17 @@ impl Question {
                 .map(|name| Bound { name: name.into(), least: "0".into(), most: None })
                 .chain(given.clone()),
         );
+        for (place, Bound { name, least, most }) in given.iter().enumerate() {
+            for end in [least].into_iter().chain(most) {
+                let end = Formula::parse(end, false, solver)?;
+                if let Some(later) = names[place..].iter().find(|later| end.uses(later)) {
+                    return Err(misuse(
+                        &format!("the bound of {name} uses {later}"),
+                        "a bound may use only the names before it",
+                    ));
+                }
+            }
+        }
         if bounds.is_empty() {
             return Err(misuse("the family has no free name", "`grundy solve` answers for one position"));
         }
