@@ -1,5 +1,7 @@
 //! The moves of a statement as automata, in one numeration.
 
+use std::cell::Cell;
+
 use grundy_automata::{Automata, Dfa};
 use grundy_core::{Budget, Error, ErrorKind, Result};
 use grundy_logic::{Formula, Move, Numeration, Statement, Term, Var};
@@ -31,6 +33,8 @@ pub struct Prover {
     pub start: Step,
     /// The variables for a value, and for others beside it.
     pub value: [Var; 3],
+    /// The most values that have been learned at once, if that has been tried.
+    pub learned: Cell<Option<usize>>,
     /// What has stopped a try, other than its steps.
     pub limit: Option<String>,
 }
@@ -116,7 +120,7 @@ impl Prover {
             faults.push(own_faults);
         }
         let value = [(); 3].map(|()| statement.logic.fresh());
-        Ok(Self { automata, statement, steps, faults, start, value, limit: None })
+        Ok(Self { automata, statement, steps, faults, start, value, learned: Cell::new(None), limit: None })
     }
 
     pub fn games(&self) -> std::ops::Range<usize> {

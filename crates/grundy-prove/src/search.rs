@@ -31,6 +31,9 @@ const EFFORTS: [(Data, u64); 9] = [
     (Data::Rows(1 << 21), 1 << 34),
 ];
 
+/// From this effort on, a numeration is left out if another has learned more values.
+const COSTLY: usize = 5;
+
 /// The efforts at which a numeration other than the first is set up, with the steps of that. The first is only for small positions.
 const SETUPS: [(usize, u64); 2] = [(0, 1 << 29), (4, 1 << 31)];
 
@@ -314,7 +317,10 @@ fn search(
                     |first: &mut Prover| Search::new(statement, cap, numeration, &first.automata.budget);
                 searches[place] = first.within(steps, new).or_else(|_| budget.poll().map(|()| None))?;
             }
-            let Some(search) = &mut searches[place] else { continue };
+            let best = searches.iter().flatten().filter_map(|search| search.prover.learned.get()).max();
+            let is_behind = |search: &Search| search.prover.learned.get().is_some_and(|own| Some(own) < best);
+            let search = searches[place].as_mut().filter(|search| round < COSTLY || !is_behind(search));
+            let Some(search) = search else { continue };
             search.prover.automata.budget = budget.clone();
             for plan in 0..search.plans.len() {
                 let Plan { is_open, encoding, .. } = search.plans[plan];

@@ -119,6 +119,7 @@ impl Prover {
     ) -> Result<Option<Vec<Dfa>>> {
         let (mut sets, mut rest) = (Vec::new(), region.clone());
         for value in 0..count - 1 {
+            self.learned.set(self.learned.get().max(Some(value)));
             let Some(own) = set(value)? else { return Ok(None) };
             sets.push(self.automata.and(&rest, &own)?);
             rest = self.automata.but_not(&rest, &own)?;
