@@ -51,7 +51,7 @@ pub fn run(
         verify::write(output, (&position, answer), *strict || options.method == Method::Plain, solver);
     solution.certificate = written.as_ref().ok().cloned();
     let instead = if is_far { ", but `grundy prove --certificate` writes one for all sizes" } else { "" };
-    unless(written.err().map(|error| error.and(&format!("; no certificate is written{instead}"))), solution)
+    unless(written.err().map(|error| error.and(format!("; no certificate is written{instead}"))), solution)
 }
 
 fn cites_automata(how: &crate::How) -> bool {
