@@ -23,8 +23,8 @@ from ._snapshot import is_traceable
 Given = str | Callable[..., Position]
 
 NAMED_RANGE = re.compile(r"\s*(\w+)\s*=(?!=)(.*)", re.DOTALL)
-# A string such as "0..a", "trees(9)" or "@file".
-LIKE_A_RANGE = re.compile(r"[^\"']*[\w)]\s*\.\.\s*[-\w(].*|\w+\(.*\)|@.+")
+# A string such as "0..a", "1..", "trees(9)" or "@file".
+LIKE_A_RANGE = re.compile(r"[^\"']*[\w)]\s*\.\.\s*(?:[-\w(].*)?|\w+\(.*\)|@.+")
 # What a function is called in the notation, if it must be called at each point.
 FUNCTION = "family"
 
