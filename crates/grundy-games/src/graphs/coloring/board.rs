@@ -26,7 +26,7 @@ pub type Carried = BTreeMap<(u32, u32), Edge>;
 /// How a colouring breaks its rule.
 pub enum Fault {
     /// The two ends have one colour.
-    Canonicaliser(Edge),
+    SameColour(Edge),
     /// The arcs carry two colours in opposite ways.
     Opposed(Edge, Edge),
     /// The arc does not go from blue to red.
@@ -74,7 +74,7 @@ impl Board {
         let alike = |&u: &usize| colours[u] == colours[v];
         match self.rule {
             Rule::Proper | Rule::Distance | Rule::Sequential => {
-                coloured.find(alike).map(|u| Fault::Canonicaliser((v, u)))
+                coloured.find(alike).map(|u| Fault::SameColour((v, u)))
             }
             Rule::BlueRed => {
                 let backward = |&(from, to): &Edge| (colours[from], colours[to]) != (BLUE, RED);
@@ -93,7 +93,7 @@ impl Board {
                 coloured.map(|u| self.arc(u, v)).find_map(|arc| {
                     let (x, y) = (colours[arc.0], colours[arc.1]);
                     if x == y {
-                        return Some(Fault::Canonicaliser(arc));
+                        return Some(Fault::SameColour(arc));
                     }
                     own.insert((x, y), arc);
                     carried.get(&(y, x)).or(own.get(&(y, x))).map(|&other| Fault::Opposed(arc, other))

@@ -117,7 +117,7 @@ impl Coloring {
         let name = |v: usize| self.shape.label(vertices.get(v).map_or(v.into(), |&vertex| vertex.clone()));
         let arc = |(u, v)| format!("{} -> {}", name(u), name(v));
         Err(Error::input(match fault {
-            Fault::Canonicaliser((u, v)) => {
+            Fault::SameColour((u, v)) => {
                 let near = if self.d.is_one() {
                     "adjacent vertices".into()
                 } else {
