@@ -58,6 +58,20 @@ pub trait Bits: Plane + Pack + Ord + Hash + Debug {
         self == Self::EMPTY
     }
 
+    /// A set that has a member, without the least.
+    #[inline]
+    fn without_lowest(self) -> Self {
+        self ^ Self::only(self.lowest())
+    }
+
+    /// The subset of this set that is packed into these words, if there is one.
+    fn subset(self, words: &[u64]) -> Option<Self> {
+        let (mut rest, mut packed) = (words.iter().copied(), Vec::new());
+        let set = Self::unpack(&mut || rest.next().unwrap_or(0));
+        set.pack(&mut |word| packed.push(word));
+        ((set & !self).is_empty() && packed == words).then_some(set)
+    }
+
     /// Whether `member` is in the set.
     #[inline]
     fn has(self, member: u32) -> bool {
@@ -69,9 +83,17 @@ pub trait Bits: Plane + Pack + Ord + Hash + Debug {
     fn members(mut self) -> impl Iterator<Item = u32> {
         std::iter::from_fn(move || {
             let member = (!self.is_empty()).then(|| self.lowest())?;
-            self = self ^ Self::only(member);
+            self = self.without_lowest();
             Some(member)
         })
+    }
+
+    /// Gives the members in increasing order, a word at a time, which is quicker for a wide set.
+    #[inline(always)]
+    fn for_each(self, mut member: impl FnMut(u32)) {
+        for first in (0..Self::WIDTH).step_by(64) {
+            self.word_at(first).members().for_each(|bit| member(first + bit));
+        }
     }
 }
 
@@ -111,6 +133,11 @@ macro_rules! integer_bits {
             #[inline]
             fn count(self) -> u32 {
                 self.count_ones()
+            }
+
+            #[inline]
+            fn without_lowest(self) -> Self {
+                self & self.wrapping_sub(1)
             }
 
             #[inline]
@@ -169,12 +196,15 @@ impl<const N: usize> Words<N> {
     }
 }
 
+// Copies of these at each use would make wide boards slow to compile.
 impl<const N: usize> Plane for Words<N> {
+    #[inline(never)]
     fn raised(self, by: u32) -> Self {
         let word = |i: usize| self.pair(i.wrapping_sub(by as usize / 64 + 1)) << (by % 64) >> 64;
         Self(std::array::from_fn(|i| word(i) as u64))
     }
 
+    #[inline(never)]
     fn lowered(self, by: u32) -> Self {
         Self(std::array::from_fn(|i| (self.pair(i + by as usize / 64) >> (by % 64)) as u64))
     }

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use crate::{Budget, Error, Options, Result, Simd, Sink, Theorem};
 
@@ -18,6 +19,7 @@ pub trait Key: Copy + Debug + Default + Ord + Hash + Send + Sync + Into<u128> + 
 impl Key for u64 {
     const WORDS: usize = 1;
 
+    #[inline]
     fn from_bits(bits: u128) -> Self {
         bits as u64
     }
@@ -26,6 +28,7 @@ impl Key for u64 {
 impl Key for u128 {
     const WORDS: usize = 2;
 
+    #[inline]
     fn from_bits(bits: u128) -> Self {
         bits
     }
@@ -53,6 +56,9 @@ pub enum Height {
     More,
 }
 
+/// Is shown a growing list of options, each with all its parts, and says whether it has seen enough.
+pub type Enough<'a, K> = &'a mut dyn FnMut(&Options<K>) -> Result<bool>;
+
 /// The positions that can be reached from one start. Every method that takes a list appends to it.
 pub trait GameGraph<K: Key>: Send + Sync {
     /// The start, as one option. Reductions are applied to it only if `reduce` is set.
@@ -63,6 +69,17 @@ pub trait GameGraph<K: Key>: Send + Sync {
 
     /// The options of `key`, into an empty list.
     fn expand(&self, key: K, out: &mut Options<K>) -> Result<()>;
+
+    /// The same, but shows the list to `is_enough` after every few options and at the end, and may stop if that says so.
+    /// Says whether it has listed them all.
+    fn expand_until(&self, key: K, out: &mut Options<K>, is_enough: Enough<K>) -> Result<bool> {
+        self.expand(key, out).and_then(|()| is_enough(out)).map(|_| true)
+    }
+
+    /// No key has more bits. A table needs less room for shorter keys.
+    fn key_bits(&self) -> u32 {
+        64 * K::WORDS as u32
+    }
 
     /// A guess at the cost of solving each key.
     fn efforts(&self, keys: &[K], efforts: &mut [f32]);
@@ -86,8 +103,8 @@ pub trait GameGraph<K: Key>: Send + Sync {
     }
 
     /// The position with these words as one option, seen through this tree's hooks. The words may come from a tree with
-    /// other hooks. As for [`import`](Self::import), its parts may be stored and must not be expanded. If this tree has no
-    /// such position, it adds nothing and says so.
+    /// other hooks. As for [`import`](Self::import), a part may be stored and must not be expanded, unless the hooks have split it
+    /// from another. If this tree has no such position, it adds nothing and says so.
     fn restore(&self, words: &[u64], out: &mut Options<K>) -> Result<bool> {
         out.open(0)?;
         out.add_part(self.import(words)?).map(|()| true)
@@ -149,11 +166,30 @@ pub trait DynRuleset: Send + Sync {
     }
 }
 
-/// A game's own vector code for one-word keys. The conformance suite holds it to the ruleset's moves.
-pub trait SimdExpander: Send + Sync {
-    /// As [`GameGraph::expand`]. `hooks` is never [`Normalisation::None`].
-    fn expand(&self, key: u64, hooks: Normalisation, simd: Simd, out: &mut Options<u64>) -> Result<()>;
+/// A game's own vector code. The conformance suite holds it to the ruleset's moves.
+pub trait SimdExpander<K>: Send + Sync {
+    /// As [`GameGraph::expand_until`]. `hooks` is never [`Normalisation::None`].
+    fn expand(
+        &self,
+        key: K,
+        hooks: Normalisation,
+        simd: Simd,
+        out: &mut Options<K>,
+        is_enough: Enough<K>,
+    ) -> Result<bool>;
+
+    /// Whether it can expand this key. Any other is left to the ruleset.
+    fn takes(&self, key: K) -> bool;
 
     /// As [`GameGraph::efforts`].
-    fn efforts(&self, keys: &[u64], simd: Simd, efforts: &mut [f32]);
+    fn efforts(&self, keys: &[K], simd: Simd, efforts: &mut [f32]);
+}
+
+/// Vector code for keys of either width.
+#[derive(Clone, Default)]
+pub struct Expanders {
+    /// For keys of one word.
+    pub narrow: Option<Arc<dyn SimdExpander<u64>>>,
+    /// For keys of two words.
+    pub wide: Option<Arc<dyn SimdExpander<u128>>>,
 }

@@ -44,8 +44,8 @@ pub use game::{
     Theorem,
 };
 pub use game_graph::{
-    AnyGameGraph, DynRuleset, GameGraph, Height, Key, Normalisation, SimdExpander, counted, no_position,
-    take_counted,
+    AnyGameGraph, DynRuleset, Enough, Expanders, GameGraph, Height, Key, Normalisation, SimdExpander,
+    counted, no_position, take_counted,
 };
 pub use heap::{Extent, Heap, Labels, Rare, Reach, Survey};
 pub use identity::{Digest, Identity, Origin};

@@ -57,7 +57,7 @@ impl<K: Copy> Options<K> {
     }
 
     /// Adds options and parts in bulk. Part `i` belongs to option `owners[i]` of the whole list.
-    #[inline]
+    #[inline(always)]
     pub fn extend(&mut self, nimbers: &[u32], keys: &[K], owners: &[u32]) -> Result<()> {
         self.lease.reserve(&mut self.nimbers, nimbers.len())?;
         self.lease.reserve(&mut self.keys, keys.len())?;
@@ -65,6 +65,21 @@ impl<K: Copy> Options<K> {
         self.nimbers.extend_from_slice(nimbers);
         self.keys.extend_from_slice(keys);
         self.owners.extend_from_slice(owners);
+        Ok(())
+    }
+
+    /// As [`extend`](Self::extend), from the first so many items of arrays. A copy of a fixed size needs no call.
+    #[inline(always)]
+    pub fn extend_from_arrays<const M: usize, const N: usize>(
+        &mut self,
+        (nimbers, options): (&[u32; M], usize),
+        (keys, owners, parts): (&[K; N], &[u32; N], usize),
+    ) -> Result<()> {
+        let (options, parts) = (self.nimbers.len() + options, self.keys.len() + parts);
+        self.extend(nimbers, keys, owners)?;
+        self.nimbers.truncate(options);
+        self.keys.truncate(parts);
+        self.owners.truncate(parts);
         Ok(())
     }
 
@@ -76,6 +91,11 @@ impl<K: Copy> Options<K> {
     /// The parts of all options, in no set order.
     pub fn keys(&self) -> &[K] {
         &self.keys
+    }
+
+    /// The index of the option of each of the [`keys`](Self::keys).
+    pub fn owners(&self) -> &[u32] {
+        &self.owners
     }
 
     /// The part at this place of [`keys`](Self::keys), with the index of its option.

@@ -34,6 +34,12 @@ pub trait Ruleset: Send + Sync + 'static {
         part(p);
     }
 
+    /// As [`split`](Self::split), for a position in an option of `_part`, which is one part. That may make it quicker.
+    #[inline]
+    fn split_option(&self, _part: &Self::Pos, p: Self::Pos, part: &mut impl FnMut(Self::Pos)) {
+        self.split(p, part);
+    }
+
     /// A position with the same game tree as `part`, which came from [`split`](Self::split). Symmetric parts
     /// should give the same one. It is used in both conventions. A certificate needs it to depend on `part` alone.
     fn canonical(&self, part: Self::Pos) -> Self::Pos {

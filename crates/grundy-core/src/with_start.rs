@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use crate::{
-    AnyGameGraph, Budget, DynRuleset, Flow, GameGraph, Height, Interner, Key, Move, Normalisation, Options,
-    Pack, Result, Ruleset, Simd, SimdExpander, Sink, Theorem, no_position,
+    AnyGameGraph, Budget, DynRuleset, Enough, Expanders, Flow, GameGraph, Height, Interner, Key, Move,
+    Normalisation, Options, Pack, Result, Ruleset, Simd, Sink, Theorem, no_position,
 };
 
 type Narrator<R> = dyn Fn(usize, &[<R as Ruleset>::Pos]) -> Move + Send + Sync;
@@ -14,11 +14,15 @@ type Narrator<R> = dyn Fn(usize, &[<R as Ruleset>::Pos]) -> Move + Send + Sync;
 /// Gives the position with these words, if the game has one.
 type Decoder<R> = fn(&R, &[u64]) -> Option<<R as Ruleset>::Pos>;
 
+/// The options that are listed before a search first looks at them.
+const FIRST_LOOK: usize = 4;
+
 /// A ruleset with a start.
 pub struct WithStart<R: Ruleset> {
     ruleset: Arc<R>,
     start: R::Pos,
-    expander: Option<Arc<dyn SimdExpander>>,
+    expanders: Expanders,
+    key_bits: u32,
     narrator: Option<Box<Narrator<R>>>,
     theorem: Option<&'static Theorem>,
     family: Option<String>,
@@ -31,7 +35,8 @@ impl<R: Ruleset> WithStart<R> {
         Self {
             ruleset: ruleset.into(),
             start,
-            expander: None,
+            expanders: Expanders::default(),
+            key_bits: 128,
             narrator: None,
             theorem: None,
             family: None,
@@ -56,8 +61,13 @@ impl<R: Ruleset> WithStart<R> {
     }
 
     /// Expands positions with the game's own vector code.
-    pub fn with_expander(self, expander: Option<Arc<dyn SimdExpander>>) -> Self {
-        Self { expander, ..self }
+    pub fn with_expanders(self, expanders: Expanders) -> Self {
+        Self { expanders, ..self }
+    }
+
+    /// Says that every position is packed into so many low bits, if it is packed into one word or two.
+    pub fn with_key_bits(self, key_bits: u32) -> Self {
+        Self { key_bits, ..self }
     }
 
     /// Words each first move from its index and its option, for a start that is part of a larger position.
@@ -81,7 +91,12 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
         let packed = Box::new(Packed {
             ruleset: self.ruleset.clone(),
             start: self.start.clone(),
-            expander: self.expander.clone().filter(|_| hooks != Normalisation::None),
+            expanders: if hooks == Normalisation::None {
+                Expanders::default()
+            } else {
+                self.expanders.clone()
+            },
+            key_bits: if Packed::<R>::INLINE { self.key_bits } else { 128 },
             interner: Interner::new(budget),
             decoder: self.decoder,
             hooks,
@@ -129,7 +144,8 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
 struct Packed<R: Ruleset> {
     ruleset: Arc<R>,
     start: R::Pos,
-    expander: Option<Arc<dyn SimdExpander>>,
+    expanders: Expanders,
+    key_bits: u32,
     interner: Interner,
     decoder: Option<Decoder<R>>,
     hooks: Normalisation,
@@ -155,6 +171,16 @@ impl<R: Ruleset> Packed<R> {
         Ok(K::from_bits(self.interner.intern(words)?.into()))
     }
 
+    /// The key with these words. A search with longer keys may have stored one that is none of ours.
+    fn stored<K: Key>(&self, words: &[u64]) -> Result<Option<K>> {
+        if !Self::INLINE {
+            return Ok(Some(K::from_bits(self.interner.intern(words)?.into())));
+        }
+        let bits = words.iter().rev().fold(0, |bits, &word| bits << 64 | u128::from(word));
+        let fits = words.len() <= 2 && bits.unbounded_shr(self.key_bits.min(64 * K::WORDS as u32)) == 0;
+        Ok(fits.then(|| K::from_bits(bits)))
+    }
+
     #[inline]
     fn position<K: Key>(&self, key: K) -> R::Pos {
         let bits: u128 = key.into();
@@ -169,10 +195,11 @@ impl<R: Ruleset> Packed<R> {
         }
     }
 
+    /// `parent` is the part that has this option, if it is known to be one part.
     #[inline]
     fn add<K: Key>(
         &self,
-        option: &[R::Pos],
+        (parent, option): (Option<&R::Pos>, &[R::Pos]),
         hooks: Normalisation,
         words: &mut Vec<u64>,
         out: &mut Options<K>,
@@ -180,30 +207,45 @@ impl<R: Ruleset> Packed<R> {
         let (ruleset, mut nimber, mut result) = (&self.ruleset, 0, out.open(0));
         let mut keep = |part: R::Pos| {
             if result.is_ok() {
+                let part = if hooks == Normalisation::None { part } else { ruleset.canonical(part) };
                 result = self.key(&part, words).and_then(|key| out.add_part(key));
             }
         };
+        let mut each = |part| match hooks {
+            Normalisation::All => nimber ^= ruleset.reduce(part, &mut keep),
+            _ => keep(part),
+        };
         for p in option.iter().cloned() {
-            match hooks {
-                Normalisation::None => keep(p),
-                Normalisation::KeepTree => ruleset.split(p, &mut |part| keep(ruleset.canonical(part))),
-                Normalisation::All => ruleset.split(p, &mut |part| {
-                    nimber ^= ruleset.reduce(part, &mut |simpler| keep(ruleset.canonical(simpler)));
-                }),
+            match parent {
+                _ if hooks == Normalisation::None => each(p),
+                Some(parent) => ruleset.split_option(parent, p, &mut each),
+                None => ruleset.split(p, &mut each),
             }
         }
         result.map(|()| out.add_nimber(nimber))
     }
 
-    fn list<K: Key>(&self, p: &R::Pos, out: &mut Options<K>) -> Result<()> {
-        let (mut words, mut result) = (Vec::new(), Ok(()));
+    /// Each look at the list costs a wait for memory, so the looks come further and further apart.
+    fn list<K: Key>(
+        &self,
+        p: &R::Pos,
+        is_part: bool,
+        out: &mut Options<K>,
+        is_enough: Enough<K>,
+    ) -> Result<bool> {
+        let (mut words, mut next_look, mut is_done) = (Vec::new(), FIRST_LOOK, Ok(false));
         let _ = self.ruleset.moves(p, &mut |option| {
-            if result.is_ok() {
-                result = self.add(option, self.hooks, &mut words, out);
+            if matches!(is_done, Ok(false)) && out.nimbers().len() == next_look {
+                next_look += FIRST_LOOK.max(next_look / 2);
+                is_done = is_enough(out);
             }
-            if result.is_ok() { Continue(()) } else { Break(()) }
+            if matches!(is_done, Ok(false)) {
+                is_done =
+                    self.add((is_part.then_some(p), option), self.hooks, &mut words, out).map(|()| false);
+            }
+            if matches!(is_done, Ok(false)) { Continue(()) } else { Break(()) }
         });
-        result
+        Ok(!is_done? && is_enough(out).map(|_| true)?)
     }
 
     fn efforts<K: Key>(&self, keys: &[K], efforts: &mut [f32]) {
@@ -224,16 +266,38 @@ impl<R: Ruleset> Packed<R> {
     }
 }
 
-/// The methods that do not depend on the width of the key.
-macro_rules! shared_methods {
-    ($K:ty) => {
+/// The methods of a tree with keys of this type, and with the vector code of this name.
+macro_rules! methods {
+    ($K:ty, $expander:ident) => {
+        fn expand(&self, key: $K, out: &mut Options<$K>) -> Result<()> {
+            self.expand_until(key, out, &mut |_| Ok(false)).map(drop)
+        }
+
+        fn expand_until(&self, key: $K, out: &mut Options<$K>, is_enough: Enough<$K>) -> Result<bool> {
+            match self.expanders.$expander.as_ref().filter(|expander| expander.takes(key)) {
+                Some(expander) => expander.expand(key, self.hooks, self.simd, out, is_enough),
+                None => self.list(&self.position(key), true, out, is_enough),
+            }
+        }
+
+        fn key_bits(&self) -> u32 {
+            self.key_bits.min(<$K>::BITS)
+        }
+
+        fn efforts(&self, keys: &[$K], efforts: &mut [f32]) {
+            match &self.expanders.$expander {
+                Some(expander) => expander.efforts(keys, self.simd, efforts),
+                None => self.efforts(keys, efforts),
+            }
+        }
+
         fn start(&self, reduce: bool, out: &mut Options<$K>) -> Result<()> {
             let hooks = if reduce { self.hooks } else { self.hooks.min(Normalisation::KeepTree) };
-            self.add(std::slice::from_ref(&self.start), hooks, &mut Vec::new(), out)
+            self.add((None, std::slice::from_ref(&self.start)), hooks, &mut Vec::new(), out)
         }
 
         fn first_moves(&self, out: &mut Options<$K>) -> Result<()> {
-            self.list(&self.start, out)
+            self.list(&self.start, false, out, &mut |_| Ok(false)).map(drop)
         }
 
         fn height(&self, key: $K) -> Height {
@@ -255,48 +319,26 @@ macro_rules! shared_methods {
         }
 
         fn import(&self, words: &[u64]) -> Result<$K> {
-            Ok(<$K>::from_bits(match Self::INLINE {
-                true => words.iter().rev().fold(0, |bits, &word| bits << 64 | u128::from(word)),
-                false => self.interner.intern(words)?.into(),
-            }))
+            self.stored(words)?.ok_or_else(no_position)
         }
 
         fn restore(&self, words: &[u64], out: &mut Options<$K>) -> Result<bool> {
             match self.decoder.map(|decode| decode(&self.ruleset, words).ok_or_else(no_position)) {
-                Some(position) => self.add(&[position?], self.hooks, &mut Vec::new(), out),
-                None => out.open(0).and_then(|()| out.add_part(self.import(words)?)),
+                Some(position) => {
+                    self.add((None, &[position?]), self.hooks, &mut Vec::new(), out).map(|()| true)
+                }
+                None => self
+                    .stored(words)?
+                    .map_or(Ok(false), |key| out.open(0).and_then(|()| out.add_part(key)).map(|()| true)),
             }
-            .map(|()| true)
         }
     };
 }
 
 impl<R: Ruleset> GameGraph<u64> for Packed<R> {
-    shared_methods!(u64);
-
-    fn expand(&self, key: u64, out: &mut Options<u64>) -> Result<()> {
-        match &self.expander {
-            Some(expander) => expander.expand(key, self.hooks, self.simd, out),
-            None => self.list(&self.position(key), out),
-        }
-    }
-
-    fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
-        match &self.expander {
-            Some(expander) => expander.efforts(keys, self.simd, efforts),
-            None => self.efforts(keys, efforts),
-        }
-    }
+    methods!(u64, narrow);
 }
 
 impl<R: Ruleset> GameGraph<u128> for Packed<R> {
-    shared_methods!(u128);
-
-    fn expand(&self, key: u128, out: &mut Options<u128>) -> Result<()> {
-        self.list(&self.position(key), out)
-    }
-
-    fn efforts(&self, keys: &[u128], efforts: &mut [f32]) {
-        self.efforts(keys, efforts);
-    }
+    methods!(u128, wide);
 }

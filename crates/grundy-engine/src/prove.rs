@@ -96,7 +96,7 @@ impl<K: Key> Prover<K> {
         budget: &Budget,
     ) -> Result<Self> {
         Ok(Self {
-            search: Search::new(tree.clone(), tuning, budget)?.saved_by(saver),
+            search: Search::new(tree.clone(), tuning, budget)?.saved_by(saver).for_proof(),
             tree,
             proved: HashMap::new(),
             stack: Vec::new(),

@@ -15,6 +15,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use algebra::groups::NumberedGroup;
+pub use boards::cram::{WEIGHTS as CRAM_WEIGHTS, weighted as weighted_cram};
 pub use definitions::definition;
 pub use piles::hypergraph::{Survey, read_edges, survey};
 

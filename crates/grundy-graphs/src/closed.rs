@@ -32,19 +32,79 @@ impl<B: Bits> Closed<B> {
         Graph { order: free.count() as usize, edges: free.members().flat_map(earlier).collect() }.call()
     }
 
+    /// The set and its neighbours.
+    #[inline(always)]
+    fn around(&self, set: B) -> B {
+        let mut around = B::EMPTY;
+        set.for_each(|vertex| around = around | self.sets[vertex as usize]);
+        around
+    }
+
     /// Gives the connected components.
     #[inline]
-    pub fn split(&self, mut free: B, mut part: impl FnMut(B)) {
-        while !free.is_empty() {
-            let (mut found, mut open) = (B::EMPTY, B::only(free.lowest()));
+    pub fn split(&self, free: B, part: impl FnMut(B)) {
+        self.split_from(free, free, part);
+    }
+
+    /// Gives the connected components of what is left of a connected set. Each of them touches what has gone.
+    #[inline]
+    pub fn split_rest(&self, whole: B, rest: B, part: impl FnMut(B)) {
+        let seeds = self.around(whole ^ rest) & rest;
+        self.split_from(rest, if seeds.is_empty() { rest } else { seeds }, part);
+    }
+
+    /// Each component has one of the `seeds`, so a search that has met them all is in the last one.
+    #[inline(always)]
+    fn split_from(&self, mut free: B, mut seeds: B, mut part: impl FnMut(B)) {
+        while !seeds.is_empty() {
+            let (before, mut open) = (free, B::only(seeds.lowest()));
             while !open.is_empty() {
-                (found, free) = (found | open, free & !open);
-                if free.is_empty() {
+                (free, seeds) = (free & !open, seeds & !open);
+                if seeds.is_empty() {
+                    free = B::EMPTY;
                     break;
                 }
-                open = open.members().fold(B::EMPTY, |next, vertex| next | self.sets[vertex as usize]) & free;
+                open = self.around(open) & free;
             }
-            part(found);
+            part(before ^ free);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::{Limits, Words};
+
+    use super::*;
+
+    fn compare<B: Bits>(order: usize, rng: &mut fastrand::Rng) {
+        let edges = (0..rng.usize(order / 2..2 * order)).map(|_| (rng.usize(..order), rng.usize(..order)));
+        let graph = Graph { order, edges: edges.filter(|edge| edge.0 != edge.1).collect() }.neighbours();
+        let closed = Closed::<B>::new(&graph, &Budget::new(Limits::with_memory(1 << 24))).unwrap();
+        let components = |within: B| {
+            let all = graph.components(|v| within.has(v as u32)).into_iter();
+            let mut sets = Vec::from_iter(all.map(|own| B::of(own.vertices.into_iter().map(|v| v as u32))));
+            sets.sort_unstable();
+            sets
+        };
+        for whole in components(B::below(order as u32)) {
+            for rest in whole.members().map(|vertex| closed.after(whole, vertex)) {
+                let mut found = [Vec::new(), Vec::new()];
+                closed.split(rest, |part| found[0].push(part));
+                closed.split_rest(whole, rest, |part| found[1].push(part));
+                found.iter_mut().for_each(|parts| parts.sort_unstable());
+                assert_eq!(found, [components(rest), components(rest)]);
+            }
+        }
+    }
+
+    #[test]
+    fn both_splits_give_the_components() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20 {
+            compare::<u64>(rng.usize(2..=64), &mut rng);
+            compare::<u128>(rng.usize(65..=128), &mut rng);
+            compare::<Words<4>>(rng.usize(129..=200), &mut rng);
         }
     }
 }

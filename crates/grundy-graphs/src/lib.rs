@@ -16,6 +16,7 @@ mod ranges;
 mod read;
 mod sample;
 mod shape;
+mod slides;
 mod symmetry;
 
 pub use canonical::canonical;
@@ -28,4 +29,5 @@ pub use orbits::Orbits;
 pub use ranges::{GENERATORS, generate, graphs_in_file};
 pub use sample::{sample, sample_oriented};
 pub use shape::{Direction, Kind, MAX_EDGES, MAX_VERTICES, Shape};
+pub use slides::Slides;
 pub use symmetry::{automorphisms, involution};

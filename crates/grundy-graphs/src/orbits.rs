@@ -107,6 +107,21 @@ impl<B: Bits> Orbits<B> {
         image
     }
 
+    /// The images under the first `N` automorphisms. The last fills the spare places.
+    #[inline(always)]
+    pub fn images<const N: usize>(&self, set: B) -> [B; N] {
+        let (mut images, starts) =
+            ([B::EMPTY; N], std::array::from_fn::<_, N, _>(|map| map.min(self.count() - 1) * self.rows));
+        self.each_row(set, |row| {
+            (1..N).for_each(|map| images[map] = images[map] | self.images[starts[map] + row])
+        });
+        if self.count == 0 {
+            [set; N]
+        } else {
+            std::array::from_fn(|map| if map == 0 { set } else { images[map] })
+        }
+    }
+
     /// The image of `set` with the least print. If there are several, it is the least of them.
     #[inline]
     pub fn least(&self, set: B) -> B {

@@ -10,8 +10,8 @@ use crate::machine::{Instance, Machine};
 use crate::program::Program;
 use crate::tree::Keys;
 
-/// An instance, the hooks, and the address of the meter that pays.
-type TreeName = (Arc<Instance>, Normalisation, usize);
+/// An instance, the hooks, the normal form if it is for a proof, and the address of the meter that pays.
+type TreeName = (Arc<Instance>, Normalisation, Option<u32>, usize);
 
 pub struct Pool {
     pub program: Arc<Program>,
@@ -30,7 +30,7 @@ impl Pool {
 
     pub fn keys(&self, instance: &Arc<Instance>, hooks: Normalisation, budget: &Budget) -> Arc<Keys> {
         let mut all = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = (instance.clone(), hooks, Arc::as_ptr(budget.meter()).addr());
+        let name = (instance.clone(), hooks, budget.normal_form(), Arc::as_ptr(budget.meter()).addr());
         all.retain(|entry| entry.1.strong_count() > 0);
         let shared = all.iter().filter(|entry| entry.0 == name).find_map(|entry| entry.1.upgrade());
         shared.unwrap_or_else(|| {

@@ -44,8 +44,9 @@ impl DynRuleset for OwnRules {
         {
             return cells::tree(board, &self.game, self.budget.normal_form().is_some(), hooks, simd, budget);
         }
-        let (game, keys, budget) =
-            (self.game.clone(), self.game.file.pool.keys(&self.game.instance, hooks, budget), budget.clone());
+        // A proof has the first normal form of each built-in game that is moved into.
+        let budget = if self.budget.normal_form().is_some() { budget.for_proof(1) } else { budget.clone() };
+        let (game, keys) = (self.game.clone(), self.game.file.pool.keys(&self.game.instance, hooks, &budget));
         Ok(AnyGameGraph::Wide(Box::new(OwnTree { game, hooks, simd, budget, keys, idle: Mutex::default() })))
     }
 
@@ -168,6 +169,17 @@ impl OwnTree {
             guests.trees.push((Arc::new(tree), text.into(), lease));
         }
         Ok(guests.by_text[text])
+    }
+
+    /// The tree and the number of the guest whose call is at the front of these words.
+    fn take_guest(&self, words: &mut &[u64]) -> Result<(Arc<AnyGameGraph>, usize)> {
+        let text = String::from_utf8(take_bytes(words)?).map_err(|_| no_position())?;
+        let game = || {
+            let term = grundy_lang::position(&text, &self.budget)?.0.pop().ok_or_else(no_position)?;
+            (self.game.file.pool.program.registry.build)(&term.call)
+        };
+        let number = self.admit(&mut self.guests(), &text, game)?;
+        Ok((self.guests().trees[number].0.clone(), number))
     }
 
     /// Gives each option that a guest lists, as its nimber and our keys for its parts.
@@ -322,13 +334,7 @@ impl GameGraph<u128> for OwnTree {
         if !bytes.is_empty() {
             return self.key(&bytes);
         }
-        let text = String::from_utf8(take_bytes(&mut words)?).map_err(|_| no_position())?;
-        let game = || {
-            let term = grundy_lang::position(&text, &self.budget)?.0.pop().ok_or_else(no_position)?;
-            (self.game.file.pool.program.registry.build)(&term.call)
-        };
-        let number = self.admit(&mut self.guests(), &text, game)?;
-        let tree = self.guests().trees[number].0.clone();
+        let (tree, number) = self.take_guest(&mut words)?;
         let own = match &*tree {
             AnyGameGraph::Narrow(tree) => tree.import(words)?.into(),
             AnyGameGraph::Wide(tree) => tree.import(words)?,
@@ -340,7 +346,16 @@ impl GameGraph<u128> for OwnTree {
         if cells::is_a_part(words) {
             return Ok(false);
         }
-        out.open(0).and_then(|()| out.add_part(self.import(words)?)).map(|()| true)
+        let Some(mut own) = words.strip_prefix(&[0]) else {
+            return out.open(0).and_then(|()| out.add_part(self.import(words)?)).map(|()| true);
+        };
+        let ((tree, number), mut is_known) = (self.take_guest(&mut own)?, false);
+        let each = |nimber, parts: &[u128]| {
+            is_known = true;
+            out.open(0).and_then(|()| add(out, nimber, parts))
+        };
+        on_either!(tree, tree => self.relay(number, |options| tree.restore(own, options).map(drop), each))?;
+        Ok(is_known)
     }
 
     fn show(&self, key: u128) -> String {

@@ -1,4 +1,4 @@
-//! Cram as a later release might have it, with other search keys. The files of today must serve it as they are.
+//! Cram with several kinds of search keys. The files of one must serve the others as they are.
 
 #[path = "common/memory_log.rs"]
 mod memory_log;
@@ -14,7 +14,7 @@ use grundy_engine::{Engine, Tuning};
 use grundy_workbench::internals;
 use memory_log::{MemoryLog, Records};
 
-/// It has the encoding of the built-in game: a bit for each empty cell, row by row.
+/// It has the encoding of plain Cram: a bit for each empty cell, row by row.
 struct Dominoes {
     rows: i32,
     columns: i32,
@@ -130,6 +130,19 @@ impl Game for Later {
     }
 }
 
+/// The built-in game, searched in its first normal form.
+struct FirstForm(Arc<dyn Game>);
+
+impl Game for FirstForm {
+    fn call(&self) -> Call {
+        self.0.call()
+    }
+
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
+        self.0.rules(&budget.for_proof(1))
+    }
+}
+
 fn today(text: &str) -> Arc<dyn Game> {
     internals::summands(&Position::parse(text).unwrap())[0].game.clone()
 }
@@ -160,7 +173,7 @@ fn saved_facts_serve_a_search_with_other_keys() {
         [(3, 7, Convention::Normal), (4, 6, Convention::Normal), (3, 5, Convention::Misere)]
     {
         let new = later(rows, columns);
-        let (value, _, log) = search(new.today.clone(), convention, Vec::new());
+        let (value, _, log) = search(Arc::new(FirstForm(new.today.clone())), convention, Vec::new());
         let (afresh, nodes, own_log) = search(Arc::new(new.clone()), convention, Vec::new());
         assert_eq!((afresh, search(new.today.clone(), convention, own_log.saved()).0), (value, value));
         assert_eq!(search(Arc::new(new.clone()), convention, log.saved()).1, 0);
@@ -176,14 +189,53 @@ fn saved_facts_serve_a_search_with_other_keys() {
 }
 
 #[test]
-fn a_fact_moves_with_the_nimber_of_a_new_reduction_and_is_counted_if_its_position_splits() {
+fn the_facts_of_plain_cram_serve_the_search_with_loops_and_those_with_loops_mislead_no_other() {
+    for (rows, columns, convention) in
+        [(5, 6, Convention::Normal), (3, 13, Convention::Normal), (3, 7, Convention::Misere)]
+    {
+        let game = today(&format!("cram({rows},{columns})"));
+        let plain: Arc<dyn Game> = Arc::new(FirstForm(game.clone()));
+        let [(value, nodes, own_log), (other, _, log)] =
+            [&game, &plain].map(|game| search(game.clone(), convention, Vec::new()));
+        let mut records = log.saved();
+        records.pop();
+        let (resumed, left, _) = search(game, convention, records);
+        assert_eq!([other, resumed], [value; 2]);
+        assert!(left < nodes, "cram({rows},{columns}): {left} of {nodes} nodes");
+        // A proof reads the checkpoint of the search, in normal play.
+        if convention == Convention::Normal {
+            let mut records = own_log.saved();
+            records.pop();
+            assert_eq!(search(plain, convention, records).0, value);
+        }
+    }
+}
+
+#[test]
+fn a_fact_moves_with_the_nimber_of_a_new_reduction_and_to_the_hardest_part_of_a_new_split() {
     for (rows, columns) in [(1, 5), (1, 12), (2, 6), (3, 5)] {
         let new = later(rows, columns);
         let (value, _, log) =
             search(Arc::new(Later { splits: false, ..new.clone() }), Convention::Normal, Vec::new());
         let (resumed, _, log) = search(Arc::new(new.clone()), Convention::Normal, log.saved());
         assert_eq!([value, resumed], [search(new.today, Convention::Normal, Vec::new()).0; 2]);
-        assert!(log.unused.load(Relaxed) > 0);
+        assert_eq!(log.unused.load(Relaxed), 0);
+    }
+}
+
+#[test]
+fn a_fact_is_dropped_and_counted_if_its_parts_would_cost_more_than_it_did() {
+    let log = search(today("cram(3,7)"), Convention::Normal, Vec::new()).2;
+    let stream = log.saved().into_iter().find(|record| record.0.starts_with("search")).unwrap().0;
+    let twins = (0..5).fold(0u64, |board, row| board | 0b111_1101_1111 << (11 * row));
+    for (log_of_nodes, unused) in [(0, 1), (20, 0)] {
+        // Two equal blocks have the value 0, and so has the whole board.
+        let head = 1 | log_of_nodes << 1 | 1 << 7;
+        let facts = [head, twins, head, (1 << 55) - 1].map(u64::to_le_bytes).concat();
+        let records = vec![(stream.replace("cram(3,7)", "cram(5,11)"), facts)];
+        assert!(stream.contains("cram(3,7)"), "{stream}");
+        let (value, _, log) = search(today("cram(5,11)"), Convention::Normal, records);
+        assert_eq!((value, log.unused.load(Relaxed)), (0, unused));
     }
 }
 

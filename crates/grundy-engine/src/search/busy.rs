@@ -6,10 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use grundy_core::Key;
 
-use super::table::scatter;
 use crate::facts::Want;
 
 const SLOTS: usize = 1 << 12;
+
+#[inline]
+fn scatter<K: Key>(key: K) -> u64 {
+    let bits: u128 = key.into();
+    let mixed = (bits as u64 ^ ((bits >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)) as u128;
+    let product = mixed * 0x9E37_79B9_7F4A_7C15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+}
 
 pub struct Busy(Vec<AtomicU64>);
 

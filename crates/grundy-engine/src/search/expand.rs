@@ -5,8 +5,8 @@ use std::hint::select_unpredictable;
 use grundy_core::{Budget, GameGraph, Key, Lease, Options, Result};
 
 use super::node::{Choice, END};
-use super::table::{Note, Place, Table};
-use crate::facts::{ALL_SMALL, SMALL};
+use super::table::{Note, Table};
+use crate::facts::{ALL_SMALL, Facts, SMALL, Want};
 
 /// One of the easier unsolved parts of an option.
 #[derive(Clone, Copy)]
@@ -35,8 +35,7 @@ const OPEN: u32 = END - 1;
 pub struct Expansion<K> {
     options: Options<K>,
     tallies: Vec<Tally>,
-    /// Where the table would have each part, and then what it has.
-    places: Vec<Place>,
+    /// What the table has of each part.
     found: Vec<Note>,
     /// The parts that are not solved; the option of each and the values that it does not have; their efforts.
     keys: Vec<K>,
@@ -53,7 +52,6 @@ impl<K: Key> Expansion<K> {
         Self {
             options,
             tallies: Vec::new(),
-            places: Vec::new(),
             found: Vec::new(),
             keys: Vec::new(),
             notes: Vec::new(),
@@ -64,33 +62,49 @@ impl<K: Key> Expansion<K> {
         }
     }
 
-    /// Looks every option of `key` up. Gives the small values found, and those that `key` therefore cannot have.
+    /// Looks the options of `key` up, until they answer `want`. Gives the small values found, and those that `key`
+    /// therefore cannot have.
     #[inline]
-    pub fn survey(&mut self, tree: &dyn GameGraph<K>, table: &Table<K>, key: K) -> Result<(u32, u32)> {
-        let Self { options, tallies, places, found, lease, .. } = self;
+    pub fn survey(
+        &mut self,
+        tree: &dyn GameGraph<K>,
+        table: &Table<K>,
+        key: K,
+        want: Want,
+    ) -> Result<(u32, u32)> {
+        let Self { options, tallies, found, lease, .. } = self;
         options.clear();
-        tree.expand(key, options)?;
         tallies.clear();
-        places.clear();
         found.clear();
-        lease.reserve(tallies, options.nimbers().len())?;
-        lease.reserve(places, options.keys().len())?;
-        lease.reserve(found, options.keys().len())?;
-        // Nothing here branches on what the table holds, so its cache misses overlap.
-        places.extend(options.keys().iter().map(|&part| table.prefetch(part)));
-        tallies.extend(options.nimbers().iter().map(|&nimber| Tally { nimber, choice: END }));
-        found.extend(options.keys().iter().zip(places.iter()).map(|(&part, &place)| table.read(place, part)));
-        for ((option, _), note) in options.parts().zip(found.iter()) {
-            let tally = &mut tallies[option];
-            tally.nimber ^= select_unpredictable(note.is_exact(), note.bits(), 0);
-            tally.choice &= select_unpredictable(note.is_exact(), END, OPEN);
+        let mut seen = 0;
+        let mut is_enough = |options: &Options<K>| {
+            let (first_option, first_part) = (tallies.len(), found.len());
+            let (nimbers, parts) = (&options.nimbers()[first_option..], &options.keys()[first_part..]);
+            lease.reserve(tallies, nimbers.len())?;
+            lease.reserve(found, parts.len())?;
+            tallies.extend(nimbers.iter().map(|&nimber| Tally { nimber, choice: END }));
+            found.resize(first_part + parts.len(), Note::NONE);
+            let (tallies, mut notes) = (&mut tallies[..], found[first_part..].iter_mut());
+            table.read_all(
+                parts,
+                &options.owners()[first_part..],
+                #[inline(always)]
+                |note, option| {
+                    let tally = &mut tallies[option as usize];
+                    tally.nimber ^= select_unpredictable(note.is_exact(), note.bits(), 0);
+                    tally.choice &= END - u32::from(!note.is_exact());
+                    notes.next().into_iter().for_each(|slot| *slot = note);
+                },
+            );
+            let values =
+                tallies[first_option..].iter().map(|tally| (tally.choice & 1) << tally.nimber.min(SMALL));
+            seen |= values.fold(0, |all, value| all | value) & ALL_SMALL;
+            Ok(Facts::Not(seen).answers(want))
+        };
+        if !tree.expand_until(key, options, &mut is_enough)? {
+            return Ok((seen, seen));
         }
-        let (mut seen, mut open) = (0, 0);
-        for tally in tallies.iter() {
-            seen |= u32::from(tally.choice == END) << tally.nimber.min(SMALL);
-            open += u32::from(tally.choice != END);
-        }
-        seen &= ALL_SMALL;
+        let open = tallies.iter().filter(|tally| tally.choice == OPEN).count() as u32;
         // A mex is at most the number of distinct values below it.
         let too_large = ALL_SMALL & u32::MAX.unbounded_shl(open + seen.count_ones() + 1);
         Ok((seen, seen | too_large))

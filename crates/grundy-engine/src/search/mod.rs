@@ -43,12 +43,14 @@ pub struct Search<K: Key, S> {
     /// With a checkpoint, that takes those facts.
     saved_facts: Option<Mutex<SavedFacts<K>>>,
     has_resumed: bool,
+    /// A proof has hooks of its own, so it is no news that some saved facts do not serve it.
+    is_for_proof: bool,
     _strategy: PhantomData<fn() -> S>,
 }
 
 impl<K: Key, S: Strategy> Search<K, S> {
     pub fn new(tree: Arc<dyn GameGraph<K>>, tuning: Tuning, budget: &Budget) -> Result<Self> {
-        let table = RwLock::new(Table::new(tuning.table_bytes, budget)?);
+        let table = RwLock::new(Table::new(tree.key_bits(), tuning.table_bytes, budget)?);
         Ok(Self {
             tree,
             table,
@@ -57,6 +59,7 @@ impl<K: Key, S: Strategy> Search<K, S> {
             costly: Mutex::new(Costly::from(u64::MAX)),
             saved_facts: None,
             has_resumed: false,
+            is_for_proof: false,
             _strategy: PhantomData,
         })
     }
@@ -68,6 +71,10 @@ impl<K: Key, S: Strategy> Search<K, S> {
                 .map(|saver| Mutex::new(SavedFacts::new(saver, self.tree.clone(), &self.budget))),
             ..self
         }
+    }
+
+    pub fn for_proof(self) -> Self {
+        Self { is_for_proof: true, ..self }
     }
 
     fn saved_facts(&self) -> Option<MutexGuard<'_, SavedFacts<K>>> {
@@ -147,26 +154,23 @@ impl<K: Key, S: Strategy> Search<K, S> {
         findings
     }
 
-    /// Puts facts from elsewhere into the table. They may be from a search with other hooks. Then a fact is of no use if
-    /// its position now falls into several parts, and is not needed if it now has none.
+    /// Puts facts from elsewhere into the table. They may be from a search with other hooks, so a position may now be a sum.
     fn learn(&self, findings: &Findings) -> Result<()> {
         const AT_ONCE: usize = 32;
         let (mut rest, mut batch) = (findings.iter().peekable(), Vec::new());
         let mut sum = Options::new(&self.budget);
         while rest.peek().is_some() {
-            let table = self.table();
             for (words, facts, nodes) in rest.by_ref().take(AT_ONCE) {
                 sum.clear();
                 let is_known = self.tree.restore(words, &mut sum)?;
-                match *sum.keys() {
-                    [] if is_known => {}
-                    [key] => {
-                        table.prefetch(key);
-                        batch.push((key, facts.beside(sum.nimbers()[0]), nodes));
-                    }
-                    _ => self.budget.log().iter().for_each(|log| log.count_unused(1)),
+                match self.hardest_part(sum.keys(), nodes)? {
+                    Some((key, others)) => batch.push((key, facts.beside(sum.nimbers()[0] ^ others), nodes)),
+                    None if self.is_for_proof || is_known && sum.keys().is_empty() => {}
+                    None => self.budget.log().iter().for_each(|log| log.count_unused(1)),
                 }
             }
+            let table = self.table();
+            batch.iter().for_each(|fact| table.prefetch(fact.0));
             let filled = batch.drain(..).filter(|&(key, facts, nodes)| table.put(key, facts, nodes)).count();
             let crowded = table.add_filled(filled);
             drop(table);
@@ -175,6 +179,29 @@ impl<K: Key, S: Strategy> Search<K, S> {
             }
         }
         Ok(())
+    }
+
+    /// The hardest part of a sum and the nimber of the others, if each of those takes at most about so many nodes.
+    fn hardest_part(&self, parts: &[K], nodes: u64) -> Result<Option<(K, u32)>> {
+        const LEAST_NODES: u64 = 256;
+        if parts.len() < 2 {
+            return Ok(parts.first().map(|&part| (part, 0)));
+        }
+        let (mut efforts, mut others) = (vec![0.0; parts.len()], 0);
+        self.tree.efforts(parts, &mut efforts);
+        let hardest = (0..parts.len()).max_by(|&a, &b| efforts[a].total_cmp(&efforts[b])).expect("a part");
+        for (_, &part) in parts.iter().enumerate().filter(|part| part.0 != hardest) {
+            let mut value = self.table().get(part).value();
+            if value.is_none() {
+                let mut worker = Worker::new(self.tree.clone(), part, Want::VALUE, &self.budget);
+                while value.is_none() && worker.nodes < nodes.max(LEAST_NODES) {
+                    value = self.slice(&mut worker)?.and_then(Facts::value);
+                }
+            }
+            let Some(value) = value else { return Ok(None) };
+            others ^= value;
+        }
+        Ok(Some((parts[hardest], others)))
     }
 }
 

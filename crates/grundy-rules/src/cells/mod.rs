@@ -7,7 +7,6 @@ mod layout;
 mod moves;
 mod node_kayles;
 mod packed;
-mod slides;
 mod symmetry;
 mod tree;
 

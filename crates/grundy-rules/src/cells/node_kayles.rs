@@ -7,14 +7,13 @@
 use std::sync::OnceLock;
 
 use grundy_core::{Bits, Budget, Call, Flow, Result, Ruleset, WithBits, WithStart, with_bits};
-use grundy_graphs::{Closed, Graph, Neighbours, Orbits};
-use hashbrown::HashSet;
+use grundy_graphs::{Closed, Graph, Neighbours, Orbits, Slides};
+use hashbrown::{HashMap, HashSet};
 
 use super::Searchable;
 use super::moves::Moves;
-use super::slides::Slides;
 use super::symmetry::Symmetries;
-use super::tree::{decode, members, words};
+use super::tree::{members, words};
 use crate::symbolic::bdd::Bdds;
 
 pub struct Conflicts {
@@ -64,12 +63,19 @@ impl Conflicts {
         Some(Self { needs, changes, disables, links, is_undirected, symmetries: OnceLock::new() })
     }
 
-    pub fn has_arc(&self, from: usize, to: usize) -> bool {
-        self.disables[from].binary_search(&to).is_ok()
-    }
-
-    pub fn links(&self) -> &Neighbours {
-        &self.links
+    /// Each takes a move to the one whose cells are a fixed number earlier.
+    fn slides<B: Bits>(&self) -> Slides<B> {
+        /// A row of a board is no longer than this.
+        const MAX_DISTANCE: u32 = 64;
+        let by_cells: HashMap<&[u32], usize> = self.changes.iter().map(Vec::as_slice).zip(0..).collect();
+        let image = |cells: &[u32], distance| {
+            let earlier: Vec<u32> =
+                cells.iter().map(|cell| cell.checked_sub(distance)).collect::<Option<_>>()?;
+            by_cells.get(&earlier[..]).copied()
+        };
+        let maps = (1..=MAX_DISTANCE)
+            .map(|distance| self.changes.iter().map(|cells| image(cells, distance)).collect());
+        Slides::among(maps, &self.links, |from, to| self.disables[from].binary_search(&to).is_ok())
     }
 
     fn symmetries(&self) -> Symmetries {
@@ -121,7 +127,7 @@ impl WithBits for Build<'_> {
             links: Closed::new(links, budget)?,
             orbits: Orbits::of(&maps, budget)?,
             mirrors: maps.iter().skip(1).filter_map(mirror).take(if is_for_proof { 0 } else { 4 }).collect(),
-            slides: if is_for_proof { Slides::none(budget) } else { Slides::of(conflicts, budget)? },
+            slides: if is_for_proof { Slides::none() } else { conflicts.slides() },
         };
         let (all, needs, start) = (rules.all, conflicts.needs.clone(), start.to_vec());
         let encode = move |cells: &[bool]| {
@@ -129,7 +135,9 @@ impl WithBits for Build<'_> {
                 |&v: &u32| needs[v as usize].iter().all(|&cell| cells[cell as usize] == start[cell as usize]);
             words(B::of((0..order as u32).filter(is_legal)))
         };
-        let rules = WithStart::new(rules, all).rekeyed(|rules, words| decode(words, rules.all));
+        let rules = WithStart::new(rules, all)
+            .with_key_bits(order as u32)
+            .rekeyed(|rules, words| rules.all.subset(words));
         Ok(Searchable { rules: Box::new(rules), encode: Box::new(encode), members: members::<B> })
     }
 }
@@ -158,6 +166,10 @@ impl<B: Bits> Ruleset for Free<B> {
 
     fn split(&self, free: B, part: &mut impl FnMut(B)) {
         self.links.split(free, part);
+    }
+
+    fn split_option(&self, &whole: &B, free: B, part: &mut impl FnMut(B)) {
+        self.links.split_rest(whole, free, part);
     }
 
     fn canonical(&self, part: B) -> B {

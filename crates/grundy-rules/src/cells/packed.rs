@@ -11,7 +11,7 @@ use grundy_graphs::{Graph, Orbits};
 use super::Searchable;
 use super::moves::{Change, Effect, Moves};
 use super::symmetry::Symmetries;
-use super::tree::{decode, members, words};
+use super::tree::{members, words};
 use crate::symbolic::bdd::{Bdd, Bdds, Diagram, FALSE};
 
 /// The steps in which symmetries are checked, and the size of the graph in which they are sought.
@@ -207,7 +207,7 @@ impl WithBits for Build<'_> {
         };
         let rules = WithStart::new(rules, position(start));
         let rules =
-            rules.rekeyed(|rules, words| decode(words, B::below(rules.order << u32::from(rules.splits))));
+            rules.rekeyed(|rules, words| B::below(rules.order << u32::from(rules.splits)).subset(words));
         Ok(Searchable {
             rules: Box::new(rules),
             encode: Box::new(move |cells| words(position(cells))),

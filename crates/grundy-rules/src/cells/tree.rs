@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyGameGraph, Bits, Budget, GameGraph, Height, Key, Normalisation, Options, Result, Simd, no_position,
+    AnyGameGraph, Bits, Budget, Enough, GameGraph, Height, Key, Normalisation, Options, Result, Simd,
+    no_position,
 };
 
 use super::{Board, Encoder, Searchable, Structure};
@@ -24,15 +25,8 @@ pub fn words<B: Bits>(set: B) -> Vec<u64> {
     words
 }
 
-/// The set with these words, if it lies within `all`.
-pub fn decode<B: Bits>(given: &[u64], all: B) -> Option<B> {
-    let mut rest = given.iter().copied();
-    Some(B::unpack(&mut || rest.next().unwrap_or(0)))
-        .filter(|&set| (set & !all).is_empty() && words(set) == given)
-}
-
 pub fn members<B: Bits>(words: &[u64]) -> Vec<u32> {
-    decode(words, !B::EMPTY).into_iter().flat_map(B::members).collect()
+    (!B::EMPTY).subset(words).into_iter().flat_map(B::members).collect()
 }
 
 pub fn tree(
@@ -112,6 +106,14 @@ impl<K: Key> GameGraph<K> for Tree<K> {
 
     fn expand(&self, key: K, out: &mut Options<K>) -> Result<()> {
         self.parts.expand(key, out)
+    }
+
+    fn expand_until(&self, key: K, out: &mut Options<K>, is_enough: Enough<K>) -> Result<bool> {
+        self.parts.expand_until(key, out, is_enough)
+    }
+
+    fn key_bits(&self) -> u32 {
+        self.parts.key_bits()
     }
 
     fn efforts(&self, keys: &[K], efforts: &mut [f32]) {

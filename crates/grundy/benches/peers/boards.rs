@@ -28,6 +28,33 @@ pub fn other_boards(runs: usize) {
     compare_boards("Cram on other boards", &[("4", "9"), ("5", "7"), ("3", "17")], runs);
 }
 
+/// A board of 5 x 8 whose last row goes on to this length, so that its frame is far larger than it is.
+fn with_a_tail(length: usize) -> String {
+    let row = format!("{}{}/", ".".repeat(8), "#".repeat(length - 8));
+    format!("cram(\"{}{}\")", row.repeat(4), ".".repeat(length))
+}
+
+pub fn wide(runs: usize) {
+    heading(
+        "Positions of one word and of two",
+        &["position", "bits", "nodes", "time", "memory", "time of a node"],
+    );
+    let line_graph = |sides| format!("node_kayles(line_graph(grid({sides})))");
+    for pair in
+        [[(with_a_tail(12), 60), (with_a_tail(13), 65)], [(line_graph("4,9"), 59), (line_graph("3,15"), 72)]]
+    {
+        let both = side_by_side(pair.each_ref().map(|(position, _)| grundy(position, &ONE_THREAD)), runs);
+        for ((position, bits), run) in pair.iter().zip(both.map(|run| run.expect("the program"))) {
+            let nodes = run.number_after("nodes");
+            println!(
+                "| `{position}` | {bits} | {nodes} | {} | {:.2} µs |",
+                run.cells(),
+                1e6 * run.seconds / nodes as f64
+            );
+        }
+    }
+}
+
 pub fn small_table(runs: usize) {
     heading(
         "Cram 5x8: our table holds 1% of the nodes, and that of igsolve is 1 GB",

@@ -21,6 +21,20 @@ pub fn graphs(runs: usize) {
     }
 }
 
+/// The baseline is there after `cargo build --release --example strips`.
+pub fn strips(runs: usize) {
+    let program = std::path::Path::new(env!("CARGO_BIN_EXE_grundy")).with_file_name("examples/strips");
+    peer_heading("Node Kayles on long strips", "strips");
+    for (graph, family, n) in [
+        ("petersen(35,2)", "petersen", "35"),
+        ("petersen(39,2)", "petersen", "39"),
+        ("grid(3,31)", "grid", "31"),
+        ("grid(3,37)", "grid", "37"),
+    ] {
+        compare(&format!("node_kayles({graph})"), vec![&program.to_string_lossy(), family, n], "value", runs);
+    }
+}
+
 /// A seeded digraph with `degree` arcs out of each vertex, some of them repeats. Of these, `percent` in a hundred
 /// get an opposite arc.
 fn sparse_digraph(order: u32, degree: usize, percent: u32) -> String {

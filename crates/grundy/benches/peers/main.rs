@@ -30,6 +30,8 @@ const SECTIONS: &[Section] = &[
     ("growth", heaps::growth),
     ("misere", heaps::misere),
     ("graphs", graphs::graphs),
+    ("strips", graphs::strips),
+    ("wide", boards::wide),
     ("kernels", graphs::kernels),
     ("draws", graphs::draws),
     ("groups", algebra::groups),

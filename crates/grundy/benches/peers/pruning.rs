@@ -9,7 +9,7 @@ use crate::run::heading;
 
 const PATIENCE: Duration = Duration::from_secs(6);
 
-/// A bucket of the table, and the keys of one word that it holds.
+/// A bucket of the table, and a middling number of entries for it. It holds 3, 5 or 8, by the length of the keys.
 const BUCKET: (usize, usize) = (64, 5);
 
 struct Search {

@@ -1,84 +1,125 @@
-//! One cache line of the shared table: whole keys, then 32-bit halves. Half 0 is a version and half `i + 1` is the note of slot `i`.
+//! One cache line of the shared table. A slot holds a note, and enough of a key to tell it from all others of this bucket.
 //!
 //! ```text
-//! one-word keys   k0 k1 k2 k3 k4 | version n0 n1 n2 n3 n4
-//! two-word keys   k0    k1    k2    | version n0 n1 n2
-//! a note          bit 31: exact; bits 26 to 30: log2 of the nodes spent; below: the value, or those ruled out
+//! 8 slots   w0 w1 w2 w3 w4 w5 w6 w7
+//! 5 slots   w0 w1 w2 w3 w4    | version h0 h1 h2 h3 h4
+//! 3 slots   w0 w1 w2 x0 x1 x2 | version h0 h1 h2
+//! a slot    the word w has the note in its low bits; the half word h and the word x have the low bits of the key
+//! a note    bits 0 to 4: log2 of the nodes spent; bit 5: exact; above: the value, or those ruled out
 //! ```
 //!
-//! A writer makes the version odd, writes, and makes it even again. Nobody waits: a reader that sees the version
-//! odd or changed has missed, and a writer that cannot get in drops its note. An empty slot has the note 0.
+//! A slot of one word is read and written whole. For longer ones a writer makes the version odd, writes, and makes it even
+//! again. Nobody waits: a reader that sees the version odd or changed has missed, and a writer that cannot get in drops
+//! its note. An empty slot has the word 0, and slots are filled in order.
 //!
 //! The atomics come from the module above, so that the model checker can run this file with its own.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-
-use grundy_core::Key;
 
 use super::{AtomicU64, fence};
 
 pub type Bucket = [AtomicU64; 8];
 
-pub const EXACT: u32 = 1 << 31;
-pub const COST: u32 = 0x1F << 26;
+pub const COST: u32 = 0x1F;
+pub const EXACT: u32 = 0x20;
 
-pub const fn slots<K: Key>() -> usize {
-    if K::WORDS == 1 { 5 } else { 3 }
+/// The bits of a slot beyond its first word, in a bucket of so many.
+pub const fn plain_bits(slots: usize) -> u32 {
+    match slots {
+        8 => 0,
+        5 => 32,
+        _ => 96,
+    }
 }
 
 /// The word that holds the version.
-const fn head<K: Key>() -> usize {
-    slots::<K>() * K::WORDS
+const fn head(slots: usize) -> usize {
+    if slots == 5 { 5 } else { 6 }
 }
 
-#[inline]
-pub fn key_at<K: Key>(bucket: &Bucket, slot: usize) -> K {
-    let word = |i: usize| u128::from(bucket[slot * K::WORDS + i].load(Relaxed)) << (64 * i);
-    K::from_bits((0..K::WORDS).fold(0, |bits, i| bits | word(i)))
+/// The word that holds a slot's half word, and the offset in it.
+const fn half_place(slots: usize, slot: usize) -> (usize, usize) {
+    (head(slots) + slot.div_ceil(2), 32 * ((slot + 1) % 2))
 }
 
-/// The word that holds a slot's note, and the note's offset in it.
-#[inline]
-fn note_place<K: Key>(slot: usize) -> (usize, usize) {
-    (head::<K>() + slot.div_ceil(2), 32 * ((slot + 1) % 2))
+/// The contents of a slot.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub word: u64,
+    pub half: u32,
+    pub extra: u64,
 }
 
-#[inline]
-pub fn note_at<K: Key>(bucket: &Bucket, slot: usize) -> u32 {
-    let (word, offset) = note_place::<K>(slot);
-    (bucket[word].load(Relaxed) >> offset) as u32
+impl Entry {
+    #[inline(always)]
+    pub fn with_low_bits<const SLOTS: usize>(word: u64, key: u128) -> Self {
+        Self {
+            word,
+            half: if SLOTS < 8 { key as u32 } else { 0 },
+            extra: if SLOTS == 3 { (key >> 32) as u64 } else { 0 },
+        }
+    }
+
+    #[inline(always)]
+    pub fn at<const SLOTS: usize>(bucket: &Bucket, slot: usize) -> Self {
+        let (word, offset) = half_place(SLOTS, slot);
+        Self {
+            word: bucket[slot % 8].load(Relaxed),
+            half: if SLOTS < 8 { (bucket[word % 8].load(Relaxed) >> offset) as u32 } else { 0 },
+            extra: if SLOTS == 3 { bucket[(3 + slot) % 8].load(Relaxed) } else { 0 },
+        }
+    }
+
+    /// Its note if it is for the key of `sought`, and otherwise a number that is too large for a note.
+    #[inline(always)]
+    fn against(self, sought: Self) -> u64 {
+        self.word ^ sought.word
+            | u64::from(self.half ^ sought.half | u32::from(self.extra != sought.extra)) << 32
+    }
+}
+
+/// The first slot whose word is that of `sought` but for the note, or else the last.
+#[inline(always)]
+fn likely_slot<const SLOTS: usize>(bucket: &Bucket, sought: Entry, note_mask: u64) -> usize {
+    let mut found = SLOTS - 1;
+    for slot in (0..SLOTS - 1).rev() {
+        found = select_unpredictable(bucket[slot].load(Relaxed) ^ sought.word <= note_mask, slot, found);
+    }
+    found
 }
 
 /// The note of a key, or 0.
-#[inline]
-pub fn read<K: Key>(bucket: &Bucket, key: K) -> u32 {
-    let version = bucket[head::<K>()].load(Acquire) as u32;
-    let mut note = 0;
-    for slot in 0..slots::<K>() {
-        note |=
-            std::hint::select_unpredictable(key_at::<K>(bucket, slot) == key, note_at::<K>(bucket, slot), 0);
-    }
+#[inline(always)]
+pub fn read<const SLOTS: usize>(bucket: &Bucket, sought: Entry, note_mask: u64) -> u32 {
+    let version = |order| if SLOTS < 8 { bucket[head(SLOTS)].load(order) as u32 } else { 0 };
+    let before = version(Acquire);
+    let note = Entry::at::<SLOTS>(bucket, likely_slot::<SLOTS>(bucket, sought, note_mask)).against(sought);
     fence(Acquire);
-    if version & 1 != 0 || bucket[head::<K>()].load(Relaxed) as u32 != version { 0 } else { note }
+    let note = note | u64::from(version(Relaxed) ^ before & !1) << 32;
+    select_unpredictable(note <= note_mask, note as u32, 0)
 }
 
 /// Adds a note to that of a key. Says whether that filled an empty slot.
-#[inline]
-pub fn write<K: Key>(bucket: &Bucket, key: K, mut note: u32) -> bool {
-    let first = bucket[head::<K>()].load(Relaxed);
-    if first & 1 != 0 || bucket[head::<K>()].compare_exchange(first, first | 1, Acquire, Relaxed).is_err() {
-        return false;
+#[inline(always)]
+pub fn write<const SLOTS: usize>(bucket: &Bucket, new: Entry, note_mask: u64, mut note: u32) -> bool {
+    if SLOTS < 8 {
+        let first = bucket[head(SLOTS)].load(Relaxed);
+        if first & 1 != 0 || bucket[head(SLOTS)].compare_exchange(first, first | 1, Acquire, Relaxed).is_err()
+        {
+            return false;
+        }
+        fence(Release);
     }
-    fence(Release);
-    // The key's own slot, or else an empty one, or else the cheapest.
-    let rank = |&slot: &usize| match note_at::<K>(bucket, slot) {
-        0 => 1,
-        _ if key_at::<K>(bucket, slot) == key => 0,
-        note => 2 + (note & COST),
-    };
-    let slot = (0..slots::<K>()).min_by_key(rank).expect("a slot");
-    let old = note_at::<K>(bucket, slot);
-    if key_at::<K>(bucket, slot) == key {
+    // The slot with the same word, or else an empty one, or else the cheapest.
+    let mut best = u32::MAX;
+    for (slot, word) in bucket[..SLOTS].iter().enumerate() {
+        let word = word.load(Relaxed);
+        let worth = select_unpredictable(word == 0, 1, 2 + (word as u32 & COST));
+        best = best.min(select_unpredictable(word ^ new.word <= note_mask, 0, worth << 3) | slot as u32);
+    }
+    let (slot, entry) = (best as usize % 8, Entry::at::<SLOTS>(bucket, best as usize % 8));
+    if let Some(old) = Some(entry.against(new)).filter(|&old| old <= note_mask).map(|old| old as u32) {
         let facts = match (old & EXACT, note & EXACT) {
             (0, 0) => old | note,
             (0, _) => note,
@@ -86,12 +127,16 @@ pub fn write<K: Key>(bucket: &Bucket, key: K, mut note: u32) -> bool {
         };
         note = facts & !COST | (old & COST).max(note & COST);
     }
-    for i in 0..K::WORDS {
-        bucket[slot * K::WORDS + i].store((key.into() >> (64 * i)) as u64, Relaxed);
+    bucket[slot].store(new.word | u64::from(note), Relaxed);
+    if SLOTS == 3 {
+        bucket[3 + slot].store(new.extra, Relaxed);
     }
-    let (word, offset) = note_place::<K>(slot);
-    bucket[word].store(bucket[word].load(Relaxed) ^ u64::from(old ^ note) << offset, Relaxed);
-    let first = bucket[head::<K>()].load(Relaxed);
-    bucket[head::<K>()].store(first >> 32 << 32 | u64::from((first as u32).wrapping_add(1)), Release);
-    old == 0
+    if SLOTS < 8 {
+        let (word, offset) = half_place(SLOTS, slot);
+        let others = bucket[word].load(Relaxed) & !(u64::from(u32::MAX) << offset);
+        bucket[word].store(others | u64::from(new.half) << offset, Relaxed);
+        let first = bucket[head(SLOTS)].load(Relaxed);
+        bucket[head(SLOTS)].store(first >> 32 << 32 | u64::from((first as u32).wrapping_add(1)), Release);
+    }
+    entry.word == 0
 }

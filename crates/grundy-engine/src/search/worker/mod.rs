@@ -185,7 +185,7 @@ impl<K: Key, S: Strategy> Worker<K, S> {
             return Ok(());
         };
         self.nodes += 1;
-        let (seen, excluded) = self.expansion.survey(&*self.tree, table, key)?;
+        let (seen, excluded) = self.expansion.survey(&*self.tree, table, key, Want(want.0 & !known))?;
         let excluded = excluded | known;
         if Facts::Not(excluded).answers(want) {
             self.filled += u64::from(table.put(key, Facts::Not(excluded), 1));

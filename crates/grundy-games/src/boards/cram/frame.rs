@@ -25,6 +25,7 @@ pub struct Frame<B> {
 
 impl<B: Bits> Frame<B> {
     pub fn new(rows: u32, columns: u32) -> Self {
+        assert!(rows <= columns, "the rows run along the longer side");
         let first_column = B::of((0..rows).map(|row| row * columns));
         // To reverse a run of rows, exchange its halves and then reverse both.
         let (mut flip, mut runs, mut length) = (Vec::new(), vec![0], rows);
@@ -68,6 +69,12 @@ impl<B: Bits> Frame<B> {
         cells.raised(1) & P::from(self.not_first_column)
     }
 
+    /// The cells whose neighbour to the right, to the left, below and above is in `cells`. Some may lie below the board.
+    #[inline(always)]
+    pub fn neighbours<P: Plane + From<B>>(&self, cells: P) -> [P; 4] {
+        [self.left_of(cells), self.right_of(cells), cells.lowered(self.columns), cells.raised(self.columns)]
+    }
+
     /// The cells with a neighbour in `cells`. Some may lie below the board.
     #[inline(always)]
     pub fn beside<P: Plane + From<B>>(&self, cells: P) -> P {
@@ -83,12 +90,7 @@ impl<B: Bits> Frame<B> {
     /// The cells with just one neighbour.
     #[inline(always)]
     pub fn leaves<P: Plane + From<B>>(&self, cells: P) -> P {
-        let (a, b, c, d) = (
-            self.left_of(cells),
-            self.right_of(cells),
-            cells.lowered(self.columns),
-            cells.raised(self.columns),
-        );
+        let [a, b, c, d] = self.neighbours(cells);
         cells & (a ^ b ^ c ^ d) & !(a & b | c & d)
     }
 
@@ -112,32 +114,51 @@ impl<B: Bits> Frame<B> {
     /// A set whose lowest member is the first column that `cells` reach, and whose first row holds all of them.
     #[inline(always)]
     pub fn shadow<P: Plane>(&self, mut cells: P) -> P {
-        let mut rows = 1;
-        while rows < self.rows {
-            cells = cells | cells.lowered(rows * self.columns);
-            rows *= 2;
+        // There are no more rows than columns, so the number of steps is known when this is compiled.
+        for step in 0..const { B::WIDTH.isqrt().next_power_of_two().ilog2() } {
+            cells = cells | cells.lowered(self.columns << step);
         }
         cells
     }
 
     #[inline(always)]
-    fn swapped<P: Plane + From<B>>(mut cells: P, swaps: &[Swap<B>]) -> P {
+    fn swapped<P: Plane + From<B>, const N: usize>(mut sets: [P; N], swaps: &[Swap<B>]) -> [P; N] {
         for swap in swaps {
-            let differ = (cells.lowered(swap.distance) ^ cells) & P::from(swap.mask);
-            cells = cells ^ differ ^ differ.raised(swap.distance);
+            for cells in &mut sets {
+                let differ = (cells.lowered(swap.distance) ^ *cells) & P::from(swap.mask);
+                *cells = *cells ^ differ ^ differ.raised(swap.distance);
+            }
         }
-        cells
+        sets
     }
 
     /// The board with its rows in reverse order.
+    pub fn flipped(&self, cells: B) -> B {
+        self.all_flipped([cells])[0]
+    }
+
     #[inline(always)]
-    pub fn flipped<P: Plane + From<B>>(&self, cells: P) -> P {
-        Self::swapped(cells, &self.flip)
+    pub fn all_flipped<P: Plane + From<B>, const N: usize>(&self, sets: [P; N]) -> [P; N] {
+        Self::swapped(sets, &self.flip)
     }
 
     /// A square board with its rows and columns exchanged.
     #[inline(always)]
     pub fn transposed<P: Plane + From<B>>(&self, cells: P) -> P {
-        Self::swapped(cells, &self.transpose)
+        Self::swapped([cells], &self.transpose)[0]
+    }
+
+    /// The board after a half turn.
+    pub fn turned(&self, cells: B) -> B {
+        cells.reversed().lowered(B::WIDTH - self.rows * self.columns)
+    }
+
+    /// For a region that a half turn maps to itself: whether no move overlaps its own image.
+    #[inline]
+    pub fn has_hollow_centre(&self, region: B) -> bool {
+        let (columns, first, last) = (self.columns, region.lowest(), region.highest());
+        // The half turn exchanges the first cell and the last, so these are twice the centre's row and column.
+        let (row, column) = (first / columns + last / columns, first % columns + last % columns);
+        row % 2 == 1 && column % 2 == 1 || !region.has(row / 2 * columns + column / 2)
     }
 }

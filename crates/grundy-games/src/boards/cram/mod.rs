@@ -8,6 +8,8 @@ mod dominoes;
 mod effort;
 mod expander;
 mod frame;
+mod loops;
+mod rules;
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
@@ -21,6 +23,7 @@ use num_integer::Integer;
 use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
 use self::board::{Board, Cell, MAX_CELLS};
+pub use self::effort::{WEIGHTS, Weights};
 use crate::heaps::rows::DAWSONS_KAYLES;
 
 pub const SPEC: Spec = Spec {
@@ -70,6 +73,11 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
         Some(board) => Arc::new(Cram::new(board, false)),
         None => Arc::new(Undrawn(rows, columns)),
     })
+}
+
+/// The game on a drawn board, whose search is ordered by other weights. It is for fitting them.
+pub fn weighted(drawing: &str, weights: Weights) -> Result<Arc<dyn Game>> {
+    Ok(Arc::new(Cram { weights, ..Cram::new(Board::parse(drawing)?, true) }))
 }
 
 fn drawable(rows: &BigUint, columns: &BigUint) -> Option<Board> {
@@ -136,12 +144,21 @@ pub struct Cram {
     drawn: bool,
     is_region: bool,
     wording: Option<Wording>,
+    weights: Weights,
 }
 
 impl Cram {
     fn new(board: Board, drawn: bool) -> Self {
         let board = Arc::new(board);
-        Self { whole: board.clone(), part: board, corner: (0, 0), drawn, is_region: false, wording: None }
+        Self {
+            whole: board.clone(),
+            part: board,
+            corner: (0, 0),
+            drawn,
+            is_region: false,
+            wording: None,
+            weights: WEIGHTS,
+        }
     }
 
     /// A board with some cells filled, unless it is too large to draw. `word` words its moves.
@@ -157,7 +174,7 @@ impl Cram {
 
     /// The dominoes that fit, in the order of the first moves of its rules.
     pub fn dominoes(&self) -> Vec<[Cell; 2]> {
-        dominoes::in_order(&self.part)
+        rules::in_order(&self.part)
     }
 
     fn play(&self, domino: [Cell; 2]) -> Move {
@@ -199,9 +216,9 @@ impl Game for Cram {
         }
     }
 
-    fn rules(&self, _: &Budget) -> Result<Box<dyn DynRuleset>> {
+    fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
         let game = self.clone();
-        dominoes::rules(&self.part, Box::new(move |domino| game.play(domino)))
+        rules::rules(&self.part, self.weights, Box::new(move |domino| game.play(domino)), budget)
     }
 
     fn theorem(&self, convention: Convention) -> Option<Finding> {

@@ -64,6 +64,11 @@ impl Lanes for Four {
         fn minus(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
         fn times(self, other: Self) -> Self { Self(_mm256_mul_epu32(self.0, other.0)) }
         fn lowered_each(self, by: Self) -> Self { Self(_mm256_srlv_epi64(self.0, by.0)) }
+        fn raised_each(self, by: Self) -> Self { Self(_mm256_sllv_epi64(self.0, by.0)) }
+        fn least(self, other: Self) -> Self { Self(_mm256_min_epi32(self.0, other.0)) }
+        fn select(self, chosen: Self, other: Self) -> Self { Self(_mm256_blendv_epi8(other.0, chosen.0, self.0)) }
+        fn extract(word: u64, mask: u64) -> u64 { _pext_u64(word, mask) }
+        fn deposit(word: u64, mask: u64) -> u64 { _pdep_u64(word, mask) }
         fn equal(self, other: Self) -> Self { Self(_mm256_cmpeq_epi64(self.0, other.0)) }
         fn lanes_set(self) -> u32 { _mm256_movemask_pd(_mm256_castsi256_pd(self.0)) as u32 }
         fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) != 0 }
@@ -74,10 +79,10 @@ impl Lanes for Four {
 
         fn count(self) -> Self { Self(_mm256_sad_epu8(self.count_of_each_byte().0, _mm256_setzero_si256())) }
 
-        fn least(self, other: Self) -> Self {
+        fn less(self, other: Self) -> Self {
             // The comparison is signed, so the top bits are flipped for it.
             let top = Self::from(1 << 63);
-            Self(_mm256_blendv_epi8(self.0, other.0, _mm256_cmpgt_epi64((self ^ top).0, (other ^ top).0)))
+            Self(_mm256_cmpgt_epi64((other ^ top).0, (self ^ top).0))
         }
     }
 

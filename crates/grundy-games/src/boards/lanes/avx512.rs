@@ -49,7 +49,11 @@ impl Lanes for Eight {
         fn minus(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
         fn times(self, other: Self) -> Self { Self(_mm512_mul_epu32(self.0, other.0)) }
         fn lowered_each(self, by: Self) -> Self { Self(_mm512_srlv_epi64(self.0, by.0)) }
-        fn least(self, other: Self) -> Self { Self(_mm512_min_epu64(self.0, other.0)) }
+        fn least(self, other: Self) -> Self { Self(_mm512_min_epi32(self.0, other.0)) }
+        fn less(self, other: Self) -> Self { Self(_mm512_maskz_set1_epi64(_mm512_cmplt_epu64_mask(self.0, other.0), -1)) }
+        fn raised_each(self, by: Self) -> Self { Self(_mm512_sllv_epi64(self.0, by.0)) }
+        fn extract(word: u64, mask: u64) -> u64 { _pext_u64(word, mask) }
+        fn deposit(word: u64, mask: u64) -> u64 { _pdep_u64(word, mask) }
         fn equal(self, other: Self) -> Self { Self(_mm512_maskz_set1_epi64(_mm512_cmpeq_epi64_mask(self.0, other.0), -1)) }
         fn lanes_set(self) -> u32 { _mm512_test_epi64_mask(self.0, self.0).into() }
         fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }

@@ -3,7 +3,7 @@
 
 #![allow(unsafe_code, reason = "vector code runs only once the processor is known to have it")]
 
-use grundy_core::Plane;
+use grundy_core::{Bits, Plane};
 
 /// Methods of a vector that are made of intrinsics.
 #[cfg(target_arch = "x86_64")]
@@ -43,8 +43,11 @@ macro_rules! operators {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod boards;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
+
+pub use self::boards::{Boards, InLanes};
 
 /// No vector has more lanes.
 pub const MAX_LANES: usize = 8;
@@ -57,13 +60,18 @@ pub trait Lanes: Plane + From<u64> {
     fn store(self, words: &mut [u64]);
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
-    /// The product of lanes that are below 2^32.
+    /// The product of the low halves.
     fn times(self, other: Self) -> Self;
     /// Each lane shifted down by its own amount, to 0 if that is 64 or more.
     fn lowered_each(self, by: Self) -> Self;
+    /// The same, shifted up.
+    fn raised_each(self, by: Self) -> Self;
     fn count(self) -> Self;
     fn reversed(self) -> Self;
+    /// The lesser of the low halves, as signed numbers. The high halves mean nothing.
     fn least(self, other: Self) -> Self;
+    /// The mask of the lanes that are less.
+    fn less(self, other: Self) -> Self;
     /// The mask of the lanes that are equal.
     fn equal(self, other: Self) -> Self;
     /// Bit `i` says whether lane `i` of this mask is set.
@@ -71,6 +79,17 @@ pub trait Lanes: Plane + From<u64> {
     fn is_zero(self) -> bool;
     /// The lanes in this set, in order, and then any words.
     fn gathered(self, lanes: u32) -> Self;
+
+    /// The bits of `word` at the members of `mask`, moved down next to each other.
+    fn extract(word: u64, mask: u64) -> u64;
+    /// The reverse: the low bits of `word`, spread over the members of `mask`.
+    fn deposit(word: u64, mask: u64) -> u64;
+
+    /// The lanes of `chosen` where this mask is set, and elsewhere those of `other`.
+    #[inline(always)]
+    fn select(self, chosen: Self, other: Self) -> Self {
+        other ^ (chosen ^ other) & self
+    }
 
     /// The index of each lane's lowest bit, or 64.
     #[inline(always)]
@@ -104,7 +123,7 @@ impl Lanes for u64 {
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
-        self * other
+        (self as u32 as u64) * (other as u32 as u64)
     }
 
     #[inline(always)]
@@ -124,7 +143,27 @@ impl Lanes for u64 {
 
     #[inline(always)]
     fn least(self, other: Self) -> Self {
-        self.min(other)
+        (self as i32).min(other as i32) as u32 as u64
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> Self {
+        u64::from(self < other).wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn raised_each(self, by: Self) -> Self {
+        if by < 64 { self << by } else { 0 }
+    }
+
+    #[inline(always)]
+    fn extract(word: u64, mask: u64) -> u64 {
+        (word & mask).members().fold(0, |bits, member| bits | 1 << (mask & ((1 << member) - 1)).count_ones())
+    }
+
+    #[inline(always)]
+    fn deposit(word: u64, mask: u64) -> u64 {
+        mask.members().zip(0..).fold(0, |bits, (member, rank)| bits | (word >> rank & 1) << member)
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use super::listed::Pick;
 use crate::graphs::alike::Canonicaliser;
 
 struct Free<B> {
+    all: B,
     graph: Closed<B>,
     alike: Canonicaliser<B>,
 }
@@ -74,14 +75,17 @@ pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn 
 
         fn with<B: Bits>(self) -> Self::Output {
             let Build(graph, budget, pick) = self;
-            let (rules, all) = (
-                Free { graph: Closed::new(graph, budget)?, alike: Canonicaliser::new(graph, budget) },
-                B::below(graph.order() as u32),
-            );
+            let (all, alike) = (B::below(graph.order() as u32), Canonicaliser::new(graph, budget));
+            let rules = WithStart::new(Free { all, graph: Closed::new(graph, budget)?, alike }, all);
             let narrate = move |_, left: &[B]| {
                 pick((all ^ left[0]).lowest() as usize, (all ^ left[0]).highest() as usize)
             };
-            Ok(Box::new(WithStart::new(rules, all).narrated(narrate)))
+            Ok(Box::new(
+                rules
+                    .with_key_bits(all.count())
+                    .rekeyed(|rules, words| rules.all.subset(words))
+                    .narrated(narrate),
+            ))
         }
     }
 

@@ -13,6 +13,7 @@ pub fn left_by(graph: &Neighbours, picked: usize) -> Vec<usize> {
 }
 
 struct Free<B> {
+    all: B,
     graph: Closed<B>,
     alike: Canonicaliser<B>,
 }
@@ -30,6 +31,10 @@ impl<B: Bits> Ruleset for Free<B> {
 
     fn split(&self, free: B, part: &mut impl FnMut(B)) {
         self.graph.split(free, part);
+    }
+
+    fn split_option(&self, &whole: &B, free: B, part: &mut impl FnMut(B)) {
+        self.graph.split_rest(whole, free, part);
     }
 
     fn canonical(&self, part: B) -> B {
@@ -59,9 +64,11 @@ pub fn rules(graph: &Neighbours, budget: &Budget, pick: Pick) -> Result<Box<dyn 
 
         fn with<B: Bits>(self) -> Self::Output {
             let Build(graph, budget, pick) = self;
-            let rules = Free { graph: Closed::new(graph, budget)?, alike: Canonicaliser::new(graph, budget) };
+            let (order, alike) = (graph.order() as u32, Canonicaliser::new(graph, budget));
+            let rules = Free { all: B::below(order), graph: Closed::new(graph, budget)?, alike };
+            let rules = WithStart::new(rules, B::below(order)).with_key_bits(order);
             Ok(Box::new(
-                WithStart::new(rules, B::below(graph.order() as u32)).narrated(move |index, _| pick(index)),
+                rules.rekeyed(|rules, words| rules.all.subset(words)).narrated(move |index, _| pick(index)),
             ))
         }
     }
