@@ -33,7 +33,7 @@ pub struct Orbits<B> {
 
 /// The vectors in a row of prints. Only a few lengths are compiled.
 fn vectors(count: usize) -> usize {
-    if count <= 8 { 1 } else { count.div_ceil(32) * 4 }
+    if count <= 8 { 1 } else { count.div_ceil(16) * 2 }
 }
 
 impl<B: Bits> Orbits<B> {
@@ -128,9 +128,13 @@ impl<B: Bits> Orbits<B> {
         match vectors(self.count) {
             _ if self.count == 0 => set,
             1 => self.least_in::<1>(set),
+            2 => self.least_in::<2>(set),
             4 => self.least_in::<4>(set),
+            6 => self.least_in::<6>(set),
             8 => self.least_in::<8>(set),
+            10 => self.least_in::<10>(set),
             12 => self.least_in::<12>(set),
+            14 => self.least_in::<14>(set),
             _ => self.least_in::<16>(set),
         }
     }
@@ -141,18 +145,16 @@ impl<B: Bits> Orbits<B> {
             let row = table[row].as_flattened();
             prints.as_flattened_mut().iter_mut().zip(row).for_each(|(print, more)| *print ^= more);
         });
-        let least = prints.as_flattened().iter().fold(i16::MAX, |least, &print| least.min(print));
-        let mut best = !B::EMPTY;
-        for (vector, prints) in prints.iter().enumerate() {
-            // A lane is 16 bits of this mask, which the compiler makes with one comparison.
-            let ties = prints.map(|print| -i16::from(print == least));
-            let ties = (0..8).fold(0u128, |mask, lane| mask | u128::from(ties[lane] as u16) << (16 * lane));
-            let maps = (ties & (u128::MAX / 0xFFFF)).members().map(|bit| 8 * vector + bit as usize / 16);
-            best = maps
-                .take_while(|&map| map < self.count)
-                .fold(best, |best, map| best.min(self.image(set, map)));
+        let prints = prints.as_flattened();
+        let least = prints.iter().fold(i16::MAX, |least, &print| least.min(print));
+        // This loop has no branch, so it becomes vector code. Most sets have one such image.
+        let (mut first, mut last, count) = (i16::MAX, 0, self.count as i16);
+        for (&print, map) in prints.iter().zip(0i16..) {
+            let is_least = -i16::from((print == least) & (map < count));
+            (first, last) = (first.min(map | !is_least & i16::MAX), last.max(map & is_least));
         }
-        best
+        let later = (first as usize + 1..=last as usize).filter(|&map| prints[map] == least);
+        later.fold(self.image(set, first as usize), |best, map| best.min(self.image(set, map)))
     }
 }
 

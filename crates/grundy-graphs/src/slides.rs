@@ -4,8 +4,12 @@
 //! lack of one, so any part within that set is isomorphic to its image.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use grundy_core::Bits;
+use foldhash::fast::FixedState;
+use grundy_core::{Bits, Budget, Lease};
 
 use crate::{Neighbours, Orbits};
 
@@ -13,6 +17,7 @@ const MAX_DIRECTIONS: usize = 3;
 const MAX_ORDER: usize = 512;
 const MAX_STEPS: usize = 64;
 const MAX_SHIFTS: usize = 16;
+const RECENT: usize = 1 << 14;
 
 /// With more symmetries, to slide each image of a part costs more than it saves.
 const MAX_IMAGES: usize = 8;
@@ -90,18 +95,32 @@ fn spread(graph: &Neighbours, from: usize, to: usize) -> PartialMap {
     map
 }
 
+/// A number for this thread that others of its team seldom have. The first thread stays, and its helpers come and go.
+fn thread_below(threads: usize) -> usize {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    thread_local!(static NUMBER: usize = COUNT.fetch_add(1, Relaxed));
+    match NUMBER.with(|&number| number) {
+        number if number == 0 || threads < 2 => 0,
+        number => 1 + number % (threads - 1),
+    }
+}
+
 /// Some slides of one graph, each with its powers.
 pub struct Slides<B> {
     /// For each direction, the slides by 1, 2, ... steps. Each takes fewer vertices than the last.
     directions: Vec<Vec<Slide<B>>>,
     /// For each direction, the vertices that one step takes, and those that it gives.
     rooms: Vec<B>,
+    /// Some parts that can slide, each with the one that stands for it. Small parts are met again and again.
+    /// Threads that shared these would take each other's cache lines, so there is a run for each.
+    recent: Vec<Mutex<(B, B)>>,
+    _lease: Option<Lease>,
 }
 
 impl<B: Bits> Slides<B> {
     /// No slide.
     pub fn none() -> Self {
-        Self { directions: Vec::new(), rooms: Vec::new() }
+        Self { directions: Vec::new(), rooms: Vec::new(), recent: Vec::new(), _lease: None }
     }
 
     /// The largest few of these maps that can be mended into slides of a digraph. `links` are its arcs without their directions.
@@ -109,6 +128,7 @@ impl<B: Bits> Slides<B> {
         maps: impl Iterator<Item = PartialMap>,
         links: &Neighbours,
         has_arc: impl Fn(usize, usize) -> bool,
+        budget: &Budget,
     ) -> Self {
         let maps =
             maps.take_while(|_| links.order() <= MAX_ORDER).filter_map(|map| mended(map, links, &has_arc));
@@ -129,11 +149,19 @@ impl<B: Bits> Slides<B> {
                 break;
             }
         }
+        let bytes = budget.threads() * RECENT * size_of::<Mutex<(B, B)>>();
+        if !found.rooms.is_empty()
+            && bytes < budget.room() / 32
+            && let Ok(lease) = budget.lease(bytes)
+        {
+            found.recent.resize_with(budget.threads() * RECENT, || Mutex::new((B::EMPTY, B::EMPTY)));
+            found._lease = Some(lease);
+        }
         found
     }
 
     /// Those that take a vertex near the centre of a graph to one near it.
-    pub fn of(graph: &Neighbours) -> Self {
+    pub fn of(graph: &Neighbours, budget: &Budget) -> Self {
         let reach =
             |&v: &usize| graph.distances(v).into_iter().fold(0, |sum: usize, far| sum.saturating_add(far));
         let Some(centre) = (0..graph.order()).take_while(|_| graph.order() <= MAX_ORDER).min_by_key(reach)
@@ -142,7 +170,7 @@ impl<B: Bits> Slides<B> {
         };
         let distances = graph.distances(centre);
         let near = (0..centre).rev().filter(|&v| distances[v] <= 2).take(24);
-        Self::among(near.map(|v| spread(graph, centre, v)), graph, |u, v| graph.adjacent(u, v))
+        Self::among(near.map(|v| spread(graph, centre, v)), graph, |u, v| graph.adjacent(u, v), budget)
     }
 
     #[inline(always)]
@@ -159,12 +187,24 @@ impl<B: Bits> Slides<B> {
         part
     }
 
-    /// A part that is isomorphic to this one, and that most of its shifts and images share.
+    /// A part that is isomorphic to this one, and that most of its shifts and images share. The orbits are the same each time.
     #[inline]
     pub fn least(&self, part: B, orbits: &Orbits<B>) -> B {
         if orbits.count() > MAX_IMAGES || self.rooms.iter().all(|&room| !(part & !room).is_empty()) {
             return orbits.least(part);
         }
+        let place = RECENT * thread_below(self.recent.len() / RECENT)
+            + FixedState::default().hash_one(part) as usize % RECENT;
+        let Some(Ok(mut entry)) = self.recent.get(place).map(Mutex::try_lock) else {
+            return self.least_slid(part, orbits);
+        };
+        if entry.0 != part {
+            *entry = (part, self.least_slid(part, orbits));
+        }
+        entry.1
+    }
+
+    fn least_slid(&self, part: B, orbits: &Orbits<B>) -> B {
         let least = |images: &[B]| {
             images[..orbits.count()].iter().fold(!B::EMPTY, |least, &image| least.min(self.slid(image)))
         };
@@ -180,7 +220,7 @@ impl<B: Bits> Slides<B> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use grundy_core::{Budget, Limits};
+    use grundy_core::Limits;
 
     use super::*;
     use crate::{Graph, canonical};
@@ -201,8 +241,9 @@ mod tests {
     }
 
     fn least_of(graph: &Neighbours) -> impl Fn(u128) -> u128 + use<> {
-        let orbits = Orbits::new(graph, &vec![0; graph.order()], &Budget::new(Limits::with_memory(1 << 26)));
-        let slides = Slides::of(graph);
+        let budget = Budget::new(Limits::with_memory(1 << 26));
+        let (orbits, slides) =
+            (Orbits::new(graph, &vec![0; graph.order()], &budget), Slides::of(graph, &budget));
         move |set| slides.least(set, &orbits)
     }
 

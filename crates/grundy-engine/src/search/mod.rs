@@ -36,6 +36,7 @@ pub struct Search<K: Key, S> {
     tree: Arc<dyn GameGraph<K>>,
     /// Threads hold the lock for reading, a slice of work at a time. It is only taken for writing to grow.
     table: RwLock<Table<K>>,
+    growing: Mutex<()>,
     budget: Budget,
     tuning: Tuning,
     /// What it has found that is worth keeping elsewhere.
@@ -54,6 +55,7 @@ impl<K: Key, S: Strategy> Search<K, S> {
         Ok(Self {
             tree,
             table,
+            growing: Mutex::new(()),
             budget: budget.clone(),
             tuning,
             costly: Mutex::new(Costly::from(u64::MAX)),
@@ -139,10 +141,13 @@ impl<K: Key, S: Strategy> Search<K, S> {
         Ok(answer)
     }
 
+    /// Only the first thread to get here waits to write. A later one that did would starve while the others read.
     fn grow(&self) -> Result<()> {
-        let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-        // Another thread may have got here first.
-        if table.add_filled(0) { table.grow(&self.budget) } else { Ok(()) }
+        let _turn = self.growing.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.table().add_filled(0) {
+            return Ok(());
+        }
+        self.table.write().unwrap_or_else(PoisonError::into_inner).grow(&self.budget)
     }
 
     /// Gives up the costly facts that it holds.

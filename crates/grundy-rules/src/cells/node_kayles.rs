@@ -64,7 +64,7 @@ impl Conflicts {
     }
 
     /// Each takes a move to the one whose cells are a fixed number earlier.
-    fn slides<B: Bits>(&self) -> Slides<B> {
+    fn slides<B: Bits>(&self, budget: &Budget) -> Slides<B> {
         /// A row of a board is no longer than this.
         const MAX_DISTANCE: u32 = 64;
         let by_cells: HashMap<&[u32], usize> = self.changes.iter().map(Vec::as_slice).zip(0..).collect();
@@ -75,7 +75,7 @@ impl Conflicts {
         };
         let maps = (1..=MAX_DISTANCE)
             .map(|distance| self.changes.iter().map(|cells| image(cells, distance)).collect());
-        Slides::among(maps, &self.links, |from, to| self.disables[from].binary_search(&to).is_ok())
+        Slides::among(maps, &self.links, |from, to| self.disables[from].binary_search(&to).is_ok(), budget)
     }
 
     fn symmetries(&self) -> Symmetries {
@@ -127,7 +127,7 @@ impl WithBits for Build<'_> {
             links: Closed::new(links, budget)?,
             orbits: Orbits::of(&maps, budget)?,
             mirrors: maps.iter().skip(1).filter_map(mirror).take(if is_for_proof { 0 } else { 4 }).collect(),
-            slides: if is_for_proof { Slides::none() } else { conflicts.slides() },
+            slides: if is_for_proof { Slides::none() } else { conflicts.slides(budget) },
         };
         let (all, needs, start) = (rules.all, conflicts.needs.clone(), start.to_vec());
         let encode = move |cells: &[bool]| {

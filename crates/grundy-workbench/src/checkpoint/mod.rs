@@ -109,7 +109,7 @@ pub fn around(
     drop(saving);
     if file.unused() > 0 {
         listener.note(format_args!(
-            "{} of the facts in {path:?} are of no use to this release, which takes their positions apart",
+            "{} of the facts in {path:?} are of no use to this release, which searches in another way",
             grouped(file.unused())
         ));
     }

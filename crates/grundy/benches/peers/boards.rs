@@ -28,11 +28,8 @@ pub fn other_boards(runs: usize) {
     compare_boards("Cram on other boards", &[("4", "9"), ("5", "7"), ("3", "17")], runs);
 }
 
-/// A board of 5 x 8 whose last row goes on to this length, so that its frame is far larger than it is.
-fn with_a_tail(length: usize) -> String {
-    let row = format!("{}{}/", ".".repeat(8), "#".repeat(length - 8));
-    format!("cram(\"{}{}\")", row.repeat(4), ".".repeat(length))
-}
+/// A board of 5 x 8 with a tail. Its frame is that of 5 x 13, and its search is about as long as that of 5 x 9.
+const WITH_A_TAIL: &str = "cram(\"........#####/........#####/........#####/........#####/.............\")";
 
 pub fn wide(runs: usize) {
     heading(
@@ -40,9 +37,10 @@ pub fn wide(runs: usize) {
         &["position", "bits", "nodes", "time", "memory", "time of a node"],
     );
     let line_graph = |sides| format!("node_kayles(line_graph(grid({sides})))");
-    for pair in
-        [[(with_a_tail(12), 60), (with_a_tail(13), 65)], [(line_graph("4,9"), 59), (line_graph("3,15"), 72)]]
-    {
+    for pair in [
+        [("cram(5,9)".into(), 45), (WITH_A_TAIL.into(), 65)],
+        [(line_graph("4,9"), 59), (line_graph("3,15"), 72)],
+    ] {
         let both = side_by_side(pair.each_ref().map(|(position, _)| grundy(position, &ONE_THREAD)), runs);
         for ((position, bits), run) in pair.iter().zip(both.map(|run| run.expect("the program"))) {
             let nodes = run.number_after("nodes");
@@ -65,7 +63,7 @@ pub fn small_table(runs: usize) {
     let whole = run(&ours("1G", "couples")).expect("the program");
     let (value, most) = (whole.number_after(VALUE), whole.number_after("nodes") / 100);
     let (prunings, methods) = (["couples", "candidates"], ["lvb", "br", "br-asp-set"]);
-    let [couples, candidates] = prunings.map(|pruning| ours("120K", pruning));
+    let [couples, candidates] = prunings.map(|pruning| ours("100K", pruning));
     let [lvb, br, set] =
         methods.map(|method| [&IGSOLVE[..], &["-m", method, "cram", "-r", "5", "-c", "8"]].concat());
     let mut all =

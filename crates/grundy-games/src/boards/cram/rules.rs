@@ -38,7 +38,8 @@ pub fn rules(board: &Board, weights: Weights, play: Play, budget: &Budget) -> Re
     let play = Box::new(move |first, second| play([cell(first), cell(second)]));
     let (size, sides) = (rows * columns, (rows as u32, columns as u32));
     let plain = with_bits(size, "cells", Plain { sides, cells: &cells, weights, play })?;
-    // A region with no room for loops in its key has no vector code, so most regions must have room.
+    // A key has 128 - size bits for loops, and a region with more cells than that gets no vector code. Nearly all the work is
+    // in regions with under 3/5 of the cells of the start, so those must have room.
     if budget.normal_form().is_some() || 5 * size + 3 * cells.len() > 5 * 128 {
         return Ok(plain);
     }

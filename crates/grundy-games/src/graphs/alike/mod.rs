@@ -52,7 +52,11 @@ impl<B: Bits> Canonicaliser<B> {
             let is_uniform = orbits.count() >= order && (0..order).all(|v| graph[v].len() == graph[0].len());
             let by_shape = is_searched && order > 64 && size <= 4 * order && !is_uniform;
             let registry = by_shape.then(|| Box::new(Registry::new(graph, budget)));
-            Way::Symmetry(orbits, if has_slides { Slides::of(graph) } else { Slides::none() }, registry)
+            Way::Symmetry(
+                orbits,
+                if has_slides { Slides::of(graph, budget) } else { Slides::none() },
+                registry,
+            )
         }
     }
 
