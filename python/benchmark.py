@@ -1,6 +1,6 @@
 """Times the installed package beside the program, and two workers beside one.
 
-    python python/benchmark.py [--runs N] [calls] [tables] [cluster]
+    python python/benchmark.py [--runs N] [calls] [tables] [cluster] [relay]
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import time
 import timeit
 from collections.abc import Callable
+from unittest import mock
 
 import grundy
 from grundy import cram, kayles, nim, wythoff
@@ -64,7 +65,8 @@ def cluster(runs: int) -> None:
     petersen = "node_kayles(petersen(n,k))"
     works: list[tuple[str, Callable[..., object]]] = [
         ("`cram(5,9)`", lambda **on: grundy.solve(cram(5, 9), moves="none", memory="1G", **on).value),
-        ("`cram(4,11)`", lambda **on: grundy.solve(cram(4, 11), moves="none", memory="1G", **on).value),
+        ("`cram(3,17)`", lambda **on: grundy.solve(cram(3, 17), moves="none", memory="1G", **on).value),
+        ("`sprouts(28)`, outcome", lambda **on: grundy.solve(grundy.sprouts(28), outcome=True, moves="none", memory="1G", **on).outcome),
         ("`arc_kayles(G)`, `G=graphs(9)`, misère", lambda **on: grundy.table(grundy.arc_kayles, G="graphs(9)", misere=True, **on).tolist()),
         ("`node_kayles(petersen(n,k))`, `n=5..24`", lambda **on: grundy.table(petersen, n="5..24", k="1..(n-1)//2", **on).tolist()),
     ]
@@ -82,8 +84,27 @@ def cluster(runs: int) -> None:
         print(f"| {name} | {best[0]:.2f} s | {best[1]:.2f} s | {best[2]:.2f} s | {best[1] / best[2]:.2f} |", flush=True)
 
 
+def relay(runs: int) -> None:
+    """The driver's own processor time. One worker hears no facts, so the rest of the time with two is for the bytes."""
+    heading("workers", "jobs", "bytes sent", "the driver's time", "for a job")
+    for workers in (1, 2) * runs:
+        with Cluster("local", workers) as fresh:
+            carrier, start = fresh._carrier, time.process_time()
+            sizes: list[int] = []
+
+            def send(worker: int, message: bytes, send: Callable[[int, bytes], None] = carrier.send, sizes: list[int] = sizes) -> None:
+                sizes.append(len(message))
+                send(worker, message)
+
+            with mock.patch.object(carrier, "send", send):
+                grundy.solve(cram(3, 17), moves="none", memory="1G", cluster=fresh)
+            seconds = time.process_time() - start
+        grundy.clear_cache()
+        print(f"| {workers} | {len(sizes)} | {sum(sizes)} | {seconds:.2f} s | {1000 * seconds / len(sizes):.2f} ms |", flush=True)
+
+
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (calls, tables, cluster)}
+    sections = {section.__name__: section for section in (calls, tables, cluster, relay)}
     parser = argparse.ArgumentParser()
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))

@@ -19,9 +19,9 @@ def treat_sigterm_as_ctrl_c() -> None:
 def main() -> int:
     with ExitStack() as stack:
 
-        def connect(address: str, workers: int | None) -> object:
+        def connect(address: str, workers: int | None, worker_threads: int | None) -> object:
             treat_sigterm_as_ctrl_c()
-            cluster = stack.enter_context(Cluster(address, workers))
+            cluster = stack.enter_context(Cluster(address, workers, worker_threads))
             treat_sigterm_as_ctrl_c()
             return cluster._carrier
 

@@ -54,6 +54,7 @@ __all__ = [
     "sequential_coloring",
     "hackenbush",
     "token",
+    "sprouts",
     "abelian_group",
     "group_game",
     "subgroup_game",
@@ -683,6 +684,18 @@ def token(D: Any, v: Any) -> Position:
     Written as token(D,v).
 
     Example: token(digraph(5,[(1,0),(2,0),(2,1),(3,1),(3,3),(4,0),(4,4)]),4)
+    """
+
+def sprouts(n: SupportsIndex) -> Position:
+    """Join two spots by a curve, and put a new spot on it.
+
+    There are n spots in the plane. A move draws a curve from a spot to another or to itself, meeting nothing on
+    the way, and puts a new spot on it. No spot may have more than three ends of curves. A later position is a
+    string in Lemoine and Viennot's notation. Its regions, and the corners of each boundary, are counted from 1.
+
+    Written as sprouts(n) or sprouts("0*2.AB|1AB").
+
+    Example: sprouts(7)
     """
 
 def abelian_group(*orders: SupportsIndex) -> Position:

@@ -26,7 +26,7 @@ TICK = 0.02
 # A rule that is deep in a library's own code cannot be stopped, so it is left behind after this long.
 GRACE = 0.5
 # These keywords say how a request is run. Any other is a field of the request.
-SETTINGS = {"threads", "memory", "timeout", "stats", "progress", "rules", "loopy", "checkpoint", "cluster", "workers"}
+SETTINGS = {"threads", "memory", "timeout", "stats", "progress", "rules", "loopy", "checkpoint", "cluster", "workers", "worker_threads"}
 
 
 class Budget(TypedDict, total=False):
@@ -49,6 +49,7 @@ class Saved(Options, total=False):
 class Spread(Saved, total=False):
     cluster: "str | Cluster | None"
     workers: int | None
+    worker_threads: int | None
 
 
 class Ran(NamedTuple):
@@ -194,9 +195,9 @@ def settings(given: Mapping[str, Any], rules: Sequence[_native.Rules], uses_cpyt
     if "cluster" in given:
         from .cluster import _reach
 
-        carrier = _reach(given["cluster"], given.get("workers"))._carrier
-    elif "workers" in given:
-        raise InputError("workers= needs cluster=")
+        carrier = _reach(given["cluster"], given.get("workers"), given.get("worker_threads"))._carrier
+    elif sizes := sorted(given.keys() & {"workers", "worker_threads"}):
+        raise InputError(f"{sizes[0]}= needs cluster=")
     return {**budget, "rules": rules, "loopy": "loopy" in given, "checkpoint": given.get("checkpoint"), "cluster": carrier}
 
 

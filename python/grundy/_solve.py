@@ -26,7 +26,7 @@ KEEPING = threading.Lock()
 
 class Asking(Spread, total=False):
     method: Literal["auto", "search", "plain"]
-    pruning: Literal["auto", "couples", "candidates"]
+    pruning: Literal["auto", "couples", "candidates", "proof-numbers"]
     genus: bool
     remoteness: bool
     conjectures: bool

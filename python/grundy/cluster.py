@@ -22,20 +22,21 @@ __all__ = ["Cluster"]
 PATIENCE, PATIENCE_FOR_THE_REST = 120, 20
 # For each worker, so many lost ones are replaced. A job that kills its worker would otherwise go round for ever.
 LIVES = 3
+MAX_WORKERS, MAX_THREADS = 2**16, 1024
 
 
 class _Actor:
-    def start(self, cores: dict[str, int]) -> int:
+    def start(self, threads: int, cores: dict[str, int]) -> int:
         import ray
 
-        self.worker = _native.Worker(cores.get(ray.get_runtime_context().get_node_id(), 1))
+        self.worker = _native.Worker(threads, cores.get(ray.get_runtime_context().get_node_id(), 1) // threads)
         return os.getpid()
 
     def answer(self, message: bytes) -> bytes:
         return self.worker.answer(message)
 
 
-def _start_ray(address: str, workers: int | None) -> Any:
+def _start_ray(address: str, cores: int | None) -> Any:
     from unittest import mock
 
     os.environ.setdefault("RAY_AUTH_MODE", "token")
@@ -57,13 +58,22 @@ def _start_ray(address: str, workers: int | None) -> Any:
             # Ray's API server is not needed, and would ask the network which cloud it is in.
             with mock.patch.dict(os.environ, loopback), mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False):
                 with mock.patch.object(node.Node, "start_api_server"):
-                    ray.init("local", num_cpus=workers, include_dashboard=False, object_store_memory=256 << 20, _node_ip_address="127.0.0.1", **quiet)
+                    ray.init("local", num_cpus=cores, include_dashboard=False, object_store_memory=256 << 20, _node_ip_address="127.0.0.1", **quiet)
         else:
             ray.init(address, **quiet)
     except Exception as error:
         raise InputError(f"cannot reach the cluster {address!r}: {error}") from error
     _Carrier.address = address
     return ray
+
+
+def _threads(cores: list[int], workers: int | None, threads: int | None) -> list[int]:
+    """The threads of each worker, largest first, on machines with so many cores."""
+    if workers:
+        return [threads or 1] * workers
+    if threads:
+        return [threads] * max(sum(own // threads for own in cores), 1)
+    return sorted((min(own, MAX_THREADS) for own in cores if own), reverse=True) or [1]
 
 
 class _Carrier:
@@ -73,15 +83,17 @@ class _Carrier:
     address: str | None = None
     users = 0
 
-    def __init__(self, address: str, workers: int | None) -> None:
-        self.ray = _start_ray(address, workers)
+    def __init__(self, address: str, workers: int | None, threads: int | None) -> None:
+        self.ray = _start_ray(address, workers and workers * (threads or 1))
         _Carrier.users += 1
         self.cores = Counter({node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in self.ray.nodes() if node["Alive"]})
-        self.size = workers or max(self.cores.total(), 1)
+        # The threads of each worker that is yet to be started, and of each that has been.
+        self.wanted = _threads(list(self.cores.values()), workers, threads)
+        self.threads: dict[int, int] = {}
         # A Ray that was started here serves nobody else, so its workers reserve no core, and none can starve another.
-        is_own = _Carrier.address == "local"
-        self.cores = Counter(dict.fromkeys(self.cores, max(self.size, self.cores.total()))) if is_own else self.cores
-        self.kind = self.ray.remote(num_cpus=0 if is_own else 1)(_Actor)
+        self.is_own = _Carrier.address == "local"
+        self.cores = Counter(dict.fromkeys(self.cores, max(sum(self.wanted), self.cores.total()))) if self.is_own else self.cores
+        self.kind = self.ray.remote(_Actor)
         self.actors: dict[int, Any] = {}
         # The process of each worker that has started, and the reply that each owes.
         self.processes: dict[int, int] = {}
@@ -90,17 +102,18 @@ class _Carrier:
 
     def muster(self) -> None:
         """Replaces the workers that were lost, and waits for them."""
-        self.lives, start = LIVES * self.size, time.monotonic()
-        while len(self.actors) < self.size:
+        self.lives, start = LIVES * (len(self.actors) + len(self.wanted)), time.monotonic()
+        while self.wanted:
             self.hire()
         while len(self.processes) < len(self.actors) and time.monotonic() - start < (PATIENCE_FOR_THE_REST if self.processes else PATIENCE):
             self.receive(0.1)
         if not self.processes:
-            raise BudgetError("no worker of the cluster has started; each needs a free core, and the same release of grundy")
+            raise BudgetError("no worker of the cluster has started; each needs a free core for each thread, and the same release of grundy")
 
     def hire(self) -> None:
-        actor = self.actors[self.hired] = self.kind.remote()
-        self.owed[self.hired] = actor.start.remote(dict(self.cores))
+        threads = self.threads[self.hired] = self.wanted.pop(0)
+        actor = self.actors[self.hired] = self.kind.options(num_cpus=0 if self.is_own else threads).remote()
+        self.owed[self.hired] = actor.start.remote(threads, dict(self.cores))
         self.hired += 1
 
     def workers(self) -> list[int]:
@@ -120,6 +133,7 @@ class _Carrier:
         except self.ray.exceptions.RayError:
             self.ray.kill(self.actors.pop(worker))
             self.processes.pop(worker, None)
+            self.wanted.append(self.threads.pop(worker))
             if self.lives:
                 self.lives -= 1
                 self.hire()
@@ -139,20 +153,22 @@ class _Carrier:
 
 
 class Cluster:
-    """Workers of one thread each, which keep their tables from one question to the next. It serves one question at a time.
+    """Workers that keep their tables from one question to the next. It serves one question at a time.
 
-    address:  that of a Ray cluster, "auto" for the one that this machine is part of, or "local" to start one on loopback
-    workers:  how many; by default, one for each core
+    address:         that of a Ray cluster, "auto" for the one that this machine is part of, or "local" to start one on loopback
+    workers:         how many; by default one for each machine, or as many as fit if their threads are given
+    worker_threads:  the threads of each; by default all the cores of its machine, or one if the workers are given
     """
 
-    def __init__(self, address: str = "local", workers: int | None = None) -> None:
-        if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 2**16):
-            raise InputError("workers= is a number from 1 to 65536")
+    def __init__(self, address: str = "local", workers: int | None = None, worker_threads: int | None = None) -> None:
+        for name, given, most in [("workers", workers, MAX_WORKERS), ("worker_threads", worker_threads, MAX_THREADS)]:
+            if given is not None and not (isinstance(given, int) and 1 <= given <= most):
+                raise InputError(f"{name}= is a number from 1 to {most}")
         # The workers that were kept for an address hold the cores that these need.
         while _BY_ADDRESS:
             _BY_ADDRESS.pop().close()
-        self._address, self._asked = address, workers
-        self._open: _Carrier | None = _Carrier(address, workers)
+        self._address, self._asked = address, (workers, worker_threads)
+        self._open: _Carrier | None = _Carrier(address, workers, worker_threads)
         _OPEN.append(self)
         atexit.register(self.close)
         try:
@@ -196,14 +212,14 @@ _OPEN: list[Cluster] = []
 _BY_ADDRESS: list[Cluster] = []
 
 
-def _reach(cluster: str | Cluster, workers: int | None) -> Cluster:
+def _reach(cluster: str | Cluster, workers: int | None, threads: int | None) -> Cluster:
     """An address stands for a cluster that is open there. If there is none, one is opened, and kept until another is."""
     if isinstance(cluster, Cluster):
         return cluster
     if not isinstance(cluster, str):
         raise InputError('cluster= takes a Cluster, or an address such as "local"')
     for known in _OPEN:
-        if known._address == cluster and (workers == known._asked or workers is None and known not in _BY_ADDRESS):
+        if known._address == cluster and ((workers, threads) == known._asked or not (workers or threads) and known not in _BY_ADDRESS):
             return known
-    _BY_ADDRESS.append(opened := Cluster(cluster, workers))
+    _BY_ADDRESS.append(opened := Cluster(cluster, workers, threads))
     return opened

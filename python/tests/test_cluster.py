@@ -1,6 +1,8 @@
+import contextlib
 import ipaddress
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -174,6 +176,42 @@ def test_sigterm_stops_the_program_as_ctrl_c_does(asked, tmp_path):
             child.kill()
     assert (child.returncode, err) == (130, "error: interrupted\n") and "outcome   unknown" in out
     assert helpers and all(helper.status() == psutil.STATUS_ZOMBIE for helper in psutil.wait_procs(helpers, timeout=60)[1])
+
+
+@pytest.mark.parametrize(
+    "asked, bytes_saved",
+    [(["solve", "sprouts(14)", "--outcome", "--moves=none"], 400_000), (["table", "node_kayles(petersen(n,k))", "n=16..21", "k=2..7", "--format=csv"], 2000)],
+    ids=["a search", "a table"],
+)
+def test_a_killed_driver_goes_on_from_its_checkpoint(asked, bytes_saved, tmp_path, program):
+    saved = tmp_path / "saved"
+    options = ["--cluster=local", "--workers=2", f"--checkpoint={saved}", "--stats"]
+    with subprocess.Popen([sys.executable, "-m", "grundy", *asked, *options], stdout=subprocess.DEVNULL) as child:
+        while child.poll() is None and not (saved.exists() and saved.stat().st_size > bytes_saved):
+            time.sleep(0.02)
+        for process in [child, *psutil.Process(child.pid).children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+    assert child.returncode == -signal.SIGKILL
+    resumed, again, alone = program(*asked, *options), program(*asked, *options), program(*asked, "--stats")
+    assert resumed.stdout == again.stdout == alone.stdout
+    nodes = [int(re.search(r"nodes (\d+)", ran.stderr)[1]) for ran in (again, alone)]
+    assert 20 * nodes[0] < nodes[1]
+
+
+@pytest.mark.parametrize(
+    "workers, threads, expected", [(None, None, [8, 4]), (3, None, [1, 1, 1]), (None, 3, [3, 3, 3]), (None, 9, [9]), (2, 4, [4, 4])]
+)
+def test_the_sizes_of_workers(workers, threads, expected):
+    assert grundy.cluster._threads([4, 0, 8], workers, threads) == expected
+
+
+def test_workers_with_several_threads(cluster):
+    with Cluster("local", workers=2, worker_threads=2) as other:
+        assert solve(grundy.sprouts(11), cluster=other, outcome=True).outcome == "N"
+        assert table(grundy.node_kayles, G="trees(11)", cluster=other).tolist() == table(grundy.node_kayles, G="trees(11)").tolist()
+    with pytest.raises(InputError, match="worker_threads= needs cluster="):
+        solve(cram(3, 3), worker_threads=2)
 
 
 def test_a_client_address(cluster, program, monkeypatch):

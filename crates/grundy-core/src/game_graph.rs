@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::{Budget, Error, Options, Result, Simd, Sink, Theorem};
+use crate::{Budget, Error, Interner, Options, Result, Simd, Sink, Theorem};
 
 /// A position packed one to one. The solvers are compiled once for each width.
 pub trait Key: Copy + Debug + Default + Ord + Hash + Send + Sync + Into<u128> + 'static {
@@ -79,6 +79,22 @@ pub trait GameGraph<K: Key>: Send + Sync {
     /// No key has more bits. A table needs less room for shorter keys.
     fn key_bits(&self) -> u32 {
         64 * K::WORDS as u32
+    }
+
+    /// Lists the interners that hold its long positions. A search may [evict](Interner::evict) from them whatever it has not kept.
+    fn interners<'a>(&'a self, _all: &mut Vec<&'a Interner>) {}
+
+    /// [Keeps](Interner::keep) all that `key` stands for. Gives the bytes that this adds, or nothing if it has been evicted.
+    fn keep(&self, _key: K) -> Option<usize> {
+        Some(0)
+    }
+
+    /// Keeps the positions that it needs itself.
+    fn keep_own(&self) {}
+
+    /// Whether `key` is a number in an interner, and not the position itself.
+    fn is_numbered(&self, _key: K) -> bool {
+        false
     }
 
     /// A guess at the cost of solving each key.
@@ -163,6 +179,11 @@ pub trait DynRuleset: Send + Sync {
     /// A theorem that its hooks rest on, which a search then cites.
     fn theorem(&self) -> Option<&'static Theorem> {
         None
+    }
+
+    /// Whether options that look alike can differ so much in cost that a depth-first search is lost in the wrong one.
+    fn needs_best_first(&self) -> bool {
+        false
     }
 }
 

@@ -10,8 +10,10 @@ mod bits;
 mod budget;
 mod call;
 mod dense_index;
+mod effort;
 mod error;
 mod files;
+mod forms;
 mod game;
 mod game_graph;
 mod heap;
@@ -37,8 +39,10 @@ pub use bits::{Bits, MAX_BITS, Plane, WithBits, Words, with_bits};
 pub use budget::{Budget, Interrupt, Lease, Limits, Meter, REFUSED, show_bytes};
 pub use call::{Arg, Call, Data, Stream, Sum, Term, brief};
 pub use dense_index::{Coordinates, DenseIndex, Diagonal, Line, Lines, PairRules, Pairs, Ranked};
+pub use effort::Effort;
 pub use error::{Error, ErrorKind, Result, Span};
 pub use files::{Contents, Draft, Files, MAX_FILE_BYTES};
+pub use forms::{Form, Forms, trim};
 pub use game::{
     Constructor, Constructors, Fact, Finding, Game, Goal, Move, ProofStatus, Random, Sink, Spec, TameKind,
     Theorem,
@@ -60,6 +64,6 @@ pub use saving::{Log, Saver, Tape, fingerprint};
 pub use simd::Simd;
 pub use summand::{Summand, in_whole};
 pub use team::{StopOthers, ahead, together};
-pub use value::{Convention, Nimber, Outcome, Value};
+pub use value::{Convention, Nimber, Outcome, Value, mex};
 pub use with_start::WithStart;
 pub use zeroed::{Zeroable, Zeroed, prefetch};

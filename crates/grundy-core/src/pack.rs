@@ -9,6 +9,9 @@ pub trait Pack: Clone + Send + Sync + 'static {
     /// The number of words, if it is the same for every position.
     const WORDS: Option<usize>;
 
+    /// Whether most positions have two words, though some have more. Those whose second word is below 2^63 are then their own keys.
+    const OFTEN_TWO_WORDS: bool = false;
+
     /// Writes the words.
     fn pack(&self, put: &mut impl FnMut(u64));
 

@@ -176,3 +176,10 @@ impl BitXor<&Nimber> for Nimber {
         self
     }
 }
+
+/// The least number that is not among `values`, of which there are `count`.
+pub fn mex(values: impl Iterator<Item = u32>, count: usize) -> u32 {
+    let mut seen = vec![false; count + 1];
+    values.filter(|&value| value as usize <= count).for_each(|value| seen[value as usize] = true);
+    seen.iter().take_while(|&&seen| seen).count() as u32
+}

@@ -17,6 +17,9 @@ type Decoder<R> = fn(&R, &[u64]) -> Option<<R as Ruleset>::Pos>;
 /// The options that are listed before a search first looks at them.
 const FIRST_LOOK: usize = 4;
 
+/// Where some keys are positions and some are numbers, the numbers have this bit.
+const NUMBERED: u128 = 1 << 127;
+
 /// A ruleset with a start.
 pub struct WithStart<R: Ruleset> {
     ruleset: Arc<R>,
@@ -27,6 +30,7 @@ pub struct WithStart<R: Ruleset> {
     theorem: Option<&'static Theorem>,
     family: Option<String>,
     decoder: Option<Decoder<R>>,
+    needs_best_first: bool,
 }
 
 impl<R: Ruleset> WithStart<R> {
@@ -41,6 +45,7 @@ impl<R: Ruleset> WithStart<R> {
             theorem: None,
             family: None,
             decoder: None,
+            needs_best_first: false,
         }
     }
 
@@ -58,6 +63,11 @@ impl<R: Ruleset> WithStart<R> {
     /// `decoder`, and put through the present hooks. Without that their facts are still true, but few would be met.
     pub fn rekeyed(self, decoder: Decoder<R>) -> Self {
         Self { decoder: Some(decoder), ..self }
+    }
+
+    /// Says that the game [needs a best-first search](DynRuleset::needs_best_first).
+    pub fn best_first(self) -> Self {
+        Self { needs_best_first: true, ..self }
     }
 
     /// Expands positions with the game's own vector code.
@@ -102,7 +112,7 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
             hooks,
             simd,
         });
-        Ok(if const { matches!(R::Pos::WORDS, Some(2)) } {
+        Ok(if const { matches!(R::Pos::WORDS, Some(2)) || Packed::<R>::MIXED } {
             AnyGameGraph::Wide(packed)
         } else {
             AnyGameGraph::Narrow(packed)
@@ -123,6 +133,10 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
 
     fn theorem(&self) -> Option<&'static Theorem> {
         self.theorem
+    }
+
+    fn needs_best_first(&self) -> bool {
+        self.needs_best_first
     }
 
     /// A ruleset of no size has no parameters.
@@ -154,6 +168,21 @@ struct Packed<R: Ruleset> {
 
 impl<R: Ruleset> Packed<R> {
     const INLINE: bool = matches!(R::Pos::WORDS, Some(0..=2));
+    const MIXED: bool = !Self::INLINE && R::Pos::OFTEN_TWO_WORDS;
+
+    /// The key of a position that may be too long to be its own.
+    #[inline]
+    fn number<K: Key>(&self, words: &[u64]) -> Result<K> {
+        Ok(K::from_bits(match *words {
+            [low, high] if Self::MIXED && high >> 63 == 0 => u128::from(low) | u128::from(high) << 64,
+            _ => NUMBERED | u128::from(self.interner.intern(words)?),
+        }))
+    }
+
+    #[inline]
+    fn is_number(key: u128) -> bool {
+        !Self::INLINE && (!Self::MIXED || key >= NUMBERED)
+    }
 
     #[inline]
     fn key<K: Key>(&self, p: &R::Pos, words: &mut Vec<u64>) -> Result<K> {
@@ -168,13 +197,13 @@ impl<R: Ruleset> Packed<R> {
         }
         words.clear();
         p.pack(&mut |word| words.push(word));
-        Ok(K::from_bits(self.interner.intern(words)?.into()))
+        self.number(words)
     }
 
     /// The key with these words. A search with longer keys may have stored one that is none of ours.
     fn stored<K: Key>(&self, words: &[u64]) -> Result<Option<K>> {
         if !Self::INLINE {
-            return Ok(Some(K::from_bits(self.interner.intern(words)?.into())));
+            return self.number(words).map(Some);
         }
         let bits = words.iter().rev().fold(0, |bits, &word| bits << 64 | u128::from(word));
         let fits = words.len() <= 2 && bits.unbounded_shr(self.key_bits.min(64 * K::WORDS as u32)) == 0;
@@ -188,10 +217,10 @@ impl<R: Ruleset> Packed<R> {
             let mut words = words.iter();
             R::Pos::unpack(&mut || *words.next().expect("`unpack` read more words than `pack` wrote"))
         };
-        if Self::INLINE {
-            read(&[bits as u64, (bits >> 64) as u64])
-        } else {
+        if Self::is_number(bits) {
             self.interner.read(bits as u64, read)
+        } else {
+            read(&[bits as u64, (bits >> 64) as u64])
         }
     }
 
@@ -284,6 +313,18 @@ macro_rules! methods {
             self.key_bits.min(<$K>::BITS)
         }
 
+        fn interners<'a>(&'a self, all: &mut Vec<&'a Interner>) {
+            all.extend((!Self::INLINE).then_some(&self.interner));
+        }
+
+        fn keep(&self, key: $K) -> Option<usize> {
+            if Self::is_number(key.into()) { self.interner.keep(u128::from(key) as u64) } else { Some(0) }
+        }
+
+        fn is_numbered(&self, key: $K) -> bool {
+            Self::is_number(key.into())
+        }
+
         fn efforts(&self, keys: &[$K], efforts: &mut [f32]) {
             match &self.expanders.$expander {
                 Some(expander) => expander.efforts(keys, self.simd, efforts),
@@ -309,7 +350,7 @@ macro_rules! methods {
         }
 
         fn export(&self, key: $K, words: &mut Vec<u64>) -> bool {
-            match Self::INLINE {
+            match !Self::is_number(key.into()) {
                 true => {
                     words.extend((0..<$K as Key>::WORDS).map(|word| (u128::from(key) >> (64 * word)) as u64))
                 }

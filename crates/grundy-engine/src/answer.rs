@@ -51,8 +51,8 @@ pub struct How {
     /// The theorem, if one is used. For a sum it is the rule that combines the parts. For a search it is one
     /// that made the game smaller.
     pub id: Option<&'static str>,
-    /// For a search, `couples`, `candidates` or `plain`. For a table, `sweep`, `sieve`, `retrograde`, `memo`,
-    /// `outcomes` or `forms`. For a theorem that no computation can test, `cited`.
+    /// For a search, `couples`, `candidates`, `proof-numbers` or `plain`. For a table, `sweep`, `sieve`,
+    /// `retrograde`, `memo`, `outcomes` or `forms`. For a theorem that no computation can test, `cited`.
     pub method: Option<&'static str>,
     /// For a conjecture, the family and its formula, and the positions on which that was seen to hold.
     pub formula: Option<(String, String)>,

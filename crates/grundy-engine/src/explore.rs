@@ -7,17 +7,21 @@ use grundy_core::{
     Normalisation, Options, ProductGame, Result, Saver, Sink, SolveContext, Source, Value,
 };
 
+use crate::Method;
 use crate::cluster::Subject;
 use crate::context::QueryContext;
 use crate::facts::{Facts, SMALL, Solver, Want, capped};
 use crate::oracle::Oracle;
-use crate::search::{Aided, Candidates, Couples, Search, Strategy};
-use crate::{Method, Pruning};
+use crate::search::{Aided, Search};
 
 /// The rules whose normal values are those of a game in this convention.
 pub fn rules_in(game: &dyn Game, convention: Convention, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
     let rules = game.rules(budget)?;
-    Ok(if convention == Convention::Misere { Box::new(ProductGame::alone(rules, convention)) } else { rules })
+    Ok(if convention == Convention::Misere {
+        Box::new(ProductGame::alone(rules, convention).for_search())
+    } else {
+        rules
+    })
 }
 
 /// The stream of a checkpoint for a pruned search of this position, or for the oracle.
@@ -43,21 +47,6 @@ pub fn explore<'a>(
     Ok(match rules.tree(hooks, context.tuning.simd, context.budget)? {
         AnyGameGraph::Narrow(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
         AnyGameGraph::Wide(tree) => Box::new(Explorer::new(rules, tree.into(), subject, saver, context)?),
-    })
-}
-
-fn search<'a, K: Key, S: Strategy + 'a>(
-    tree: Arc<dyn GameGraph<K>>,
-    subject: Option<Subject>,
-    saver: Option<Saver>,
-    context: &QueryContext<'a>,
-) -> Result<Box<dyn Solver<K> + 'a>> {
-    let search = Search::<K, S>::new(tree, context.tuning, context.budget)?.saved_by(saver);
-    Ok(match subject.zip(context.aid) {
-        Some((subject, (aid, _))) => {
-            Box::new(Aided::new(search, subject, context.query.pruning == Pruning::Candidates, aid))
-        }
-        None => Box::new(search),
     })
 }
 
@@ -88,13 +77,14 @@ impl<'a, K: Key> Explorer<'a, K> {
         context: &QueryContext<'a>,
     ) -> Result<Self> {
         let QueryContext { budget, query, .. } = *context;
-        let (solver, method): (Box<dyn Solver<K>>, _) = match (query.method, query.pruning) {
-            (Method::Plain, _) => (Box::new(Oracle::new(tree.clone(), budget).saved_by(saver)?), "plain"),
-            (_, Pruning::Candidates) => {
-                (search::<K, Candidates>(tree.clone(), subject, saver, context)?, "candidates")
-            }
-            (_, Pruning::Couples | Pruning::Auto) => {
-                (search::<K, Couples>(tree.clone(), subject, saver, context)?, "couples")
+        let pruning = query.pruning.of(&*rules);
+        let (solver, method): (Box<dyn Solver<K>>, _) = if query.method == Method::Plain {
+            (Box::new(Oracle::new(tree.clone(), budget).saved_by(saver)?), "plain")
+        } else {
+            let search = Search::new(tree.clone(), pruning, context.tuning, budget)?.saved_by(saver);
+            match subject.zip(context.aid) {
+                Some((subject, (aid, _))) => (Box::new(Aided::new(search, subject, aid)), pruning.name()),
+                None => (Box::new(search), pruning.name()),
             }
         };
         let reduce_start = query.method == Method::Auto;
@@ -136,9 +126,10 @@ impl<'a, K: Key> Explorer<'a, K> {
         Ok(self.solver.ask(part, Want::is(value as u32))? == Facts::Is(value as u32))
     }
 
-    fn start(&self) -> Result<Addends<K>> {
+    fn start(&mut self) -> Result<Addends<K>> {
         let mut start = Options::new(&self.budget);
         self.tree.start(self.reduce_start, &mut start)?;
+        self.solver.hold(start.keys())?;
         Ok(self.arrange(start.nimbers()[0], start.keys().to_vec()))
     }
 
@@ -147,7 +138,8 @@ impl<'a, K: Key> Explorer<'a, K> {
     }
 
     fn start_value(&mut self) -> Result<u32> {
-        let (nimber, hardest) = self.isolate(self.start()?)?;
+        let start = self.start()?;
+        let (nimber, hardest) = self.isolate(start)?;
         let Some(part) = hardest else { return Ok(nimber) };
         // One value at a time, so that an interrupted search can say how far it got.
         let mut least = 0;
@@ -176,7 +168,8 @@ impl<K: Key> Algorithm for Explorer<'_, K> {
     }
 
     fn has(&mut self, value: &Value, _: &SolveContext) -> Result<Option<(bool, Source)>> {
-        Ok(Some((self.sum_has(self.start()?, capped(value))?, self.source())))
+        let start = self.start()?;
+        Ok(Some((self.sum_has(start, capped(value))?, self.source())))
     }
 
     fn moves_to(
@@ -187,6 +180,7 @@ impl<K: Key> Algorithm for Explorer<'_, K> {
     ) -> Result<Option<Source>> {
         let mut options = Options::new(&self.budget);
         self.tree.first_moves(&mut options)?;
+        self.solver.hold(options.keys())?;
         let (options, mut lease) = options.gathered()?;
         lease.grow(options.len() * size_of::<(usize, Addends<K>)>())?;
         let mut arranged = Vec::with_capacity(options.len());

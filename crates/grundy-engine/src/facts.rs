@@ -1,5 +1,6 @@
 //! Questions about one position's value, and partial answers to them.
 
+pub use grundy_core::mex;
 use grundy_core::{Result, Value};
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +82,25 @@ impl Facts {
         }
     }
 
+    /// All that the two say of one position.
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Facts::Not(these), Facts::Not(those)) => Facts::Not(these | those),
+            (Facts::Is(_), _) => self,
+            (_, Facts::Is(_)) => other,
+        }
+    }
+
+    /// The small values that are ruled out.
+    #[inline]
+    pub fn excluded(self) -> u32 {
+        match self {
+            Facts::Is(value) => ALL_SMALL & !only(value),
+            Facts::Not(excluded) => excluded,
+        }
+    }
+
     #[inline]
     pub fn value(self) -> Option<u32> {
         match self {
@@ -90,13 +110,6 @@ impl Facts {
     }
 }
 
-/// The least number that is not among `values`, of which there are `count`.
-pub fn mex(values: impl Iterator<Item = u32>, count: usize) -> u32 {
-    let mut seen = vec![false; count + 1];
-    values.filter(|&value| value as usize <= count).for_each(|value| seen[value as usize] = true);
-    seen.iter().take_while(|&&seen| seen).count() as u32
-}
-
 /// Anything that answers questions about the keys of one tree, and remembers.
 pub trait Solver<K> {
     /// Facts that answer `want`.
@@ -104,4 +117,9 @@ pub trait Solver<K> {
 
     /// What is known without any work.
     fn recall(&self, key: K) -> Facts;
+
+    /// Takes note of the keys that will be asked about, in place of any earlier ones. It may evict other long positions.
+    fn hold(&mut self, _keys: &[K]) -> Result<()> {
+        Ok(())
+    }
 }

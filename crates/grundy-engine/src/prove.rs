@@ -12,8 +12,8 @@ use hashbrown::HashMap;
 
 use crate::facts::{Facts, SMALL, Solver, Want, only};
 use crate::oracle::cycle_error;
-use crate::search::{Couples, Search};
-use crate::{Engine, Tuning};
+use crate::search::Search;
+use crate::{Engine, Pruning, Tuning};
 
 /// A position with more options than this is refused at once.
 const MAX_OPTIONS: usize = 1 << 24;
@@ -48,12 +48,13 @@ impl Engine {
         });
         // The claims cannot be forgotten, so they keep half of the memory.
         let tuning = Tuning { table_bytes: self.tuning.table_bytes.min(budget.room() / 2), ..self.tuning };
+        let pruning = Pruning::Auto.of(rules);
         match rules.tree(hooks, tuning.simd, budget)? {
             AnyGameGraph::Narrow(tree) => {
-                Prover::new(tree.into(), tuning, saver, budget)?.run(unless, proof_writer)
+                Prover::new(tree.into(), pruning, tuning, saver, budget)?.run(unless, proof_writer)
             }
             AnyGameGraph::Wide(tree) => {
-                Prover::new(tree.into(), tuning, saver, budget)?.run(unless, proof_writer)
+                Prover::new(tree.into(), pruning, tuning, saver, budget)?.run(unless, proof_writer)
             }
         }
     }
@@ -73,7 +74,7 @@ type Sum<K> = (u32, Vec<K>);
 
 struct Prover<K: Key> {
     tree: Arc<dyn GameGraph<K>>,
-    search: Search<K, Couples>,
+    search: Search<K>,
     /// What has been proved of each position, and whether it is on the path.
     proved: HashMap<K, (Facts, bool)>,
     stack: Vec<Task<K>>,
@@ -91,12 +92,13 @@ fn disagreement() -> Error {
 impl<K: Key> Prover<K> {
     fn new(
         tree: Arc<dyn GameGraph<K>>,
+        pruning: Pruning,
         tuning: Tuning,
         saver: Option<Saver>,
         budget: &Budget,
     ) -> Result<Self> {
         Ok(Self {
-            search: Search::new(tree.clone(), tuning, budget)?.saved_by(saver).for_proof(),
+            search: Search::new(tree.clone(), pruning, tuning, budget)?.saved_by(saver).for_proof(),
             tree,
             proved: HashMap::new(),
             stack: Vec::new(),

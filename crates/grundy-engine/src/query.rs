@@ -1,6 +1,6 @@
 //! What is asked of a position.
 
-use grundy_core::{Convention, Simd, Value};
+use grundy_core::{Convention, DynRuleset, Simd, Value};
 
 /// A question. The default asks for the value in normal play and one winning move, by the fastest route.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -90,6 +90,28 @@ pub enum Pruning {
     Couples,
     /// Beling and Rogalski's: ask for a position's value within a set of candidates.
     Candidates,
+    /// Couples again, but always the one whose proof now looks shortest.
+    #[serde(rename = "proof-numbers")]
+    ProofNumbers,
+}
+
+impl Pruning {
+    /// The search that this stands for in a game.
+    pub(crate) fn of(self, rules: &dyn DynRuleset) -> Self {
+        match self {
+            Pruning::Auto if rules.needs_best_first() => Pruning::ProofNumbers,
+            Pruning::Auto => Pruning::Couples,
+            chosen => chosen,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Pruning::Auto | Pruning::Couples => "couples",
+            Pruning::Candidates => "candidates",
+            Pruning::ProofNumbers => "proof-numbers",
+        }
+    }
 }
 
 /// Settings that change the speed and never the answer. The tests shake them.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use grundy_core::{Identity, Result, Saver, Summand};
+use grundy_core::{Identity, Log, Result, Saver, Summand};
 
 use crate::wire::Wire;
 use crate::{Answer, Engine, Failure, Method, Moves, Query};
@@ -27,14 +27,23 @@ fn name(summands: &[Summand], query: &Query) -> Option<String> {
 }
 
 impl Engine {
-    /// The saved answer, or else that of `solve`, which is saved if it took any time.
+    /// Whether its log has the answer from an earlier run.
+    pub fn remembers(&self, summands: &[Summand], query: &Query) -> bool {
+        let log = self.budget().log().filter(|log| log.is_resumed());
+        log.is_some_and(|log| {
+            name(summands, query).is_some_and(|name| matches!(log.record(&name, 0), Ok(Some(_))))
+        })
+    }
+
+    /// The answer that `log` has, or else that of `solve`, which is saved there if it took any time.
     pub fn remembering(
         &self,
+        log: Option<&dyn Log>,
         summands: &[Summand],
         query: &Query,
         solve: impl FnOnce() -> Result<Answer, Box<Failure>>,
     ) -> Result<Answer, Box<Failure>> {
-        let Some(log) = self.budget().log() else { return solve() };
+        let Some(log) = log else { return solve() };
         if log.is_resumed()
             && let Some(name) = name(summands, query)
             && let Some(record) = log.record(&name, 0)?

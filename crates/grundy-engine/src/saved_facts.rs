@@ -43,7 +43,9 @@ impl<K: Key> SavedFacts<K> {
         while let Some(record) = self.saver.next_record()? {
             self.budget.poll()?;
             self.bytes += record.len();
-            each(Findings(record.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect()))?;
+            each(Findings::of(
+                record.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect(),
+            ))?;
         }
         self.last = (Instant::now(), self.budget.meter().nodes());
         Ok(())
@@ -54,7 +56,7 @@ impl<K: Key> SavedFacts<K> {
     }
 
     pub fn note_all(&mut self, findings: &Findings) {
-        self.unsaved.0.extend(&findings.0);
+        self.unsaved.0.extend(findings.costing(self.least).0);
     }
 
     /// Saves the facts if that is due.

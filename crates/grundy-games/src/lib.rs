@@ -9,6 +9,7 @@ mod definitions;
 mod graphs;
 mod heaps;
 mod piles;
+mod sprouts;
 
 use grundy_core::{Constructors, Error, Result, Spec};
 use num_bigint::BigUint;
@@ -71,6 +72,7 @@ pub const GAMES: &[&Spec] = &[
     &graphs::coloring::SEQUENTIAL,
     &graphs::hackenbush::SPEC,
     &graphs::token::SPEC,
+    &sprouts::SPEC,
     &algebra::abelian::SPEC,
     &algebra::groups::GROUP_GAME,
     &algebra::groups::SUBGROUP_GAME,

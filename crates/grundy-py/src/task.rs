@@ -87,12 +87,12 @@ pub fn solve_at_once(
     })
 }
 
-/// Runs the program, and gives its exit code. `connect` takes an address and a number of workers or `None`, and gives a
+/// Runs the program, and gives its exit code. `connect` takes an address, the workers and their threads, and gives a
 /// [`Carrier`].
 #[pyfunction]
 pub fn run_program(py: Python, arguments: Vec<OsString>, connect: Py<PyAny>) -> u8 {
-    let connect = |address: &str, workers| {
-        Ok(Arc::new(Carrier(call(|py| connect.call1(py, (address, workers)))?)) as _)
+    let connect = |address: &str, workers, threads| {
+        Ok(Arc::new(Carrier(call(|py| connect.call1(py, (address, workers, threads)))?)) as _)
     };
     py.detach(|| grundy::cli::run(arguments, Some(&connect)))
 }

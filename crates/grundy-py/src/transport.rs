@@ -49,8 +49,8 @@ pub struct Worker(Mutex<grundy::Worker>);
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(on_this_machine: usize) -> PyResult<Self> {
-        Ok(Self(Mutex::new(grundy::Worker::new(on_this_machine).map_err(failure)?)))
+    fn new(threads: usize, on_this_machine: usize) -> PyResult<Self> {
+        Ok(Self(Mutex::new(grundy::Worker::new(threads, on_this_machine).map_err(failure)?)))
     }
 
     fn answer<'py>(&self, py: Python<'py>, message: &[u8]) -> Bound<'py, PyBytes> {

@@ -301,6 +301,19 @@ impl GameGraph<u128> for OwnTree {
         on_either!(tree, tree => self.relay(number, |options| tree.expand(Key::from_bits(own), options), each))
     }
 
+    /// Positions that another tree shares are not evicted, and nor are those of the guests.
+    fn interners<'a>(&'a self, all: &mut Vec<&'a Interner>) {
+        all.extend((Arc::strong_count(&self.keys) == 1).then_some(&self.keys.numbers));
+    }
+
+    fn keep(&self, key: u128) -> Option<usize> {
+        if self.is_numbered(key) { self.keys.numbers.keep(key as u64) } else { Some(0) }
+    }
+
+    fn is_numbered(&self, key: u128) -> bool {
+        key >= NUMBERED
+    }
+
     fn efforts(&self, _: &[u128], efforts: &mut [f32]) {
         efforts.fill(1.0);
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::{Files, Simd, Sum};
+use grundy_core::{Files, Log, Simd, Sum};
 use grundy_engine::cluster::Aid;
 use grundy_engine::{Answer, Engine, Query, Tuning};
 
@@ -17,6 +17,8 @@ pub struct Solver {
     pub(crate) engine: Engine,
     pub(crate) rules: Vec<RuleFile>,
     pub(crate) files: Arc<dyn Files>,
+    /// It takes whole answers, in place of the budget's log.
+    pub(crate) answers: Option<Arc<dyn Log>>,
 }
 
 impl Solver {
@@ -26,6 +28,7 @@ impl Solver {
             engine: Engine::new(budget.limits, Tuning { simd: simd(), ..Tuning::default() }),
             rules: Vec::new(),
             files: Arc::new(Disk),
+            answers: None,
         }
     }
 
@@ -37,7 +40,7 @@ impl Solver {
 
     /// A solver that knows the same games and files.
     pub(crate) fn with_engine(&self, engine: Engine) -> Self {
-        Self { engine, rules: self.rules.clone(), files: self.files.clone() }
+        Self { engine, rules: self.rules.clone(), files: self.files.clone(), answers: self.answers.clone() }
     }
 
     /// A solver for each of so many threads, which divide this one's budget.
@@ -73,7 +76,10 @@ impl Solver {
     pub(crate) fn solve_with(&self, position: &Position, query: &Query, aid: Aid) -> Result<Answer, Error> {
         let aid = Some(aid).filter(|aid| aid.pool.is_some() || aid.store.is_some());
         let solve = || self.engine.solve_with(&position.summands, query, aid);
-        self.engine.remembering(&position.summands, query, solve).map_err(|failure| Error::stopped(*failure))
+        let log = self.answers.as_deref().or(self.engine.budget().log());
+        self.engine
+            .remembering(log, &position.summands, query, solve)
+            .map_err(|failure| Error::stopped(*failure))
     }
 }
 

@@ -11,7 +11,7 @@ use grundy_engine::wire::Wire;
 use crate::cluster::message::{Order, RELEASE, Reply, Setup, Start, Terms, Work, decode, encode, mismatch};
 use crate::commands::batch;
 use crate::solver::STACK;
-use crate::{Budget, Disk, NoFiles, Position, RuleFile, Solver, family};
+use crate::{Budget, NoFiles, Position, RuleFile, Solver, family};
 
 const PATIENCE: Duration = Duration::from_millis(250);
 
@@ -28,12 +28,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// One of so many workers on this machine, which divide its default memory budget.
-    pub fn new(on_this_machine: usize) -> Result<Self, crate::Error> {
-        let budget = Budget::new().threads(1);
-        let memory = budget.limits.memory / on_this_machine.max(1);
-        let mut state =
-            State { solver: Solver::new(budget.memory(memory)), memory, setup: None, search: None };
+    /// A worker of so many threads. It is one of so many on this machine, which divide the default memory budget.
+    pub fn new(threads: usize, on_this_machine: usize) -> Result<Self, crate::Error> {
+        let budget = Budget::new().threads(threads);
+        let (threads, memory) = (budget.limits.threads, budget.limits.memory / on_this_machine.max(1));
+        let solver = Solver::new(budget.memory(memory));
+        let mut state = State { solver, shares: Vec::new(), threads, memory, setup: None, search: None };
         let ((orders, inbox), (outbox, results)) = (channel::<(_, Box<Work>, _)>(), channel());
         let meter = state.solver.engine.budget().meter().clone();
         std::thread::Builder::new()
@@ -91,7 +91,11 @@ impl Drop for Worker {
 }
 
 struct State {
+    /// A search has all the threads, on one table.
     solver: Solver,
+    /// For shards each thread has a solver, with a share of the memory.
+    shares: Vec<Solver>,
+    threads: usize,
     /// That of a request that sets none.
     memory: usize,
     setup: Option<Setup>,
@@ -107,21 +111,37 @@ impl State {
     ) -> Result<Vec<u8>, crate::Error> {
         setup.map_or(Ok(()), |setup| self.prepare(setup))?;
         let setup = self.setup.as_ref().ok_or_else(mismatch)?;
-        let memory = setup.memory.unwrap_or(self.memory);
-        let timeout = setup
-            .timeout
-            .filter(|_| matches!(&work, Work::Shard(shard) if matches!(shard.terms, Terms::Lines(_))));
-        self.search
-            .take_if(|_| memory != self.solver.engine.budget().memory() || matches!(work, Work::Shard(_)));
-        self.solver.engine.renew(Limits { timeout, interrupt, ..Limits::with_memory(memory) });
-        // Only a search can tell whether this machine's files are the driver's.
-        self.solver.files = if let Work::Search(..) = work { Arc::new(Disk) } else { Arc::new(NoFiles) };
-        match work {
-            Work::Search(start, job) => self.search(*start, &job),
-            Work::Shard(shard) => match &shard.terms {
-                Terms::Lines(options) => batch::serve(&shard, options, &mut self.solver),
-                Terms::Points(order) => family::shards::serve(&shard, decode(order)?, &mut self.solver),
-            },
+        let (memory, timeout) = (setup.memory.unwrap_or(self.memory), setup.timeout);
+        if memory != self.solver.engine.budget().memory() {
+            (self.search, self.shares) = (None, Vec::new());
+        }
+        let limits = Limits { threads: self.threads, interrupt, ..Limits::with_memory(memory) };
+        self.solver.engine.renew(limits.clone());
+        let shard = match work {
+            Work::Shard(shard) => shard,
+            Work::Search(start, job) => {
+                self.shares.clear();
+                return self.search(*start, &job);
+            }
+        };
+        self.search = None;
+        if self.shares.is_empty() {
+            self.shares = self.solver.shares(self.threads);
+        }
+        let timeout = timeout.filter(|_| matches!(shard.terms, Terms::Lines(_)));
+        for share in &mut self.shares {
+            share.engine.renew(Limits {
+                threads: 1,
+                memory: memory / self.threads,
+                timeout,
+                ..limits.clone()
+            });
+            // Only a search can tell whether this machine's files are the driver's.
+            share.files = Arc::new(NoFiles);
+        }
+        match &shard.terms {
+            Terms::Lines(options) => batch::serve(&shard, options, &mut self.shares),
+            Terms::Points(order) => family::shards::serve(&shard, decode(order)?, &mut self.shares),
         }
     }
 
@@ -133,7 +153,7 @@ impl State {
                 let file = RuleFile::parse(name, text).map(|file| file.with_unordered_sets(*unordered));
                 file.map(|file| if *loopy { file.with_cycles() } else { file })
             };
-            self.search = None;
+            (self.search, self.shares) = (None, Vec::new());
             self.solver.rules = setup.rules.iter().map(load).collect::<Result<_, _>>()?;
         }
         self.setup = Some(setup);
@@ -162,7 +182,7 @@ impl State {
             }
             self.search = Some((start, position, WorkerState::default()));
         }
-        let (_, position, hand) = self.search.as_mut().expect("a search");
-        Ok(encode(&hand.work(job, &position.summands, &self.solver.engine)?))
+        let (_, position, state) = self.search.as_mut().expect("a search");
+        Ok(encode(&state.work(job, &position.summands, &self.solver.engine)?))
     }
 }

@@ -23,10 +23,11 @@ impl Ruleset for Listed {
     }
 }
 
-fn routes() -> [Query; 3] {
+fn routes() -> [Query; 4] {
     [
         Query::new().pruning(Pruning::Couples),
         Query::new().pruning(Pruning::Candidates),
+        Query::new().pruning(Pruning::ProofNumbers),
         Query::new().method(Method::Plain),
     ]
 }

@@ -1,6 +1,6 @@
 //! Values from outside the project.
 
-use grundy::{Budget, Convention, Method, Moves, Position, Pruning, Query, Solver};
+use grundy::{Budget, Convention, Method, Moves, Outcome, Position, Pruning, Query, Solver};
 
 struct Row {
     position: Position,
@@ -34,7 +34,7 @@ fn check(row: &Row, query: &Query, solver: &mut Solver) {
 }
 
 /// Every row by `auto`. Of each game, the first `cross` rows that came from a brute force in both conventions are
-/// checked by both searches and the oracle too.
+/// checked by each search and the oracle too.
 fn check_table(table: &'static str, cross: usize) {
     let (mut solver, mut crossed) = (Solver::new(Budget::new()), std::collections::HashMap::new());
     for row in rows(table) {
@@ -42,7 +42,7 @@ fn check_table(table: &'static str, cross: usize) {
         let count: &mut usize = crossed.entry(row.text.split('(').next()).or_default();
         if row.source == "brute force" && row.values.len() == 2 && *count < cross {
             *count += 1;
-            for pruning in [Pruning::Couples, Pruning::Candidates] {
+            for pruning in [Pruning::Couples, Pruning::Candidates, Pruning::ProofNumbers] {
                 check(&row, &Query::new().method(Method::Search).pruning(pruning), &mut solver);
             }
             check(&row, &Query::new().method(Method::Plain).moves(Moves::None), &mut solver);
@@ -73,6 +73,35 @@ fn graphs() {
 #[test]
 fn algebra() {
     check_table(include_str!("data/algebra.tsv"), usize::MAX);
+}
+
+/// The table has `N` for any value but 0, so large starts are asked only for their outcomes.
+fn check_sprouts(wanted: impl Fn(Option<u32>, Convention) -> bool) {
+    for row in rows(include_str!("data/sprouts.tsv")) {
+        let spots = row.text["sprouts(".len()..row.text.len() - 1].parse().ok();
+        for &(convention, value) in row.values.iter().filter(|value| wanted(spots, value.0)) {
+            let outcome_only = value == "N" || spots > Some(6);
+            let query = Query::new().convention(convention).outcome_only(outcome_only).moves(Moves::None);
+            let answer = grundy::solve(&row.position, &query).unwrap();
+            assert_eq!(answer.outcome == Outcome::P, value == "0", "{} in {convention} play", row.text);
+            assert!(
+                outcome_only || answer.value.unwrap().to_string() == value,
+                "{} in {convention} play",
+                row.text
+            );
+        }
+    }
+}
+
+#[test]
+fn sprouts() {
+    check_sprouts(|spots, convention| spots <= Some(if convention == Convention::Normal { 12 } else { 9 }));
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn heavy_sprouts() {
+    check_sprouts(|spots, convention| spots <= Some(if convention == Convention::Normal { 20 } else { 13 }));
 }
 
 const HEAVY_BOARDS: &str = include_str!("data/boards-heavy.tsv");

@@ -38,6 +38,8 @@ fn every_method_goes_on_from_what_it_saved() {
     for (stream, text, query) in [
         ("search", "cram(3,9)", &auto),
         ("search", "cram(3,4) + kayles(6)", &misere),
+        ("search", "sprouts(7)", &outcome),
+        ("search", "sprouts(6)", &misere),
         ("search", "host(7)", &search),
         ("plain", "cram(3,5)", &plain),
         ("pairs", "wythoff(400,700)", &auto),

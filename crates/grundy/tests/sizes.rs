@@ -221,13 +221,14 @@ fn depth_is_not_limited_by_the_call_stack() {
     }
 }
 
-const HARD: [(&str, Method); 9] = [
+const HARD: [(&str, Method); 10] = [
     ("cram(9,9)", Method::Auto),
     ("cram(13,13)", Method::Auto),
+    ("node_kayles(grid(12,13))", Method::Auto),
+    ("sprouts(60)", Method::Auto),
     ("cram(9,9)", Method::Plain),
     ("chomp([16]*15+[3])", Method::Auto),
     ("wythoff(20000,30001) + nim(1)", Method::Auto),
-    ("node_kayles(grid(12,13))", Method::Auto),
     ("nim(10**9)", Method::Search),
     ("kayles(10**9)", Method::Plain),
     ("bit_tennis(10**9)", Method::Search),
@@ -257,8 +258,14 @@ fn every_route_stops_for_the_clock_and_for_an_interrupt() {
 
 #[test]
 fn every_route_that_cannot_forget_stops_at_the_memory_budget() {
-    // The first is left out: a search on packed keys forgets, and goes on.
-    for (text, method) in &HARD[1..] {
+    // The first four are searches that forget, and go on.
+    for (text, method) in &HARD[..4] {
+        let mut solver =
+            Solver::new(Budget::new().threads(2).memory(2 << 20).timeout(Duration::from_secs(2)));
+        let error = solver.solve(&text.parse().unwrap(), &Query::new().method(*method)).unwrap_err();
+        assert!(error.message().contains("time"), "{text}: {error}");
+    }
+    for (text, method) in &HARD[4..] {
         let mut solver = Solver::new(Budget::new().memory(1 << 20));
         let error = solver.solve(&text.parse().unwrap(), &Query::new().method(*method)).unwrap_err();
         assert!(error.kind() == ErrorKind::Budget && error.message().contains("memory"), "{text}: {error}");

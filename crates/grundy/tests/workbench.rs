@@ -244,7 +244,7 @@ impl Transport for Local {
 
 #[test]
 fn every_command_on_families_gives_the_same_on_a_cluster() {
-    let workers = (0..2).map(|_| Mutex::new(Worker::new(2).unwrap())).collect();
+    let workers = [1, 3].into_iter().map(|threads| Mutex::new(Worker::new(threads, 2).unwrap())).collect();
     let cluster = Arc::new(Local { workers, replies: Mutex::default(), messages: 0.into() });
     let rules = "def take(n):\n    for k in (1, 3, 4):\n        if k <= n:\n            yield take(n - k)\n";
     let files = Arc::new(Memory::with(&[("take.py", rules), ("p.edges", "a b\nb c\n")]));

@@ -1,10 +1,12 @@
 //! One search on many workers that share no memory.
 //!
-//! A [`Job`] holds a position, a question, a budget and known facts. Its [`Report`] holds a result and new facts.
+//! A [`Job`] holds questions, a budget of nodes and known facts. Its [`Report`] holds results and new facts.
 //! Neither says how it travels: that is up to a [`WorkerPool`]. A worker does its jobs with a [`WorkerState`].
 
 mod findings;
+mod graph;
 mod planner;
+mod relay;
 mod subject;
 
 use std::sync::Arc;
@@ -14,9 +16,11 @@ use grundy_core::Result;
 use serde::{Deserialize, Serialize};
 
 pub use self::findings::Findings;
-pub(crate) use self::planner::Planner;
+pub(crate) use self::planner::{Driver, Planner};
 pub use self::subject::Subject;
+use crate::Pruning;
 use crate::facts::{Facts, Want};
+use crate::search::Numbers;
 pub use crate::search::WorkerState;
 
 /// Help for the searches of one query.
@@ -54,62 +58,45 @@ pub trait FactStore {
 
 /// Which value a position has, if that lies in a given set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Question {
+pub(crate) struct Question {
     pub(crate) position: Vec<u64>,
     pub(crate) want: Want,
 }
 
-/// A slice of work on one question.
+/// A short spell of work.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub(crate) subject: Subject,
-    /// It prunes by sets of candidates, and not by couples.
-    pub(crate) candidates: bool,
-    pub(crate) question: Question,
+    pub(crate) pruning: Pruning,
+    /// They are taken in turn, until the nodes are spent.
+    pub(crate) questions: Vec<Question>,
     /// About how many nodes it may take.
     pub nodes: u64,
     /// What has been found elsewhere since this worker's last job.
     pub known: Vec<Arc<Findings>>,
-    /// The questions of all other jobs.
-    pub(crate) taken: Vec<Question>,
     /// Facts that take so many nodes are to be reported.
-    pub(crate) costly: u64,
-    /// How many next questions each stage is to list.
-    pub(crate) offers: usize,
+    pub costly: u64,
 }
 
 /// What came of a job.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
-    pub(crate) state: State,
-    pub(crate) findings: Findings,
-    /// Where the search stands, from the job's own question down.
-    pub path: Vec<Stage>,
+    /// The answer to each question that it got to, and the nodes that it gave to that. Only the last can lack an answer.
+    pub(crate) results: Vec<(Option<Facts>, u64)>,
+    /// How that one stands, and the hard questions below it.
+    pub(crate) leads: Vec<Progress>,
+    /// Its new facts.
+    pub findings: Findings,
     /// The nodes that it took.
     pub nodes: u64,
-    /// The time that those took.
+    /// The time that it took.
     pub time: Duration,
 }
 
+/// The work so far on an open question.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum State {
-    Answered(Facts),
-    /// Its nodes are spent.
-    Paused,
-    /// It cannot go on until another job has answered this.
-    Waits(Question),
-}
-
-/// A question that is in progress.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Stage {
-    /// The question.
+pub(crate) struct Progress {
     pub question: Question,
-    /// The values that it seeks among its options.
-    pub(crate) sought: Want,
-    /// The options that have turned out to have none of them.
-    pub(crate) tried: usize,
-    pub(crate) nodes: u64,
-    /// What it will ask next, if the option in hand fails too.
-    pub(crate) next: Vec<Question>,
+    pub nodes: u64,
+    pub numbers: Option<Numbers>,
 }

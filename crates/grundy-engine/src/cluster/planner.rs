@@ -1,327 +1,294 @@
-//! Splits one question among workers, at the top of its proof tree.
+//! Splits one question among workers, at the top of its proof.
 //!
-//! A task is a question that one worker has to itself, a slice of work at a time. Each report shows the path of its
-//! search, and what each stage of that would ask next. A free worker takes the one of those that is likeliest to be
-//! needed, and its owner puts that option off. A task is dropped once the stage that offered it has ended.
-//!
-//! The plan decides only who works on what. Every answer comes from one worker's own search, and from facts.
+//! The planner keeps a [graph](super::graph) of couples. A worker gets the leaves that are likeliest to be needed, and they are
+//! locked while it has them. It reports at a short fixed period, with its new facts, and hears those of the others. It mostly goes
+//! on with the same leaf, so work on one can last as long as it takes. A leaf that has proved hard is expanded.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Error, GameGraph, Key, Result};
 
-use super::{Findings, Job, Question, Report, Stage, State, Subject, WorkerPool};
+use super::graph::Graph;
+use super::relay::Relay;
+use super::{Findings, Job, Question, Report, Subject, WorkerPool};
+use crate::Pruning;
 use crate::facts::{Facts, Want};
 
-/// The seconds of a slice, for each worker and at least. Only a short one keeps an idle worker waiting.
-const SLICE: (f64, f64) = (0.004, 0.06);
-const SHORT_SLICE: f64 = 0.125;
-/// About the seconds that it takes to hand a task over.
-const HANDOVER: f64 = 0.004;
-/// A worker stays with a task unless another is this much likelier to be needed.
-const LOYALTY: f64 = 1.25;
-/// The bytes of facts that wait for a worker. Beyond them the oldest are not sent.
-const BACKLOG: usize = 64 << 20;
+/// The most leaves of one job.
+const MAX_LEAVES: usize = 32;
+/// The seconds of one job.
+const PERIOD: f64 = 0.05;
+/// A leaf is hard once it has taken a whole job, and this share of all that one worker has done.
+const HARD_SHARE: u64 = 10;
+/// A worker chooses among the leaves whose chance is at least this share of the best.
+const NEAR_BEST: f32 = 0.6;
+/// Work is short when the best free leaf has less than this share of the chance of a hard one.
+const SHORT: f32 = 0.9;
+/// The leaves are ranked again about so many times while each worker does one job.
+const RANKINGS: usize = 6;
 
-const ANSWERED: usize = 1 << 20;
-
-/// The share of all stages whose first `failed` options fail. Some need every option, and the rest end early.
-fn lasting(failed: usize) -> f64 {
-    0.2 + 0.8 / (1.0 + failed as f64)
+/// What the planner needs of the driver's own search.
+pub struct Driver<'a, K> {
+    pub tree: &'a dyn GameGraph<K>,
+    pub recall: &'a dyn Fn(K) -> Facts,
+    /// It sees each batch of new facts.
+    pub learn: &'a dyn Fn(&Findings) -> Result<()>,
+    pub budget: &'a Budget,
 }
 
-/// The chance that a stage gets as far as the option at `place`.
-fn chance(stage: &Stage, place: usize) -> f64 {
-    lasting(place) / lasting(stage.tried.min(place))
+struct Worker {
+    /// The leaves of its job, or none if it is free.
+    leaves: Vec<usize>,
+    /// The leaf that its last job ended in.
+    paused: Option<usize>,
+    /// How many leaves it can get through in a job.
+    appetite: usize,
+    /// The nodes and seconds of its recent jobs.
+    pace: (f64, f64),
 }
 
-/// The stage that offered a task.
-struct Offer {
-    task: Question,
-    stage: (Question, Want),
-    place: usize,
+impl Default for Worker {
+    fn default() -> Self {
+        Self { leaves: Vec::new(), paused: None, appetite: 1, pace: (1.0, 0.001) }
+    }
 }
 
-struct Task {
-    question: Question,
-    offer: Option<Offer>,
-    /// The chance that it is needed.
-    need: f64,
-    worker: Option<usize>,
-    waits: Option<Question>,
-    path: Vec<Stage>,
-}
-
-impl Task {
-    fn new(question: Question, offer: Option<Offer>, need: f64) -> Self {
-        Self { question, offer, need, worker: None, waits: None, path: Vec::new() }
+impl Worker {
+    /// The nodes of one job.
+    fn nodes(&self) -> u64 {
+        (PERIOD * self.pace.0 / self.pace.1.max(1e-6)) as u64 + 1
     }
 }
 
 pub struct Planner<'a> {
     pool: &'a dyn WorkerPool,
     subject: Subject,
-    candidates: bool,
-    /// Each comes after the one that offered it.
-    tasks: Vec<Task>,
-    places: HashMap<Question, usize>,
-    /// A table may forget an answer. Whoever then needs it finds it alone, and is not kept waiting again.
-    answered: HashSet<Question>,
-    /// What each busy worker is on.
-    running: HashMap<usize, Question>,
-    /// Facts with their finders, the number of those that have gone, and the first that each worker has not had.
-    log: VecDeque<(Arc<Findings>, Option<usize>)>,
-    log_bytes: usize,
-    gone: usize,
-    cursors: HashMap<usize, usize>,
-    /// The nodes and seconds of recent jobs.
-    pace: (f64, f64),
-    /// Tasks have waited for each other, so the game has a cycle. One search must find that.
-    alone: bool,
+    pruning: Pruning,
+    relay: Relay,
+    workers: HashMap<usize, Worker>,
+    /// The nodes of all workers.
+    nodes: u64,
+    /// The likeliest leaves with their chances, and the reports since they were listed.
+    ranking: Vec<(usize, f32)>,
+    reports: usize,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(pool: &'a dyn WorkerPool, subject: Subject, candidates: bool) -> Self {
+    pub fn new(pool: &'a dyn WorkerPool, subject: Subject, pruning: Pruning) -> Self {
         Self {
             pool,
             subject,
-            candidates,
-            tasks: Vec::new(),
-            places: HashMap::new(),
-            answered: HashSet::new(),
-            running: HashMap::new(),
-            log: VecDeque::new(),
-            log_bytes: 0,
-            gone: 0,
-            cursors: HashMap::new(),
-            pace: (1.0, 0.001),
-            alone: false,
+            pruning,
+            relay: Relay::default(),
+            workers: HashMap::new(),
+            nodes: 0,
+            ranking: Vec::new(),
+            reports: 0,
         }
     }
 
-    /// Has facts sent to every worker but their finder.
-    pub fn spread(&mut self, findings: Arc<Findings>, finder: Option<usize>) {
-        self.log_bytes += findings.bytes();
-        self.log.push_back((findings, finder));
-        while self.log_bytes > BACKLOG || self.log.len() > 1 << 16 {
-            self.log_bytes -= self.log.pop_front().expect("some facts").0.bytes();
-            self.gone += 1;
-        }
+    /// Has facts sent to every worker.
+    pub fn spread(&mut self, findings: Arc<Findings>) {
+        self.relay.spread(findings, None);
     }
 
-    /// `learn` sees each batch of new facts.
-    pub fn answer(
-        &mut self,
-        question: Question,
-        budget: &Budget,
-        learn: &mut dyn FnMut(&Findings) -> Result<()>,
-    ) -> Result<Facts> {
-        self.tasks = vec![Task::new(question, None, 1.0)];
-        let answer = self.run(budget, learn);
-        self.running.clear();
+    pub fn answer<K: Key>(&mut self, key: K, want: Want, driver: &Driver<K>) -> Result<Facts> {
+        let answer = self.run(key, want, driver);
+        self.workers.values_mut().for_each(|worker| (worker.leaves, worker.paused) = (Vec::new(), None));
+        self.ranking.clear();
         self.pool.recall();
         answer
     }
 
-    fn run(&mut self, budget: &Budget, learn: &mut dyn FnMut(&Findings) -> Result<()>) -> Result<Facts> {
+    fn run<K: Key>(&mut self, key: K, want: Want, driver: &Driver<K>) -> Result<Facts> {
+        let is_best_first = self.pruning == Pruning::ProofNumbers;
+        let mut graph = Graph::new(driver.tree, driver.recall, is_best_first, driver.budget);
+        let position = graph.position(key);
         loop {
-            self.review();
-            self.employ()?;
-            let (worker, report) = loop {
-                budget.poll()?;
+            let mut derived = Findings::default();
+            for (key, facts, nodes) in graph.derived.drain(..) {
+                derived.push(facts, nodes, |words| driver.tree.export(key, words));
+            }
+            (driver.learn)(&derived)?;
+            self.spread(Arc::new(derived));
+            if graph.facts(position).answers(want) {
+                return Ok(graph.facts(position));
+            }
+            if !self.employ(&mut graph, (position, want), driver)? {
+                continue;
+            }
+            let (number, report) = loop {
+                driver.budget.poll()?;
                 if let Some(ended) = self.pool.receive()? {
                     break ended;
                 }
             };
-            let place = self.running.remove(&worker).and_then(|question| self.places.get(&question).copied());
-            let Some(Report { state, findings, path, nodes, time }) = report else {
-                let orphans = self.tasks.iter_mut().filter(|task| task.worker == Some(worker));
-                orphans.for_each(|task| task.worker = None);
-                continue;
-            };
-
-            self.pace = (0.9 * self.pace.0 + nodes as f64, 0.9 * self.pace.1 + time.as_secs_f64());
-            learn(&findings)?;
-            self.spread(Arc::new(findings), Some(worker));
-            match (place, state) {
-                (None, _) => {}
-                (Some(0), State::Answered(facts)) => return Ok(facts),
-                (Some(place), State::Answered(_)) => {
-                    let answered = self.tasks.remove(place).question;
-                    for stage in self.tasks.iter_mut().flat_map(|task| &mut task.path) {
-                        stage.tried += stage.next.extract_if(.., |next| *next == answered).count();
-                    }
-                    if self.answered.len() == ANSWERED {
-                        self.answered.clear();
-                    }
-                    self.answered.insert(answered);
-                }
-                (Some(place), state) => {
-                    let task = &mut self.tasks[place];
-                    (task.path, task.waits) =
-                        (path, if let State::Waits(other) = state { Some(other) } else { None });
-                }
+            let leaves = std::mem::take(&mut self.workers.entry(number).or_default().leaves);
+            if let Some(report) = report {
+                self.take_in(number, &leaves, report, &mut graph, driver)?;
             }
+            leaves.into_iter().for_each(|leaf| graph.couples[leaf].is_locked = false);
+            self.reports += 1;
         }
     }
 
-    /// Drops the tasks that are no longer needed, and weighs the rest.
-    fn review(&mut self) {
-        self.places.clear();
-        let mut waited = HashMap::<Question, f64>::new();
-        for (other, need) in self.tasks.iter().filter_map(|task| Some((task.waits.clone()?, task.need))) {
-            let most = waited.entry(other).or_default();
-            *most = most.max(need);
+    fn take_in<K: Key>(
+        &mut self,
+        number: usize,
+        leaves: &[usize],
+        Report { results, leads, mut findings, nodes, time }: Report,
+        graph: &mut Graph<K>,
+        driver: &Driver<K>,
+    ) -> Result<()> {
+        let (count, worker) = (self.workers.len(), self.workers.entry(number).or_default());
+        let (answered, is_full) =
+            (results.iter().filter(|result| result.0.is_some()).count(), 2 * nodes > worker.nodes());
+        worker.appetite = if is_full { answered + 1 } else { 2 * leaves.len() }.clamp(1, MAX_LEAVES);
+        worker.pace = (0.9 * worker.pace.0 + nodes as f64, 0.9 * worker.pace.1 + time.as_secs_f64());
+        worker.paused = leaves.get(answered).copied().filter(|_| answered < results.len());
+        self.nodes += nodes;
+        self.relay.weigh(findings.bytes(), time.as_secs_f64(), count);
+        for (words, facts, _) in findings.iter().filter(|found| 16 * found.2 >= worker.nodes()) {
+            graph.learn(driver.tree.import(words)?, facts);
         }
-        for mut task in std::mem::take(&mut self.tasks) {
-            if let Some(offer) = &task.offer {
-                let Some(owner) = self.places.get(&offer.task).map(|&place| &self.tasks[place]) else {
-                    continue;
-                };
-                let is_open =
-                    |stage: &&Stage| (&stage.question, stage.sought) == (&offer.stage.0, offer.stage.1);
-                let Some(stage) = owner.path.iter().find(is_open) else { continue };
-                // The owner got there before it heard of the task.
-                if self.alone || owner.path.iter().any(|stage| stage.question == task.question) {
-                    continue;
-                }
-                task.need = waited
-                    .get(&task.question)
-                    .copied()
-                    .unwrap_or_default()
-                    .max(owner.need * chance(stage, offer.place));
+        for (&leaf, (answer, nodes)) in leaves.iter().zip(results) {
+            graph.couples[leaf].nodes += nodes;
+            if let (Some(facts), (key, _)) = (answer, graph.question(leaf)) {
+                findings.push(facts, graph.couples[leaf].nodes, |words| driver.tree.export(key, words));
+                graph.learn(key, facts);
             }
-            self.places.insert(task.question.clone(), self.tasks.len());
-            self.tasks.push(task);
         }
-        for task in &mut self.tasks {
-            task.waits.take_if(|other| !self.places.contains_key(other));
+        for lead in leads {
+            let Question { position, want } = lead.question;
+            graph.note((driver.tree.import(&position)?, want), lead.nodes, lead.numbers, number);
         }
-    }
-
-    /// The nodes that a worker does in so many seconds.
-    fn nodes_in(&self, seconds: f64) -> f64 {
-        seconds * self.pace.0 / self.pace.1.max(1e-6)
-    }
-
-    /// Finds work for every free worker that it can.
-    fn employ(&mut self) -> Result<()> {
-        let workers = self.pool.workers()?;
-        let free =
-            Vec::from_iter(workers.iter().copied().filter(|worker| !self.running.contains_key(worker)));
-        let slice = self.nodes_in((SLICE.0 * workers.len() as f64).max(SLICE.1));
-        for &worker in &free {
-            self.resume(worker, slice);
-        }
-        for &worker in free.iter().filter(|worker| !self.running.contains_key(worker)).collect::<Vec<_>>() {
-            let Some(task) =
-                self.best_offer(slice, &free).map(|(_, offer)| offer).or_else(|| self.left_over())
-            else {
-                break;
-            };
-            self.start(worker, task);
-        }
-        if self.running.is_empty() {
-            if workers.is_empty() {
-                return Err(Error::budget("every worker of the cluster has been lost"));
-            }
-            self.alone = true;
-            self.review();
-            return self.employ();
-        }
-        let slice =
-            if self.running.len() < workers.len() && !self.alone { SHORT_SLICE * slice } else { slice };
-        for &worker in free.iter().filter(|worker| self.running.contains_key(worker)).collect::<Vec<_>>() {
-            let job = self.job(worker, workers.len(), slice as u64);
-            self.pool.send(worker, job)?;
-        }
+        (driver.learn)(&findings)?;
+        self.relay.spread(Arc::new(findings), Some(number));
         Ok(())
     }
 
-    /// The tasks that could go on now.
-    fn ready(&self) -> impl Iterator<Item = &Task> {
-        let running = HashSet::<&Question>::from_iter(self.running.values());
-        self.tasks.iter().filter(move |task| task.waits.is_none() && !running.contains(&task.question))
-    }
-
-    /// Gives a worker the best of its own tasks and of those with no worker, unless an offer is much better.
-    fn resume(&mut self, worker: usize, slice: f64) {
-        let own = self.ready().filter(|task| task.worker.is_none_or(|owner| owner == worker));
-        let Some(best) = own.min_by(|a, b| b.need.total_cmp(&a.need)) else { return };
-        let (question, need) = (best.question.clone(), LOYALTY * best.need);
-        if need < 1.0 && self.best_offer(slice, &[]).is_some_and(|(worth, _)| worth > need) {
-            self.tasks.remove(self.places[&question]);
-            return self.review();
-        }
-        self.start(worker, Task::new(question, None, 0.0));
-    }
-
-    /// A task whose worker has gone on to another.
-    fn left_over(&self) -> Option<Task> {
-        self.ready()
-            .min_by(|a, b| b.need.total_cmp(&a.need))
-            .map(|task| Task::new(task.question.clone(), None, 0.0))
-    }
-
-    /// Sets a worker on a task. If there is one with the same question, that is kept.
-    fn start(&mut self, worker: usize, task: Task) {
-        self.running.insert(worker, task.question.clone());
-        let place = *self.places.entry(task.question.clone()).or_insert(self.tasks.len());
-        if place == self.tasks.len() {
-            self.tasks.push(task);
-        }
-        self.tasks[place].worker = Some(worker);
-    }
-
-    /// The next question of any stage that is most worth a worker's while, with that worth. The workers that are
-    /// `told` will hear of it before they go on.
-    fn best_offer(&self, slice: f64, told: &[usize]) -> Option<(f64, Task)> {
-        let (mut best, handover) = (None::<(f64, _, _, _, _, _)>, self.nodes_in(HANDOVER));
-        let open = HashSet::<&Question>::from_iter(
-            self.tasks.iter().flat_map(|task| &task.path).map(|stage| &stage.question),
-        );
-        let is_new = |next: &Question| {
-            !self.places.contains_key(next) && !open.contains(next) && !self.answered.contains(next)
-        };
-        for task in self.tasks.iter().filter(|_| !self.alone) {
-            let is_told = task.waits.is_some() || task.worker.is_none_or(|worker| told.contains(&worker));
-            for stage in &task.path {
-                let size = stage.nodes as f64 / (stage.tried + 1) as f64 + 1.0;
-                // Its owner may get through this many before it hears of anything.
-                let reach = if is_told { 0 } else { (slice / size) as usize };
-                let mut next = stage.next.iter().zip(stage.tried + 1..).filter(|(next, _)| is_new(next));
-                let Some((question, place)) = next.nth(reach) else { continue };
-                let need = task.need * chance(stage, place);
-                let worth = need * size / (size + handover);
-                if best.is_none_or(|(most, ..)| worth > most) {
-                    best = Some((worth, need, task, stage, question, place));
+    /// Finds work for every free worker that it can. It says false if it has stopped since some facts have been derived.
+    fn employ<K: Key>(
+        &mut self,
+        graph: &mut Graph<K>,
+        (position, want): (usize, Want),
+        driver: &Driver<K>,
+    ) -> Result<bool> {
+        let mut numbers = self.pool.workers()?;
+        numbers.iter().for_each(|&number| _ = self.workers.entry(number).or_default());
+        let (count, root) = (numbers.len(), graph.couple(position, want));
+        numbers.retain(|number| self.workers[number].leaves.is_empty());
+        numbers.sort_by_key(|number| self.workers[number].paused.is_none());
+        if self.ranking.is_empty() || RANKINGS * self.reports >= count - numbers.len() {
+            loop {
+                graph.update();
+                if !graph.derived.is_empty() {
+                    self.ranking.clear();
+                    return Ok(false);
+                }
+                self.rank(graph, root, count, numbers.len());
+                if count == 1 || !self.expand_hard(graph, count, numbers.len())? {
+                    break;
                 }
             }
         }
-        best.map(|(worth, need, task, stage, question, place): (_, _, &Task, &Stage, &Question, _)| {
-            let offer =
-                Offer { task: task.question.clone(), stage: (stage.question.clone(), stage.sought), place };
-            (worth, Task::new(question.clone(), Some(offer), need))
-        })
+        for &number in &numbers {
+            let leaves = self.choose(number, graph);
+            if leaves.is_empty() {
+                break;
+            }
+            self.start(number, leaves, count, graph, driver)?;
+        }
+        if self.workers.values().all(|worker| worker.leaves.is_empty()) {
+            // An open couple with no leaf below it has a cycle. One search must find that.
+            let &number =
+                numbers.first().ok_or_else(|| Error::budget("every worker of the cluster has been lost"))?;
+            self.start(number, vec![root], count, graph, driver)?;
+        }
+        Ok(true)
     }
 
-    fn job(&mut self, worker: usize, workers: usize, nodes: u64) -> Job {
-        let question = self.running[&worker].clone();
-        let first =
-            self.cursors.insert(worker, self.gone + self.log.len()).unwrap_or(0).saturating_sub(self.gone);
-        let known =
-            self.log.range(first..).filter(|entry| entry.1 != Some(worker)).map(|entry| entry.0.clone());
-        Job {
-            subject: self.subject.clone(),
-            candidates: self.candidates,
-            nodes: nodes.max(1),
-            known: known.collect(),
-            taken: self.places.keys().filter(|&other| *other != question).cloned().collect(),
-            // A worker takes in the facts of all the others, so the more there are, the fewer each may send.
-            costly: if workers > 1 { workers as u64 } else { 1024 },
-            offers: if workers > 1 { 16 } else { 0 },
-            question,
+    /// Lists leaves until there are enough for the jobs before the next ranking.
+    fn rank<K: Key>(&mut self, graph: &Graph<K>, root: usize, count: usize, idle: usize) {
+        let appetite =
+            self.workers.values().map(|worker| worker.appetite).sum::<usize>().div_ceil(count.max(1));
+        let (enough, mut free, mut least) = ((idle + count / RANKINGS).max(1) * appetite, 0, 0.0);
+        (self.ranking, self.reports) = (Vec::new(), 0);
+        for (leaf, need) in graph.leaves(root) {
+            if need < least || free >= enough + 2 * count {
+                break;
+            }
+            self.ranking.push((leaf, need));
+            free += usize::from(!graph.couples[leaf].is_locked);
+            if free == enough && least == 0.0 {
+                least = need * NEAR_BEST;
+            }
         }
+    }
+
+    /// Expands leaves that have proved hard, and says whether it did. The graph so grows with the logarithm of the search.
+    fn expand_hard<K: Key>(&self, graph: &mut Graph<K>, count: usize, idle: usize) -> Result<bool> {
+        let job = self.workers.values().map(Worker::nodes).sum::<u64>() / self.workers.len().max(1) as u64;
+        let (hard, mut has_expanded) = (job.max(self.nodes / count.max(1) as u64 / HARD_SHARE), false);
+        let mut free = self.ranking.iter().filter(|ranked| !graph.couples[ranked.0].is_locked);
+        let last = free.nth((idle + count / RANKINGS).saturating_sub(1)).map_or(0.0, |ranked| ranked.1);
+        // Workers that are far apart repeat less of each other's work, so a depth-first search is split no further than it must be.
+        let is_best_first = self.pruning == Pruning::ProofNumbers;
+        for &(leaf, _) in self
+            .ranking
+            .iter()
+            .take_while(|ranked| ranked.1 > last * if is_best_first { NEAR_BEST } else { 1.0 / SHORT })
+        {
+            has_expanded |= graph.couples[leaf].nodes >= hard && graph.expand(leaf)?;
+            if has_expanded && !is_best_first {
+                break;
+            }
+        }
+        Ok(has_expanded)
+    }
+
+    /// The leaves for a worker's next job.
+    fn choose<K: Key>(&self, number: usize, graph: &Graph<K>) -> Vec<usize> {
+        let is_free = |leaf: usize| graph.is_open_leaf(leaf) && !graph.couples[leaf].is_locked;
+        let mut free = self.ranking.iter().filter(|ranked| is_free(ranked.0)).peekable();
+        let (worker, least) = (&self.workers[&number], free.peek().map_or(0.0, |best| best.1 * NEAR_BEST));
+        let mut chosen = Vec::from_iter(free.take_while(|ranked| ranked.1 >= least).map(|ranked| ranked.0));
+        // Its table knows the leaves that it has been on.
+        chosen.sort_by_key(|&leaf| {
+            let last = graph.couples[leaf].worker;
+            (worker.paused != Some(leaf), last != Some(number), last.is_some())
+        });
+        chosen.truncate(worker.appetite);
+        chosen
+    }
+
+    fn start<K: Key>(
+        &mut self,
+        number: usize,
+        leaves: Vec<usize>,
+        count: usize,
+        graph: &mut Graph<K>,
+        driver: &Driver<K>,
+    ) -> Result<()> {
+        let mut questions = Vec::new();
+        for &leaf in &leaves {
+            (graph.couples[leaf].is_locked, graph.couples[leaf].worker) = (true, Some(number));
+            let ((key, want), mut position) = (graph.question(leaf), Vec::new());
+            driver.tree.export(key, &mut position);
+            questions.push(Question { position, want });
+        }
+        let worker = self.workers.entry(number).or_default();
+        worker.leaves = leaves;
+        let job = Job {
+            subject: self.subject.clone(),
+            pruning: self.pruning,
+            questions,
+            nodes: worker.nodes(),
+            known: self.relay.news(number),
+            // A worker that is alone reports only what a checkpoint needs.
+            costly: if count > 1 { self.relay.least_nodes() } else { 32 },
+        };
+        self.pool.send(number, job)
     }
 }

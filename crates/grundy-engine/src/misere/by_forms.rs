@@ -4,11 +4,11 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Convention, ErrorKind, Normalisation, Outcome, Result, Summand, Value, in_whole};
+use grundy_core::{
+    Convention, ErrorKind, Form, Forms, Normalisation, Outcome, Result, Summand, Value, in_whole,
+};
 use num_traits::Zero;
 
-use super::effort::Effort;
-use super::forms::{Form, Forms, ZERO};
 use crate::context::QueryContext;
 use crate::moves::Found;
 use crate::{Answer, How, HowKind, Moves};
@@ -18,14 +18,14 @@ const STEPS: u64 = 300_000_000;
 
 /// It gives nothing if the forms are not found soon.
 pub fn answer(summands: &[Summand], context: &QueryContext) -> Result<Option<Answer>> {
-    match by_forms(summands, &Effort::new(context.budget, STEPS), context) {
+    match by_forms(summands, context) {
         Err(error) if error.kind() == ErrorKind::Budget => context.budget.poll().map(|()| None),
         other => other.map(Some),
     }
 }
 
-fn by_forms(summands: &[Summand], effort: &Effort, context: &QueryContext) -> Result<Answer> {
-    let (query, mut forms, mut terms) = (context.query, Forms::new(effort), Vec::new());
+fn by_forms(summands: &[Summand], context: &QueryContext) -> Result<Answer> {
+    let (query, mut forms, mut terms) = (context.query, Forms::new(context.budget, STEPS), Vec::new());
     for (place, summand) in summands.iter().enumerate().filter(|(_, summand)| !summand.copies.is_zero()) {
         let rules = summand.game.rules(context.budget)?;
         let (form, options) =
@@ -33,7 +33,7 @@ fn by_forms(summands: &[Summand], effort: &Effort, context: &QueryContext) -> Re
         terms.push((place, rules, form, options));
     }
     let total = |forms: &mut Forms, without: Option<usize>| {
-        terms.iter().try_fold(ZERO, |sum: Form, &(place, _, form, _)| {
+        terms.iter().try_fold(Forms::ZERO, |sum: Form, &(place, _, form, _)| {
             let all = forms.times(&(&summands[place].copies - u32::from(without == Some(place))), form)?;
             forms.sum(sum, all)
         })

@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use grundy_core::{Convention, Error, Normalisation, Result, Summand, TameKind, Value};
+use grundy_core::{Convention, Error, Forms, Normalisation, Result, Summand, TameKind, Value, trim};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::effort::Effort;
-use super::forms::{Forms, ZERO, trim};
 use super::sums;
 use crate::context::QueryContext;
 use crate::sum::{SumRule, TAME, Work};
@@ -55,11 +53,10 @@ impl Engine {
         let context = self.context(&query);
         let by_theory = if query.method == Method::Auto { by_theory(&present, &context)? } else { None };
         let Some(genus) = by_theory else {
-            return by_form(&present, &context, &Effort::new(context.budget, u64::MAX));
+            return by_form(&present, &context, u64::MAX);
         };
         let by_form = context.within(FORM_BYTES, |context| {
-            let effort = Effort::new(context.budget, FORM_STEPS);
-            effort.or_give_up(by_form(&present, context, &effort))
+            by_form(&present, context, FORM_STEPS).map(Some).or_else(|_| context.budget.poll().map(|()| None))
         });
         Ok(Genus { form: by_form?.and_then(|genus| genus.form), ..genus })
     }
@@ -83,12 +80,12 @@ fn by_theory(summands: &[Summand], context: &QueryContext) -> Result<Option<Genu
     Ok(Some(Genus { normal: normal()?, exponents, form: None, how }))
 }
 
-fn by_form(summands: &[Summand], context: &QueryContext, effort: &Effort) -> Result<Genus> {
+fn by_form(summands: &[Summand], context: &QueryContext, steps: u64) -> Result<Genus> {
     let hooks =
         if context.query.method == Method::Plain { Normalisation::None } else { Normalisation::KeepTree };
-    let (mut forms, mut whole) = (Forms::new(effort), ZERO);
+    let (mut forms, mut whole) = (Forms::new(context.budget, steps), Forms::ZERO);
     for Summand { copies, game } in summands {
-        let form = forms.of(&*game.rules(effort.budget)?, hooks, context.tuning.simd)?;
+        let form = forms.of(&*game.rules(context.budget)?, hooks, context.tuning.simd)?;
         let form = forms.times(copies, form)?;
         whole = forms.sum(whole, form)?;
     }

@@ -1,8 +1,6 @@
 //! Misère theory: canonical forms, the genus, and the quotients of heap games.
 
 pub(crate) mod by_forms;
-mod effort;
-mod forms;
 mod genus;
 mod quotient;
 mod report;

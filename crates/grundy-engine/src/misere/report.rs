@@ -1,8 +1,7 @@
 //! The quotient of one heap game, in words.
 
-use grundy_core::{Error, Heap, Period, Result};
+use grundy_core::{Effort, Error, Heap, Period, Result};
 
-use super::effort::Effort;
 use super::quotient::presentation::Presentation;
 use super::quotient::{Quotient, Row};
 use crate::Engine;

@@ -7,14 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 
 use grundy_core::{
-    Convention, Error, Heap, Labels, Outcome, ProductGame, ProofStatus, Result, Summand, Theorem, Value,
-    brief,
+    Convention, Effort, Error, Heap, Labels, Outcome, ProductGame, ProofStatus, Result, Summand, Theorem,
+    Value, brief, trim,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::effort::Effort;
-use super::forms::trim;
 use super::quotient::{Element, IDENTITY, Monoid, NimHeaps, Quotient, Row};
 use crate::context::QueryContext;
 use crate::misere::whole::misere_whole;

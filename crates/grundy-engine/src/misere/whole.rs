@@ -29,6 +29,6 @@ impl Game for MisereSum {
     }
 
     fn rules(&self, budget: &Budget) -> Result<Box<dyn DynRuleset>> {
-        Ok(Box::new(ProductGame::of(&self.0, Convention::Misere, budget)?))
+        Ok(Box::new(ProductGame::of(&self.0, Convention::Misere, budget)?.for_search()))
     }
 }

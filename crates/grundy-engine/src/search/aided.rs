@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use grundy_core::{Key, Result};
 
-use super::{Search, Strategy};
-use crate::cluster::{Aid, Planner, Question, Subject};
+use super::Search;
+use super::team::Team;
+use crate::cluster::{Aid, Driver, Findings, Planner, Subject};
 use crate::facts::{Facts, Solver, Want};
 
 /// A fact that took fewer nodes than this is found again more cheaply than it is kept.
@@ -13,8 +14,8 @@ const WORTH_KEEPING: u64 = 32;
 /// Of the workers' facts, only such are needed to order the first moves.
 const WORTH_KNOWING: u64 = 1024;
 
-pub struct Aided<'a, K: Key, S> {
-    search: Search<K, S>,
+pub struct Aided<'a, K: Key> {
+    search: Search<K>,
     subject: Subject,
     aid: Aid<'a>,
     planner: Option<Planner<'a>>,
@@ -22,12 +23,12 @@ pub struct Aided<'a, K: Key, S> {
     has_read: bool,
 }
 
-impl<'a, K: Key, S: Strategy> Aided<'a, K, S> {
-    pub fn new(search: Search<K, S>, subject: Subject, candidates: bool, aid: Aid<'a>) -> Self {
+impl<'a, K: Key> Aided<'a, K> {
+    pub fn new(search: Search<K>, subject: Subject, aid: Aid<'a>) -> Self {
         if aid.store.is_some() {
             search.costly().least = WORTH_KEEPING;
         }
-        let planner = aid.pool.map(|pool| Planner::new(pool, subject.clone(), candidates));
+        let planner = aid.pool.map(|pool| Planner::new(pool, subject.clone(), search.pruning));
         Self { search, subject, aid, planner, has_read: false }
     }
 
@@ -35,35 +36,40 @@ impl<'a, K: Key, S: Strategy> Aided<'a, K, S> {
         let (search, mut position) = (&mut self.search, Vec::new());
         search.resume(|findings| {
             let costly = || Arc::new(findings.costing(WORTH_KEEPING));
-            self.planner.iter_mut().for_each(|planner| planner.spread(costly(), None));
+            self.planner.iter_mut().for_each(|planner| planner.spread(costly()));
         })?;
         let Some(planner) = self.planner.as_mut().filter(|_| search.tree.export(key, &mut position)) else {
             return search.ask(key, want);
         };
-        if let Some(facts) =
-            search.work(&mut search.recruit(key, want), |nodes| nodes >= search.tuning.solo)?
-        {
+        if let Some(facts) = search.advance(&mut Team::new(key, want), search.tuning.solo)? {
             return Ok(facts);
         }
-        planner.answer(Question { position, want }, &search.budget, &mut |findings| {
+        let learn = |findings: &Findings| {
             let kept = findings.costing(WORTH_KNOWING);
-            search.learn(&kept)?;
+            search.learn(&kept, true)?;
             if let Some(mut saved_facts) = search.saved_facts() {
-                saved_facts.note_all(&findings.costing(WORTH_KEEPING));
+                saved_facts.note_all(findings);
                 saved_facts.tick()?;
             }
             self.aid.store.map_or(Ok(()), |store| store.record(&self.subject, kept))
-        })
+        };
+        let recall = |key| search.recall(key);
+        planner.answer(
+            key,
+            want,
+            &Driver { tree: &*search.tree, recall: &recall, learn: &learn, budget: &search.budget },
+        )
     }
 }
 
-impl<K: Key, S: Strategy> Solver<K> for Aided<'_, K, S> {
+impl<K: Key> Solver<K> for Aided<'_, K> {
     fn ask(&mut self, key: K, want: Want) -> Result<Facts> {
         let Some(store) = self.aid.store else { return self.answer(key, want) };
         if !std::mem::replace(&mut self.has_read, true) {
             for findings in store.recall(&self.subject)? {
-                self.search.learn(&findings)?;
-                self.planner.iter_mut().for_each(|planner| planner.spread(findings.clone(), None));
+                self.search.learn(&findings, false)?;
+                self.search.evict_if_crowded(&mut [])?;
+                self.planner.iter_mut().for_each(|planner| planner.spread(findings.clone()));
             }
         }
         let answer = self.answer(key, want);
@@ -73,5 +79,9 @@ impl<K: Key, S: Strategy> Solver<K> for Aided<'_, K, S> {
 
     fn recall(&self, key: K) -> Facts {
         self.search.recall(key)
+    }
+
+    fn hold(&mut self, keys: &[K]) -> Result<()> {
+        self.search.hold(keys)
     }
 }

@@ -18,6 +18,11 @@ fn scatter<K: Key>(key: K) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }
 
+#[inline]
+pub fn hash<K: Key>(key: K, want: Want) -> u64 {
+    scatter(scatter(key) ^ u64::from(want.0))
+}
+
 pub struct Busy(Vec<AtomicU64>);
 
 impl Busy {
@@ -26,12 +31,8 @@ impl Busy {
     }
 
     fn slot<K: Key>(&self, key: K, want: Want) -> (&AtomicU64, u64) {
-        let tag = scatter(scatter(key) ^ u64::from(want.0));
+        let tag = hash(key, want);
         (&self.0[(tag >> 32) as usize % SLOTS], tag | 1)
-    }
-
-    pub fn clear_all(&self) {
-        self.0.iter().for_each(|slot| slot.store(0, Relaxed));
     }
 
     pub fn mark<K: Key>(&self, key: K, want: Want) {

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use grundy_core::{Budget, GameGraph, Key, Lease, Options, Result};
 
+use super::best_first::Listed;
 use super::node::{Choice, END};
 use super::table::{Note, Table};
 use crate::facts::{ALL_SMALL, Facts, SMALL, Want};
@@ -129,6 +130,49 @@ impl<K: Key> Expansion<K> {
         Ok(())
     }
 
+    /// Lists each distinct option that the survey left open, as its unsolved parts from the easiest up.
+    pub fn list_open(
+        &mut self,
+        tree: &dyn GameGraph<K>,
+        out: &mut Vec<Listed<K>>,
+        out_lease: &mut Lease,
+    ) -> Result<()> {
+        self.list_unsolved()?;
+        let Self { options, tallies, keys, notes, efforts, order, lease, .. } = self;
+        order.clear();
+        efforts.clear();
+        lease.reserve(order, keys.len())?;
+        lease.reserve(efforts, keys.len())?;
+        out_lease.reserve(out, keys.len())?;
+        let _lease = options.budget().lease(tallies.len() * size_of::<&[u64]>())?;
+        let (owner, key) = (|place: &u64| notes[*place as usize].0, |place: &u64| keys[*place as usize]);
+        let nimber = |parts: &[u64]| tallies[owner(&parts[0]) as usize].nimber;
+        let compare = |a: &&[u64], b: &&[u64]| {
+            a.iter().map(key).cmp(b.iter().map(key)).then_with(|| nimber(a).cmp(&nimber(b)))
+        };
+        order.extend(0..keys.len() as u64);
+        order.sort_unstable_by_key(|place| (owner(place), key(place)));
+        let mut open = Vec::from_iter(order.chunk_by(|a, b| owner(a) == owner(b)));
+        open.sort_unstable_by(compare);
+        open.dedup_by(|a, b| compare(a, b).is_eq());
+        for parts in open {
+            let first = out.len();
+            out.extend(parts.iter().map(|place| Listed { key: key(place), effort: 0.0, ends: None }));
+            out[first + parts.len() - 1].ends = Some(nimber(parts));
+        }
+        keys.clear();
+        keys.extend(out.iter().map(|part| part.key));
+        efforts.resize(keys.len(), 0.0);
+        tree.efforts(keys, efforts);
+        out.iter_mut().zip(efforts.iter()).for_each(|(part, &effort)| part.effort = effort);
+        for parts in out.split_inclusive_mut(|part| part.ends.is_some()).filter(|parts| parts.len() > 1) {
+            let ends = parts[parts.len() - 1].ends.take();
+            parts.sort_unstable_by_key(|part| part.effort.to_bits());
+            parts[parts.len() - 1].ends = ends;
+        }
+        Ok(())
+    }
+
     /// Pushes the options that the survey left open or found large. The cheapest for the value `sought` come first.
     #[inline]
     pub fn push_choices(
@@ -176,12 +220,9 @@ impl<K: Key> Expansion<K> {
             links.push(link);
         }
         // The bits of a positive float are in its order.
-        order.extend(
-            unsorted
-                .iter()
-                .zip(0..)
-                .map(|(weighed, index)| u64::from(weighed.cost(sought).to_bits()) << 32 | index),
-        );
+        order.extend(unsorted.iter().zip(0..).map(|(Weighed { choice, total, .. }, index)| {
+            u64::from(cost(*total, choice.excluded, sought ^ choice.nimber).to_bits()) << 32 | index
+        }));
         order.sort_unstable();
         choices.extend(order.iter().map(|&entry| unsorted[entry as u32 as usize].choice));
         Ok(())
@@ -195,17 +236,15 @@ struct Weighed<K> {
     total: f32,
 }
 
-impl<K> Weighed<K> {
-    /// The effort, less for a part that has been searched before, since much below it is in the table, and more
-    /// for each smaller value that is still open, since to confirm a value is to rule those out.
-    #[inline]
-    fn cost(&self, sought: u32) -> f32 {
-        const PER_RULED_OUT: [f32; 9] = [1.0, 0.44, 0.41, 0.38, 0.35, 0.32, 0.29, 0.26, 0.24];
-        const PER_OPEN_BELOW: [f32; 9] = [1.0, 1.11, 1.22, 1.33, 1.44, 1.55, 1.66, 1.77, 1.88];
-        let ruled_out = self.choice.excluded as u8;
-        let open_below = !ruled_out & !u8::MAX.unbounded_shl(sought ^ self.choice.nimber);
-        self.total
-            * PER_RULED_OUT[ruled_out.count_ones() as usize]
-            * PER_OPEN_BELOW[open_below.count_ones() as usize]
-    }
+/// What it costs to try an option for the value `sought` of its hardest part, which does not have those that are `excluded`.
+///
+/// That is its effort, less for a part that has been searched before, since much below it is in the table, and more for each
+/// smaller value that is still open, since to confirm a value is to rule those out.
+#[inline]
+pub fn cost(effort: f32, excluded: u32, sought: u32) -> f32 {
+    const PER_RULED_OUT: [f32; 9] = [1.0, 0.44, 0.41, 0.38, 0.35, 0.32, 0.29, 0.26, 0.24];
+    const PER_OPEN_BELOW: [f32; 9] = [1.0, 1.11, 1.22, 1.33, 1.44, 1.55, 1.66, 1.77, 1.88];
+    let ruled_out = excluded as u8;
+    let open_below = !ruled_out & !u8::MAX.unbounded_shl(sought);
+    effort * PER_RULED_OUT[ruled_out.count_ones() as usize] * PER_OPEN_BELOW[open_below.count_ones() as usize]
 }

@@ -1,38 +1,36 @@
-//! The worker's side of a cluster: one table that is kept between jobs, and the walks that were cut short.
+//! The worker's side of a cluster: one table that its threads share and keep between jobs, and the work that was cut short.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use grundy_core::{AnyGameGraph, GameGraph, Key, Normalisation, Result, Summand};
 
-use super::busy::Busy;
-use super::worker::{Costly, Sight, Worker};
-use super::{Candidates, Couples, Search, Strategy};
-use crate::Engine;
-use crate::cluster::{Job, Question, Report, Stage, State, Subject};
-use crate::facts::Want;
+use super::Search;
+use super::team::Team;
+use super::walk::{Costly, Lead};
+use crate::cluster::{Job, Progress, Question, Report, Subject};
+use crate::facts::Solver;
+use crate::{Engine, Pruning};
 
-/// No more walks than these are kept to be taken up again. One that is dropped starts afresh, from the table.
-const WALKS: usize = 32;
-
-/// Does the jobs of one sum, on one thread.
+/// Does the jobs of one sum.
 #[derive(Default)]
-pub struct WorkerState(Option<((Subject, bool), Box<dyn Bench + Send>)>);
+pub struct WorkerState(Option<((Subject, Pruning), Box<dyn Bench + Send>)>);
 
 impl WorkerState {
-    /// Does a job about this sum, which must be the same at each call.
+    /// Does a job about this sum, which must be the same at each call. So must the engine's threads and memory.
     pub fn work(&mut self, job: &Job, sum: &[Summand], engine: &Engine) -> Result<Report> {
-        self.0
-            .take_if(|((subject, candidates), _)| (&*subject, *candidates) != (&job.subject, job.candidates));
+        self.0.take_if(|((subject, pruning), _)| (&*subject, *pruning) != (&job.subject, job.pruning));
         if self.0.is_none() {
             let (budget, simd) = (engine.budget(), engine.tuning.simd);
             let bench = match job.subject.rules(sum, budget)?.tree(Normalisation::All, simd, budget)? {
-                AnyGameGraph::Narrow(tree) => bench(tree.into(), job.candidates, engine)?,
-                AnyGameGraph::Wide(tree) => bench(tree.into(), job.candidates, engine)?,
+                AnyGameGraph::Narrow(tree) => bench(tree.into(), job.pruning, engine)?,
+                AnyGameGraph::Wide(tree) => bench(tree.into(), job.pruning, engine)?,
             };
-            self.0 = Some(((job.subject.clone(), job.candidates), bench));
+            self.0 = Some(((job.subject.clone(), job.pruning), bench));
         }
-        self.0.as_mut().expect("a bench").1.work(job)
+        let report = self.0.as_mut().expect("a bench").1.work(job);
+        // A walk cannot go on after a fault.
+        report.inspect_err(|_| self.0 = None)
     }
 }
 
@@ -42,71 +40,53 @@ trait Bench {
 
 fn bench<K: Key>(
     tree: Arc<dyn GameGraph<K>>,
-    candidates: bool,
+    pruning: Pruning,
     engine: &Engine,
 ) -> Result<Box<dyn Bench + Send>> {
-    Ok(match candidates {
-        true => Box::new(Walks::new(Search::<K, Candidates>::new(tree, engine.tuning, engine.budget())?)),
-        false => Box::new(Walks::new(Search::<K, Couples>::new(tree, engine.tuning, engine.budget())?)),
-    })
+    let mut search = Search::new(tree, pruning, engine.tuning, engine.budget())?;
+    search.hold(&[])?;
+    Ok(Box::new(Paused { search, team: None }))
 }
 
-struct Walks<K: Key, S> {
-    search: Search<K, S>,
-    /// The last used is last.
-    paused: Vec<Worker<K, S>>,
-    taken: Arc<Busy>,
+struct Paused<K: Key> {
+    search: Search<K>,
+    /// The work on the last question. Work on any other starts afresh, from the table.
+    team: Option<Team<K>>,
 }
 
-impl<K: Key, S: Strategy> Walks<K, S> {
-    fn new(search: Search<K, S>) -> Self {
-        Self { search, paused: Vec::new(), taken: Arc::new(Busy::new()) }
-    }
-
-    fn question(&self, (key, want): (K, Want)) -> Option<Question> {
+impl<K: Key> Paused<K> {
+    fn progress(&self, Lead { key, want, nodes, numbers }: Lead<K>) -> Option<Progress> {
         let mut position = Vec::new();
-        self.search.tree.export(key, &mut position).then_some(Question { position, want })
-    }
-
-    fn stage(&self, Sight { question, sought, tried, nodes, next }: Sight<K>) -> Option<Stage> {
-        let next = next.into_iter().filter_map(|next| self.question(next)).collect();
-        Some(Stage { question: self.question(question)?, sought, tried, nodes, next })
+        let is_written = self.search.tree.export(key, &mut position);
+        is_written.then_some(Progress { question: Question { position, want }, nodes, numbers })
     }
 }
 
-impl<K: Key, S: Strategy> Bench for Walks<K, S> {
+impl<K: Key> Bench for Paused<K> {
     fn work(&mut self, job: &Job) -> Result<Report> {
-        let search = &self.search;
-        job.known.iter().try_for_each(|findings| search.learn(findings))?;
-        self.taken.clear_all();
-        for other in &job.taken {
-            self.taken.mark(search.tree.import(&other.position)?, other.want);
+        let (search, start) = (&self.search, Instant::now());
+        *search.costly() = Costly { open: Some(Default::default()), ..Costly::from(job.costly) };
+        for findings in &job.known {
+            search.learn(findings, true)?;
+            search.evict_if_crowded(self.team.as_mut().map_or(&mut [], |team| &mut team.walks))?;
         }
-        let (root, start) =
-            ((search.tree.import(&job.question.position)?, job.question.want), Instant::now());
-        let place = self.paused.iter().position(|walk| walk.root == root);
-        let mut walk =
-            place.map_or_else(|| search.recruit(root.0, root.1), |place| self.paused.remove(place));
-        (walk.taken, walk.costly, *search.costly()) =
-            (Some(self.taken.clone()), Costly::from(job.costly), Costly::from(job.costly));
-        walk.reconsider(&search.table());
-
-        let before = walk.nodes;
-        let answer = search.work(&mut walk, |nodes| nodes - before >= job.nodes)?;
-        let (mut findings, nodes) = (search.take_findings(), walk.nodes - before);
-        let state = match (answer, walk.waits_for.and_then(|other| self.question(other))) {
-            (Some(facts), _) => {
-                // Whoever waits for this needs it, however cheap it was.
-                findings.push(facts, walk.nodes, |words| search.tree.export(root.0, words));
-                State::Answered(facts)
+        let mut report = Report::default();
+        for Question { position, want } in &job.questions {
+            let key = search.tree.import(position)?;
+            let paused = self.team.take().filter(|team| team.question == (key, *want));
+            let mut team = paused.unwrap_or_else(|| Team::new(key, *want));
+            team.walks.iter_mut().for_each(|walk| walk.catch_up(&search.tables()));
+            let before = team.nodes;
+            let answer = search.advance(&mut team, job.nodes.saturating_sub(report.nodes).max(1))?;
+            report.nodes += team.nodes - before;
+            report.results.push((answer, team.nodes - before));
+            if answer.is_none() {
+                let leads = team.walks.iter().flat_map(|walk| walk.leads(job.nodes));
+                report.leads = leads.filter_map(|lead| self.progress(lead)).collect();
+                self.team = Some(team);
+                break;
             }
-            (None, Some(other)) => State::Waits(other),
-            (None, None) => State::Paused,
-        };
-        let sights = walk.sights(&search.table(), job.costly, job.offers);
-        let path = sights.into_iter().map_while(|sight| self.stage(sight)).collect();
-        self.paused.extend(answer.is_none().then_some(walk));
-        self.paused.drain(..self.paused.len().saturating_sub(WALKS));
-        Ok(Report { state, findings, path, nodes, time: start.elapsed() })
+        }
+        Ok(Report { findings: search.take_findings(), time: start.elapsed(), ..report })
     }
 }

@@ -186,6 +186,23 @@ impl GameGraph<u64> for Product {
         self.combine(&keys, &|index, out| self.trees[index].expand(keys[index], out), out)
     }
 
+    fn interners<'a>(&'a self, all: &mut Vec<&'a Interner>) {
+        all.push(&self.positions);
+        self.trees.iter().for_each(|tree| tree.interners(all));
+    }
+
+    fn keep(&self, key: u64) -> Option<usize> {
+        let own = self.positions.keep(key)?;
+        self.trees
+            .iter()
+            .zip(self.keys(key))
+            .try_fold(own, |bytes, (tree, key)| Some(bytes + tree.keep(key)?))
+    }
+
+    fn is_numbered(&self, _: u64) -> bool {
+        true
+    }
+
     /// The positions of a product multiply.
     fn efforts(&self, keys: &[u64], efforts: &mut [f32]) {
         let of_component = |(index, key): (usize, u64)| {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grundy_core::{
-    AnyGameGraph, Bits, Budget, Enough, GameGraph, Height, Key, Normalisation, Options, Result, Simd,
-    no_position,
+    AnyGameGraph, Bits, Budget, Enough, GameGraph, Height, Interner, Key, Normalisation, Options, Result,
+    Simd, no_position,
 };
 
 use super::{Board, Encoder, Searchable, Structure};
@@ -114,6 +114,18 @@ impl<K: Key> GameGraph<K> for Tree<K> {
 
     fn key_bits(&self) -> u32 {
         self.parts.key_bits()
+    }
+
+    fn interners<'a>(&'a self, all: &mut Vec<&'a Interner>) {
+        self.parts.interners(all);
+    }
+
+    fn keep(&self, key: K) -> Option<usize> {
+        self.parts.keep(key)
+    }
+
+    fn is_numbered(&self, key: K) -> bool {
+        self.parts.is_numbered(key)
     }
 
     fn efforts(&self, keys: &[K], efforts: &mut [f32]) {

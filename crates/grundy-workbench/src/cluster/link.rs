@@ -17,8 +17,8 @@ const PATIENCE: Duration = Duration::from_millis(50);
 pub struct Link {
     transport: Arc<dyn Transport>,
     setup: Setup,
-    /// It counts the workers' nodes.
-    budget: Budget,
+    /// It counts the workers' nodes, and its log takes their answers.
+    pub(super) budget: Budget,
     /// The workers that have had the setup.
     prepared: RefCell<HashSet<usize>>,
     busy: RefCell<HashSet<usize>>,

@@ -1,5 +1,6 @@
 //! The driver's end of a cluster. How messages reach the workers is up to a [`Transport`].
 
+mod answers;
 mod link;
 pub mod message;
 mod pool;

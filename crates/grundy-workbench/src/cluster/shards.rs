@@ -2,43 +2,86 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use grundy_core::Budget;
+use grundy_core::{Budget, Log};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Link;
+use super::answers::{Answers, Record};
 use super::message::{Bytes, Terms, Work, decode, encode};
-use crate::Error;
+use crate::solver::STACK;
+use crate::{Error, Solver};
 
 /// Shards are sized to take this long. A worker gives back the rest of one that takes twice as long.
 const AIM: Duration = Duration::from_millis(150);
 const MAX_SHARD: usize = 1 << 14;
 /// For each worker, no more items than this wait for an earlier one.
 const WAITING: usize = 4 * MAX_SHARD;
+/// For each thread of a worker that has several, a shard has at least so many items.
+const PER_THREAD: usize = 4;
 
 /// Some items, and what is asked of them all.
 #[derive(Serialize, Deserialize)]
 pub struct Shard {
     pub terms: Terms,
     items: Vec<Bytes>,
+    /// That of the driver's checkpoint, if it has one.
+    pace: Option<Duration>,
+}
+
+/// What came of the first items of a shard, and at least of one.
+#[derive(Serialize, Deserialize)]
+struct Served<R> {
+    results: Vec<R>,
+    answers: Vec<Record>,
+    time: Duration,
+    threads: usize,
 }
 
 impl Shard {
-    /// The results of the first items, at least one, and the time that they took.
-    pub fn serve<I: DeserializeOwned, R: Serialize>(
+    /// Solves items side by side, with a thread for each solver.
+    pub fn serve<I: DeserializeOwned, R: Serialize + Send>(
         &self,
-        mut solve: impl FnMut(I) -> Result<R, Error>,
+        solvers: &mut [Solver],
+        solve: impl Fn(I, &mut Solver) -> Result<R, Error> + Sync,
     ) -> Result<Vec<u8>, Error> {
-        let (start, mut results) = (Instant::now(), Vec::new());
-        for item in &self.items {
-            results.push(solve(decode(item)?)?);
-            if start.elapsed() > 2 * AIM {
-                break;
+        let (start, threads) = (Instant::now(), solvers.len());
+        let answers = self.pace.map(|pace| Arc::new(Answers::new(pace)));
+        let (next, on_first) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = |solver: &mut Solver| {
+            solver.answers = answers.clone().map(|answers| answers as _);
+            let mut results = Vec::new();
+            on_first.fetch_add(1, Relaxed);
+            // The reply waits for the slowest thread, so the others go on meanwhile.
+            while (start.elapsed() <= 2 * AIM || on_first.load(Relaxed) > 0)
+                && let number = next.fetch_add(1, Relaxed)
+                && let Some(item) = self.items.get(number)
+            {
+                results
+                    .push((number, decode(item).map_err(Error::from).and_then(|item| solve(item, solver))));
+                on_first.fetch_sub(usize::from(results.len() == 1), Relaxed);
             }
-        }
-        Ok(encode(&(results, start.elapsed())))
+            results
+        };
+        let (own, others) = solvers.split_first_mut().expect("a solver");
+        let mut results = std::thread::scope(|scope| {
+            // If the system refuses a thread, the others do its work.
+            let others = others.iter_mut().take(self.items.len().saturating_sub(1));
+            let others = Vec::from_iter(others.filter_map(|solver| {
+                std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || work(solver)).ok()
+            }));
+            let mut results = work(own);
+            results.extend(others.into_iter().flat_map(|other| other.join().expect("no thread to panic")));
+            results
+        });
+        results.sort_unstable_by_key(|result| result.0);
+        let results = results.into_iter().map(|result| result.1).collect::<Result<Vec<R>, _>>()?;
+        let answers = answers.map(|answers| answers.take()).unwrap_or_default();
+        Ok(encode(&Served { results, answers, time: start.elapsed(), threads }))
     }
 }
 
@@ -95,7 +138,14 @@ impl Link {
                     let numbers = Vec::from_iter(std::iter::from_fn(|| unsent.pop_first()).take(count));
                     let items =
                         numbers.iter().filter_map(|number| slots[number - due].sent.clone()).collect();
-                    self.start(worker, Work::Shard(Shard { terms: terms.clone(), items }))?;
+                    self.start(
+                        worker,
+                        Work::Shard(Shard {
+                            terms: terms.clone(),
+                            items,
+                            pace: self.budget.log().map(Log::pace),
+                        }),
+                    )?;
                     out.insert(worker, numbers);
                 }
             }
@@ -115,9 +165,18 @@ impl Link {
                 continue;
             };
             let mut numbers = out.remove(&worker).unwrap_or_default().into_iter();
-            if let Some((results, time)) = bytes.as_deref().map(decode::<(Vec<R>, Duration)>).transpose()? {
+            if let Some(Served { results, answers, time, threads }) =
+                bytes.as_deref().map(decode::<Served<R>>).transpose()?
+            {
+                if let Some(log) = self.budget.log() {
+                    answers.iter().try_for_each(|(stream, record)| log.append(stream, record))?;
+                }
                 let fitting = results.len() as f64 * AIM.as_secs_f64() / time.as_secs_f64().max(1e-6);
-                size = (fitting as usize).clamp(1, (4 * size).min(MAX_SHARD));
+                size = (fitting as usize).clamp(1, (4 * size).min(MAX_SHARD)).max(if threads > 1 {
+                    PER_THREAD * threads
+                } else {
+                    1
+                });
                 results
                     .into_iter()
                     .zip(numbers.by_ref())

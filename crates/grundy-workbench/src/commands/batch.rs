@@ -70,7 +70,11 @@ pub fn run(
             let (line, number) = line?;
             let position =
                 start(&line, &mut solver.borrow_mut()).ok().filter(|position| position.reads.is_empty());
-            let sent = position.as_ref().map(|_| line.clone());
+            let is_saved = |position: &Position| {
+                let is_all = !(options.genus || options.remoteness || options.conjectures);
+                is_all && solver.borrow().engine.remembers(&position.summands, &options.query(Moves::None))
+            };
+            let sent = position.as_ref().filter(|position| !is_saved(position)).map(|_| line.clone());
             Ok(((line, number, position), sent))
         });
         link.shard(Terms::Lines(options.clone()), items, &budget, |(line, number, position), sent| {
@@ -97,8 +101,8 @@ fn unpack((result, genus): Sent) -> Found {
 }
 
 /// A worker's part.
-pub fn serve(shard: &Shard, options: &SolveOptions, solver: &mut Solver) -> Result<Vec<u8>, Error> {
-    shard.serve(|line: String| -> Result<Sent, Error> {
+pub fn serve(shard: &Shard, options: &SolveOptions, solvers: &mut [Solver]) -> Result<Vec<u8>, Error> {
+    shard.serve(solvers, |line: String, solver| -> Result<Sent, Error> {
         let found = start(&line, solver)
             .map(|position| find(&position, options, Moves::None, Aid::default(), solver));
         let (result, genus) = found.unwrap_or_else(|error| (Err(error), None));

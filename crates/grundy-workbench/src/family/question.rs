@@ -128,6 +128,16 @@ impl Question {
         Ok(Self { asked, expr, names, condition, claim, query, outcome_only })
     }
 
+    /// Whether a checkpoint has the first answer that `solve` would ask for.
+    pub fn is_saved(&self, point: &Point, solver: &Solver) -> bool {
+        solver.engine.budget().log().is_some_and(|log| log.is_resumed()) && {
+            let tested = self.condition.as_ref().and_then(|condition| condition.tested.clone());
+            let query = tested.into_iter().fold(self.query.clone(), Query::testing);
+            position(&self.expr, point, solver)
+                .is_ok_and(|position| solver.engine.remembers(&position.summands, &query))
+        }
+    }
+
     /// An error is one of the condition, and ends the work.
     pub fn solve(&self, point: &Point, solver: &Solver) -> Result<Found, Error> {
         let [early, late] = [false, true]

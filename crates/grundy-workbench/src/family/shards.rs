@@ -79,7 +79,7 @@ pub fn run<'a>(
     let write = |point: &OwnedPoint| Vec::from_iter(point.iter().map(|(_, data)| data.to_string()));
     let items = steps.map(|step| {
         step.map(|point| {
-            let sent = point.as_ref().ok().map(write);
+            let sent = point.as_ref().ok().filter(|point| !question.is_saved(point, solver)).map(write);
             (point, sent)
         })
     });
@@ -97,15 +97,19 @@ pub fn run<'a>(
 pub fn serve(
     shard: &Shard,
     Order { asked, names, steps }: Order,
-    solver: &mut Solver,
+    solvers: &mut [Solver],
 ) -> Result<Vec<u8>, Error> {
+    let solver = &solvers[0];
     let free = Vec::from_iter(names.iter().map(String::as_str));
     let expr = crate::definitions::parse(&asked.family, &free, &solver.rules, solver.engine.budget())?;
     let question = Question::new(asked, expr, names, solver)?;
-    steps.inspect(|&steps| solver.engine.limit_steps(steps.max(0) as u64));
-    let budget = solver.engine.budget();
-    let read = |text: &String| text.parse().map(Data::Int).or_else(|_| Expr::parse(text)?.eval(&[], budget));
-    shard.serve(|texts: Vec<String>| {
+    steps.inspect(|&steps| {
+        solvers.iter_mut().for_each(|solver| solver.engine.limit_steps(steps.max(0) as u64))
+    });
+    shard.serve(solvers, |texts: Vec<String>, solver| {
+        let budget = solver.engine.budget();
+        let read =
+            |text: &String| text.parse().map(Data::Int).or_else(|_| Expr::parse(text)?.eval(&[], budget));
         if budget.interrupt().is_triggered() {
             return Err(grundy_core::Error::interrupted().into());
         }

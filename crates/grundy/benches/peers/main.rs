@@ -12,6 +12,7 @@ mod piles;
 mod pruning;
 mod rules;
 mod run;
+mod sprouts;
 mod stored;
 mod tables;
 mod theorems;
@@ -23,6 +24,7 @@ const SECTIONS: &[Section] = &[
     ("other-boards", boards::other_boards),
     ("small-table", boards::small_table),
     ("chomp", boards::chomp),
+    ("sprouts", sprouts::sprouts),
     ("wythoff", piles::wythoff),
     ("piles", piles::piles),
     ("tables", tables::tables),

@@ -1,4 +1,4 @@
-//! The two pruned searches beside each other, with tables that hold less and less.
+//! The pruned searches beside each other, with tables that hold less and less.
 
 use std::time::{Duration, Instant};
 
@@ -35,17 +35,26 @@ fn search(position: &str, pruning: Pruning, table_bytes: usize) -> Option<Search
 
 pub fn pruning(runs: usize) {
     heading(
-        "The two pruned searches, on one thread",
-        &["position", "table", "couples nodes", "time", "candidates nodes", "time"],
+        "The pruned searches, on one thread",
+        &[
+            "position",
+            "table",
+            "couples nodes",
+            "time",
+            "candidates nodes",
+            "time",
+            "proof numbers nodes",
+            "time",
+        ],
     );
     for position in
-        ["cram(3,15)", "cram(5,8)", "node_kayles(grid(5,9))", "chomp(5,8)", "chomp(7,8)", "nim(18,20,23)"]
+        ["cram(3,15)", "cram(5,8)", "node_kayles(grid(5,9))", "chomp(7,8)", "nim(18,20,23)", "sprouts(12)"]
     {
-        let whole = search(position, Pruning::Couples, usize::MAX).expect("an answer");
+        let whole = search(position, Pruning::Auto, usize::MAX).expect("an answer");
         for percent in [None, Some(10), Some(1)] {
             let bytes =
                 percent.map_or(usize::MAX, |percent| whole.entries * percent / 100 / BUCKET.1 * BUCKET.0);
-            let cells = [Pruning::Couples, Pruning::Candidates].map(|pruning| {
+            let cells = [Pruning::Couples, Pruning::Candidates, Pruning::ProofNumbers].map(|pruning| {
                 let best = (0..runs)
                     .map_while(|_| search(position, pruning, bytes))
                     .min_by_key(|search| search.time);

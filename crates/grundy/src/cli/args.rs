@@ -552,9 +552,13 @@ pub struct Cluster {
     #[arg(long, value_name = "ADDRESS")]
     pub cluster: Option<String>,
 
-    /// The workers, each of one thread [default: one for each core of the cluster]
+    /// The workers [default: one for each machine, or as many as fit if their threads are given]
     #[arg(long, value_name = "N", requires = "cluster", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 16))]
     pub workers: Option<usize>,
+
+    /// The threads of each worker [default: all the cores of its machine, or one if the workers are given]
+    #[arg(long, value_name = "N", requires = "cluster", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
+    pub worker_threads: Option<usize>,
 }
 
 #[derive(Args, Default)]
@@ -582,9 +586,9 @@ pub struct QueryArgs {
     #[arg(value_parser = one_of(&[("auto", Method::Auto, ""), ("search", Method::Search, ""), ("plain", Method::Plain, "")]))]
     pub method: Method,
 
-    /// How a search prunes: by Lemoine and Viennot's couples, or Beling and Rogalski's sets of candidates
+    /// How a search prunes: depth first by couples or by sets of candidates, or best first by proof numbers
     #[arg(long, default_value = "auto")]
-    #[arg(value_parser = one_of(&[("auto", Pruning::Auto, ""), ("couples", Pruning::Couples, ""), ("candidates", Pruning::Candidates, "")]))]
+    #[arg(value_parser = one_of(&[("auto", Pruning::Auto, ""), ("couples", Pruning::Couples, ""), ("candidates", Pruning::Candidates, ""), ("proof-numbers", Pruning::ProofNumbers, "")]))]
     pub pruning: Pruning,
 }
 

@@ -19,8 +19,8 @@ const BAD_INPUT: u8 = 2;
 const OVER_BUDGET: u8 = 3;
 const INTERRUPTED: u8 = 130;
 
-/// Reaches the cluster at the address of `--cluster`, with the number of `--workers` if that is given.
-pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>) -> Result<Arc<dyn Transport>, Error>;
+/// Reaches the cluster at the address of `--cluster`, with `--workers` and `--worker-threads` if those are given.
+pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>, Option<usize>) -> Result<Arc<dyn Transport>, Error>;
 
 /// Runs the program on these arguments, the first of which is its own name. It takes over Ctrl-C, and gives the exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {

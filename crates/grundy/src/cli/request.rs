@@ -24,7 +24,7 @@ impl Shared {
     }
 
     fn settings(self, connect: Option<Connect>) -> Result<Settings, Error> {
-        let Self { cluster: Cluster { cluster, workers }, own, save, spend } = self;
+        let Self { cluster: Cluster { cluster, workers, worker_threads }, own, save, spend } = self;
         let budget = spend.threads.into_iter().fold(Budget::new(), Budget::threads);
         let budget = spend
             .timeout
@@ -36,8 +36,9 @@ impl Shared {
                 "the one that `pip install 'grundy[cluster]'` gives can",
             )
         };
-        let cluster =
-            cluster.map(|address| connect.ok_or_else(unreachable)?(&address, workers)).transpose()?;
+        let cluster = cluster
+            .map(|address| connect.ok_or_else(unreachable)?(&address, workers, worker_threads))
+            .transpose()?;
         Ok(Settings {
             budget,
             rules: Vec::new(),

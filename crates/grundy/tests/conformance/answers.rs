@@ -6,11 +6,12 @@ use grundy_engine::{Engine, Method, Moves, Pruning, Query, Tuning};
 
 use crate::truth::{self, Truth};
 
-pub const ROUTES: [(Method, Pruning); 5] = [
+pub const ROUTES: [(Method, Pruning); 6] = [
     (Method::Auto, Pruning::Auto),
     (Method::Auto, Pruning::Candidates),
     (Method::Search, Pruning::Couples),
     (Method::Search, Pruning::Candidates),
+    (Method::Search, Pruning::ProofNumbers),
     (Method::Plain, Pruning::Auto),
 ];
 

@@ -30,7 +30,7 @@ impl FactStore for Notes {
 pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) -> usize {
     let (options, notes, jobs) = (truth::options(&truth::parse(text)), Notes::default(), Cell::new(0));
     let (tiny, random) = (8 * truth::entries(text), RefCell::new(rng.fork()));
-    let fate = |report: &mut Report, _| {
+    let fate = |report: &mut Report| {
         let random = &mut *random.borrow_mut();
         jobs.set(jobs.get() + 1);
         assert!(jobs.get() < 200_000, "{text} does not end");
@@ -43,11 +43,15 @@ pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) -> usize {
         let winning = Vec::from_iter(
             options.iter().filter(|option| truth.value(&truth::text(option), convention) == 0).cloned(),
         );
-        // The second query starts from the notes of the first.
-        for pruning in [Pruning::Couples, Pruning::Candidates] {
-            let table_bytes = *rng.choice(&[tiny, usize::MAX]).unwrap();
+        // Each query starts from the notes of those before.
+        for pruning in [Pruning::Couples, Pruning::Candidates, Pruning::ProofNumbers] {
+            let (table_bytes, threads) =
+                (*rng.choice(&[tiny, usize::MAX]).unwrap(), [1, 1, 1, 2][rng.usize(..4)]);
             let tuning = Tuning { table_bytes, slice: 1, solo: 0, ..Tuning::default() };
-            let pool = Simulated::new(rng.usize(1..=5), || truth::parse(text), tuning, &fate);
+            let member = || {
+                (truth::parse(text), Engine::new(Limits { threads, ..Limits::with_memory(1 << 30) }, tuning))
+            };
+            let pool = Simulated::new(rng.usize(1..=5), member, &fate);
             let method = if rng.u8(..4) == 0 { Method::Auto } else { Method::Search };
             let query = Query::new().convention(convention).method(method).pruning(pruning).moves(Moves::All);
             let aid = Aid { pool: Some(&pool), store: Some(&notes) };
@@ -74,21 +78,23 @@ pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) -> usize {
 
 #[test]
 fn a_deep_search_is_shared_and_its_answer_stays() {
-    for text in ["cram(5,7)", "node_kayles(petersen(13,3))", "node_kayles(grid(4,7),chosen=[0])"] {
+    for text in
+        ["cram(5,7)", "sprouts(8)", "node_kayles(petersen(13,3))", "node_kayles(grid(4,7),chosen=[0])"]
+    {
         let (query, mut times) = (Query::new().moves(Moves::None), Vec::new());
         let engine = || Engine::new(Limits::with_memory(1 << 30), Tuning { solo: 0, ..Tuning::default() });
         let alone = engine().solve(&truth::parse(text), &query).unwrap();
-        let fate = |report: &mut Report, _| {
+        let fate = |report: &mut Report| {
             report.time = Duration::from_millis(report.nodes);
             Some(report.time + Duration::from_millis(1))
         };
         for workers in [1, 8] {
-            let pool = Simulated::new(workers, || truth::parse(text), Tuning::default(), &fate);
+            let pool = Simulated::new(workers, || (truth::parse(text), engine()), &fate);
             let aid = Aid { pool: Some(&pool), store: None };
             assert_eq!(engine().solve_with(&truth::parse(text), &query, Some(aid)).unwrap(), alone, "{text}");
             times.push(pool.now.get());
         }
         // The clock counts nodes, so this is no timed test.
-        assert!(!text.starts_with("cram") || 2 * times[1] < times[0], "{times:?}");
+        assert!(text.starts_with("node_kayles") || 2 * times[1] < times[0], "{times:?}");
     }
 }

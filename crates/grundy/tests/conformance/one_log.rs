@@ -55,7 +55,9 @@ impl OneLog {
                 Limits { log: Some(self.0.clone()), ..Limits::with_memory(1 << 30) },
                 Tuning::default(),
             );
-            let answer = engine.remembering(&summands, &query, || engine.solve(&summands, &query)).unwrap();
+            let answer = engine
+                .remembering(engine.budget().log(), &summands, &query, || engine.solve(&summands, &query))
+                .unwrap();
             assert_eq!(answer.value.unwrap(), truth.value(text, convention), "{text} with {query:?}");
             for found in answer.moves.unwrap_or_default() {
                 assert_eq!(truth.value(&found.to, convention), 0, "{text} with {query:?}");

@@ -4,32 +4,47 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use grundy_core::{Limits, Result, Summand};
+use grundy_core::{Result, Summand};
+use grundy_engine::Engine;
 use grundy_engine::cluster::{Job, Report, WorkerPool, WorkerState};
-use grundy_engine::{Engine, Tuning};
 
 type Member = (WorkerState, Vec<Summand>, Engine);
 
-/// It sees each report and the real time of its job. It gives the time until the report arrives, or nothing to lose the worker.
-pub type Fate<'a> = &'a dyn Fn(&mut Report, Duration) -> Option<Duration>;
+/// What passes on the virtual clock.
+pub trait Costs {
+    /// The time from the sending of a job until its report arrives, or nothing to lose the worker.
+    fn job(&self, job: &Job, report: &mut Report) -> Option<Duration>;
+
+    /// The driver's time for a job, if it has really worked so long since the last. It sends one job at a time.
+    fn driver(&self, _job: &Job, _worked: Duration) -> Duration {
+        Duration::ZERO
+    }
+}
+
+impl<F: Fn(&mut Report) -> Option<Duration>> Costs for F {
+    fn job(&self, _: &Job, report: &mut Report) -> Option<Duration> {
+        self(report)
+    }
+}
 
 pub struct Simulated<'a> {
-    hands: RefCell<BTreeMap<usize, Member>>,
+    members: RefCell<BTreeMap<usize, Member>>,
     due: RefCell<BTreeMap<(Duration, usize), Option<Report>>>,
-    fate: Fate<'a>,
+    costs: &'a dyn Costs,
+    last_job: Cell<Instant>,
     pub now: Cell<Duration>,
 }
 
 impl<'a> Simulated<'a> {
-    /// Each worker reads the sum for itself, so that they share nothing.
-    pub fn new(workers: usize, sum: impl Fn() -> Vec<Summand>, tuning: Tuning, fate: Fate<'a>) -> Self {
-        let hand = |worker| {
-            (worker, (WorkerState::default(), sum(), Engine::new(Limits::with_memory(1 << 30), tuning)))
-        };
+    /// Each worker has a sum and an engine of its own, so that they share nothing.
+    pub fn new(workers: usize, member: impl Fn() -> (Vec<Summand>, Engine), costs: &'a dyn Costs) -> Self {
+        let members =
+            (0..workers).map(|_| member()).map(|(sum, engine)| (WorkerState::default(), sum, engine));
         Self {
-            hands: RefCell::new((0..workers).map(hand).collect()),
+            members: RefCell::new(members.enumerate().collect()),
             due: RefCell::default(),
-            fate,
+            costs,
+            last_job: Cell::new(Instant::now()),
             now: Cell::default(),
         }
     }
@@ -37,27 +52,29 @@ impl<'a> Simulated<'a> {
 
 impl WorkerPool for Simulated<'_> {
     fn workers(&self) -> Result<Vec<usize>> {
-        Ok(self.hands.borrow().keys().copied().collect())
+        Ok(self.members.borrow().keys().copied().collect())
     }
 
     fn send(&self, worker: usize, job: Job) -> Result<()> {
-        let (mut hands, start) = (self.hands.borrow_mut(), Instant::now());
-        let (hand, sum, engine) = hands.get_mut(&worker).unwrap();
-        let mut report = hand.work(&job, sum, engine)?;
+        self.now.set(self.now.get() + self.costs.driver(&job, self.last_job.get().elapsed()));
+        let mut members = self.members.borrow_mut();
+        let (state, sum, engine) = members.get_mut(&worker).unwrap();
+        let mut report = state.work(&job, sum, engine)?;
         // The first is never lost.
-        let delay = (self.fate)(&mut report, start.elapsed()).or((worker == 0).then_some(Duration::ZERO));
+        let delay = self.costs.job(&job, &mut report).or((worker == 0).then_some(Duration::ZERO));
         assert!(self.due.borrow().keys().all(|due| due.1 != worker), "a worker has two jobs");
         self.due
             .borrow_mut()
             .insert((self.now.get() + delay.unwrap_or_default(), worker), delay.map(|_| report));
+        self.last_job.set(Instant::now());
         Ok(())
     }
 
     fn receive(&self) -> Result<Option<(usize, Option<Report>)>> {
         let ((time, worker), report) = self.due.borrow_mut().pop_first().expect("a job to wait for");
-        self.now.set(time);
+        self.now.set(time.max(self.now.get()));
         if report.is_none() {
-            self.hands.borrow_mut().remove(&worker);
+            self.members.borrow_mut().remove(&worker);
         }
         Ok(Some((worker, report)))
     }

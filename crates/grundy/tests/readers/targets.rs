@@ -169,8 +169,11 @@ pub fn solve_saved(index: usize, log: Option<Arc<dyn Log>>, remembers: bool) -> 
     let limits = Limits { log, timeout: Some(1000 * TIME), ..Limits::with_memory(MEMORY) };
     let engine = Engine::new(limits, Tuning::default());
     let solve = || engine.solve(internals::summands(&position), &query);
-    let answer =
-        if remembers { engine.remembering(internals::summands(&position), &query, solve) } else { solve() };
+    let answer = if remembers {
+        engine.remembering(engine.budget().log(), internals::summands(&position), &query, solve)
+    } else {
+        solve()
+    };
     (answer.ok(), engine.budget().meter().nodes())
 }
 

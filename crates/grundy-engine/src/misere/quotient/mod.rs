@@ -9,13 +9,12 @@ pub mod presentation;
 mod row;
 mod verify;
 
-use grundy_core::{Lease, Result};
+use grundy_core::{Effort, Lease, Result};
 
 use self::monoid::Counter;
 pub use self::monoid::{Element, IDENTITY, Monoid};
 pub use self::row::{NimHeaps, Row, Rules};
 use self::verify::{Position, Verifier};
-use super::effort::Effort;
 
 /// They are numbered in the order of their coming.
 pub type Generator = u32;

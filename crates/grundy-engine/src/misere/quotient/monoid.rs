@@ -3,11 +3,10 @@
 //! A position is a list of generators. Positions are ordered by their numbers of the last generator, then of the one before,
 //! and so on, so that every move goes down. The elements are numbered in the order of their least positions.
 
-use grundy_core::{Lease, Result};
+use grundy_core::{Effort, Lease, Result};
 use hashbrown::HashMap;
 
 use super::{Generator, Options};
-use crate::misere::effort::Effort;
 
 pub type Element = u32;
 

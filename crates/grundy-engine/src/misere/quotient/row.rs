@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Flow, Heap, Reach, Result};
+use grundy_core::{Effort, Flow, Heap, Reach, Result};
 
 use super::{Element, Generator, IDENTITY, Quotient};
-use crate::misere::effort::Effort;
 
 /// What a quotient needs of a heap game.
 pub trait Rules {

@@ -5,11 +5,10 @@
 //! in increasing order, and one is dropped if an earlier one has the same element and no more in U: whatever fails from it
 //! fails earlier from that one. So the list ends.
 
-use grundy_core::{Lease, Result};
+use grundy_core::{Effort, Lease, Result};
 
 use super::monoid::{Element, IDENTITY, Monoid};
 use super::{Generator, Options};
-use crate::misere::effort::Effort;
 
 /// A position, with its last generator first, so that lists compare as positions do.
 pub type Position = Vec<Generator>;

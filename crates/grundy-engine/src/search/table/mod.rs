@@ -158,7 +158,7 @@ impl<K: Key> Table<K> {
             self.needs_full_notes.store(true, Relaxed);
             return false;
         }
-        kept > COST
+        kept != 0
             && with_slots!(self.layout.slots, SLOTS => {
                 let (bucket, new) = self.layout.place::<SLOTS>(key);
                 bucket::write::<SLOTS>(&self.buckets[bucket], new, self.layout.note_mask, kept)
@@ -179,17 +179,16 @@ impl<K: Key> Table<K> {
     }
 
     /// Moves to a larger table if the budget has room for one, and otherwise stays this size for good.
-    pub fn grow(&mut self, budget: &Budget) -> Result<()> {
+    /// It leaves so many bytes of the budget free.
+    pub fn grow(&mut self, spare: usize, budget: &Budget) -> Result<()> {
         let (now, key_bits, full) =
             (self.buckets.bytes(), self.key_bits, self.needs_full_notes.load(Relaxed));
-        // The old table and the new live side by side for a moment. The stacks and the numbered positions can
-        // need more at any time and cannot forget, so they keep a share.
-        let others = budget.meter().held().saturating_sub(now);
-        let room = budget.room().saturating_sub((budget.memory() / 16).max(2 * others));
+        // The old table and the new live side by side for a moment.
+        let room = budget.room().saturating_sub(spare);
         let doubled = now * if now < 1 << 20 { 4 } else { 2 };
         // If this is the last step that fits, take all the room.
         let bytes = if 3 * doubled > room + now { room } else { doubled }.min(self.ceiling);
-        let larger = (bytes > now + now / 4)
+        let larger = (bytes - bytes % size_of::<Bucket>() > now + now / 4)
             .then(|| Self::with_bytes(bytes, key_bits, full, self.ceiling, budget).ok());
         match larger.flatten() {
             Some(larger) => *self = self.copied_to(larger, budget)?,
@@ -200,6 +199,31 @@ impl<K: Key> Table<K> {
             }
             None => self.ceiling = now,
         }
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.buckets.bytes()
+    }
+
+    /// Drops each entry for which `keep` says no, given its key and the logarithm of its cost.
+    pub fn retain(&mut self, budget: &Budget, mut keep: impl FnMut(K, u32) -> bool) -> Result<()> {
+        with_slots!(self.layout.slots, SLOTS => for (index, bucket) in self.buckets.iter().enumerate() {
+            if index % 1024 == 0 {
+                budget.poll()?;
+            }
+            let key = self.layout.keys::<SLOTS>(index);
+            let entries: [_; SLOTS] = std::array::from_fn(|slot| Entry::at::<SLOTS>(bucket, slot));
+            let is_dropped = entries.map(|entry| entry.word != 0 && !keep(K::from_bits(key(entry)), entry.word as u32 & COST));
+            if is_dropped.contains(&true) {
+                bucket.iter().for_each(|word| word.store(0, Relaxed));
+                for (entry, _) in entries.into_iter().zip(is_dropped).filter(|&(entry, is_dropped)| entry.word != 0 && !is_dropped) {
+                    self.write(key(entry), (entry.word & self.layout.note_mask) as u32);
+                }
+                let (dropped, filled) = (is_dropped.iter().filter(|&&is_dropped| is_dropped).count(), self.filled.0.get_mut());
+                *filled = filled.saturating_sub(dropped);
+            }
+        });
         Ok(())
     }
 
@@ -268,7 +292,7 @@ mod tests {
         table.put(u64::MAX, Facts::Is(9), u64::MAX);
         for key in 0..400_000 {
             if table.add_filled(table.put(key, Facts::Is(1), 1).into()) {
-                table.grow(&budget).unwrap();
+                table.grow(budget.memory() / 16, &budget).unwrap();
             }
         }
         assert_eq!(table.get(u64::MAX), Facts::Is(9));
@@ -290,7 +314,7 @@ mod tests {
             let value = |key: u128| (key % 32_749) as u32;
             for &key in &keys {
                 if table.add_filled(table.put(key, Facts::Is(value(key)), 1).into()) {
-                    table.grow(&budget).unwrap();
+                    table.grow(budget.memory() / 16, &budget).unwrap();
                 }
             }
             assert!(
@@ -316,7 +340,7 @@ mod tests {
             assert_eq!(table.get(3), Facts::Not((1 << 15) - 2));
             assert!(!table.put(2, Facts::Is(1 << 15), 1) && table.add_filled(0));
             assert_eq!(table.get(2), Facts::NONE);
-            table.grow(&budget).unwrap();
+            table.grow(budget.memory() / 16, &budget).unwrap();
             assert!(table.put(2, Facts::Is(1 << 15), 1) && !table.add_filled(1));
             assert_eq!([table.get(1), table.get(2)], [earlier, Facts::Is(1 << 15)]);
         }

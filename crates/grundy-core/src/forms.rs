@@ -3,18 +3,18 @@
 //! G simplifies to H if every option of H is one of G, and every other option of G has H as an option, with the proviso that
 //! if H has no option then G is an N-position. Each form is stored once, after its options, and is known by its number.
 
-use grundy_core::{AnyGameGraph, DynRuleset, GameGraph, Key, Lease, Normalisation, Options, Result, Simd};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::effort::Effort;
-use crate::facts::mex;
-use crate::oracle::cycle_error;
+use crate::{
+    AnyGameGraph, Budget, DynRuleset, Effort, Error, GameGraph, Key, Lease, Normalisation, Options, Result,
+    Simd, mex,
+};
 
+/// The number of a form.
 pub type Form = u32;
 
-/// The game with no move.
-pub const ZERO: Form = 0;
+const ZERO: Form = 0;
 
 struct Entry {
     /// In increasing order.
@@ -39,25 +39,34 @@ pub fn trim<T: PartialEq>(exponents: &mut Vec<T>) {
     }
 }
 
-pub struct Forms<'a> {
+/// The forms that have been met.
+pub struct Forms {
     entries: Vec<Entry>,
     numbers: HashMap<Box<[Form]>, Form>,
     sums: HashMap<(Form, Form), Form>,
-    effort: &'a Effort<'a>,
+    effort: Effort,
     lease: Lease,
 }
 
-impl<'a> Forms<'a> {
-    pub fn new(effort: &'a Effort<'a>) -> Self {
+impl Forms {
+    /// The game with no move.
+    pub const ZERO: Form = ZERO;
+
+    /// It gives up after so many steps in all.
+    pub fn new(budget: &Budget, steps: u64) -> Self {
+        Self::with_effort(Effort::new(budget, steps))
+    }
+
+    pub(crate) fn with_effort(effort: Effort) -> Self {
+        let budget = &effort.budget.clone();
         let zero = Entry { options: [].into(), normal: 0, exponents: vec![1, 2, 0], is_nim_heap: true };
         let numbers = HashMap::from([([].into(), ZERO)]);
-        Self {
-            entries: vec![zero],
-            numbers,
-            sums: HashMap::new(),
-            effort,
-            lease: effort.budget.empty_lease(),
-        }
+        Self { entries: vec![zero], numbers, sums: HashMap::new(), effort, lease: budget.empty_lease() }
+    }
+
+    /// The memory that they take.
+    pub fn bytes(&self) -> usize {
+        self.lease.bytes()
     }
 
     fn entry(&self, form: Form) -> &Entry {
@@ -120,6 +129,7 @@ impl<'a> Forms<'a> {
         if a == ZERO || b == ZERO { Some(a.max(b)) } else { self.sums.get(&(a.min(b), a.max(b))).copied() }
     }
 
+    /// The form of a sum.
     pub fn sum(&mut self, a: Form, b: Form) -> Result<Form> {
         let mut stack = vec![(a, b)];
         while let Some(&(a, b)) = stack.last() {
@@ -146,6 +156,7 @@ impl<'a> Forms<'a> {
         Ok(self.known_sum(a, b).expect("the sum"))
     }
 
+    /// The form of a sum of copies.
     pub fn times(&mut self, copies: &BigUint, form: Form) -> Result<Form> {
         (0..copies.bits()).rev().try_fold(ZERO, |half, bit| {
             let double = self.sum(half, half)?;
@@ -165,7 +176,7 @@ impl<'a> Forms<'a> {
         hooks: Normalisation,
         simd: Simd,
     ) -> Result<(Form, Vec<Form>)> {
-        match rules.tree(hooks, simd, self.effort.budget)? {
+        match rules.tree(hooks, simd, &self.effort.budget)? {
             AnyGameGraph::Narrow(tree) => self.of_tree(&*tree),
             AnyGameGraph::Wide(tree) => self.of_tree(&*tree),
         }
@@ -185,7 +196,7 @@ impl<'a> Forms<'a> {
     }
 
     fn of_tree<K: Key>(&mut self, tree: &dyn GameGraph<K>) -> Result<(Form, Vec<Form>)> {
-        let budget = self.effort.budget;
+        let budget = &self.effort.budget.clone();
         let (mut start, mut options, mut lease) =
             (Options::new(budget), Options::new(budget), budget.empty_lease());
         let mut first_moves = Options::new(budget);
@@ -200,10 +211,8 @@ impl<'a> Forms<'a> {
                 Some(Some(_)) => continue,
                 Some(None) if !parts_done => {
                     let path = stack.iter().filter(|entry| entry.1).map(|entry| entry.0);
-                    return Err(cycle_error(
-                        tree,
-                        &path.skip_while(|&earlier| earlier != key).collect::<Vec<_>>(),
-                    ));
+                    let cycle = Vec::from_iter(path.skip_while(|&earlier| earlier != key));
+                    return Err(Error::cycle(cycle.len(), |place| tree.show(cycle[place])));
                 }
                 _ => {}
             }
@@ -245,15 +254,13 @@ impl<'a> Forms<'a> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use grundy_core::{Budget, Limits};
-
     use super::*;
+    use crate::Limits;
 
     /// How many forms are born by each day.
     fn births(days: usize) -> Vec<usize> {
         let budget = Budget::new(Limits::with_memory(1 << 32));
-        let effort = Effort::new(&budget, u64::MAX);
-        let (mut forms, mut born) = (Forms::new(&effort), vec![ZERO]);
+        let (mut forms, mut born) = (Forms::new(&budget, u64::MAX), vec![ZERO]);
         let next_day = |_| {
             let subset = |bits: u32| {
                 (0..born.len()).filter(|place| bits >> place & 1 == 1).map(|place| born[place]).collect()

@@ -1,22 +1,18 @@
-//! One thread's walk down the game tree. The path is a vector, so its depth is limited by the memory budget.
+//! One thread's depth-first walk down the game tree. The path is a vector, so its depth is limited by the memory budget.
 
-mod sharing;
-
+use std::hash::Hash;
 use std::sync::Arc;
 
 use grundy_core::{Budget, GameGraph, Key, Result};
 use hashbrown::HashMap;
 
-pub use self::sharing::{Costly, Sight};
 use super::busy::Busy;
 use super::expand::{Expansion, Stacks};
 use super::node::{Choice, END, Node, Step, Strategy};
 use super::table::Table;
+use super::walk::{Lead, SHARED_DEPTH, Tables, Tally, Walk};
 use crate::facts::{Facts, SMALL, Want, mex, only};
 use crate::oracle::cycle_error;
-
-/// Only the positions this near the root are watched for an answer from another thread. Deeper ones are too small to be worth it.
-const SHARED_DEPTH: usize = 64;
 
 /// A position on the path, with the question asked of it.
 struct Frame<K, S> {
@@ -29,8 +25,6 @@ struct Frame<K, S> {
     first_choice: usize,
     first_link: usize,
     asked: usize,
-    /// What it has asked of that choice.
-    sought: Want,
     /// The thread's node count when it was entered.
     entered: u64,
 }
@@ -75,26 +69,82 @@ impl<K: Key, S: Strategy> Frame<K, S> {
     }
 }
 
-pub struct Worker<K, S> {
+pub struct DepthFirst<K, S> {
     tree: Arc<dyn GameGraph<K>>,
-    pub root: (K, Want),
+    root: (K, Want),
     answer: Option<Facts>,
     frames: Vec<Frame<K, S>>,
     stacks: Stacks<K>,
     expansion: Expansion<K>,
     /// The marks of all threads, once there are several.
     busy: Option<Arc<Busy>>,
-    /// The questions that are other workers' jobs. It stops at one that it cannot put off.
-    pub taken: Option<Arc<Busy>>,
-    pub waits_for: Option<(K, Want)>,
-    pub costly: Costly<K>,
     /// The depth at which the path is next searched for a cycle.
     cycle_depth: usize,
-    pub nodes: u64,
-    pub filled: u64,
+    tally: Tally<K>,
+    budget: Budget,
 }
 
-impl<K: Key, S: Strategy> Worker<K, S> {
+impl<K: Key, S: Strategy> Walk<K> for DepthFirst<K, S> {
+    fn run(&mut self, tables: &Tables<K>, nodes: u64) -> Result<Option<Facts>> {
+        if self.busy.is_some() {
+            self.catch_up(tables);
+        }
+        let (table, pause) = (&tables.facts, self.tally.nodes + nodes);
+        while self.answer.is_none() && self.tally.nodes < pause {
+            let Some(frame) = self.frames.last_mut() else {
+                self.enter(table, self.root.0, self.root.1, table.get(self.root.0))?;
+                continue;
+            };
+            match frame.next(&self.stacks.choices[frame.first_choice..]) {
+                Next::QueryArgs(index, want) => self.ask(table, index, want)?,
+                Next::Done(facts) => {
+                    self.tally.record(table, frame.key, facts, self.tally.nodes - frame.entered + 1);
+                    self.leave(self.frames.len() - 1, facts);
+                }
+            }
+        }
+        Ok(self.answer)
+    }
+
+    fn tally(&mut self) -> &mut Tally<K> {
+        &mut self.tally
+    }
+
+    fn join(&mut self, busy: Arc<Busy>) {
+        self.frames.iter().for_each(|frame| busy.mark(frame.key, frame.want));
+        self.busy = Some(busy);
+    }
+
+    fn catch_up(&mut self, tables: &Tables<K>) {
+        let settled = self.frames.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
+            let facts = tables.facts.get(frame.key);
+            facts.answers(frame.want).then_some((depth, facts))
+        });
+        if let Some((depth, facts)) = settled {
+            self.leave(depth, facts);
+        }
+    }
+
+    fn keys(&mut self, each: &mut dyn FnMut(K)) {
+        let choices = self.stacks.choices.iter().filter(|choice| !choice.solved).map(|choice| choice.key);
+        let (links, path) =
+            (self.stacks.links.iter().map(|link| link.key), self.frames.iter().map(|frame| frame.key));
+        choices.chain(links).chain(path).chain([self.root.0]).for_each(each);
+    }
+
+    /// Those are the top of its path.
+    fn leads(&self, least: u64) -> Vec<Lead<K>> {
+        let lead = |frame: &Frame<K, S>| Lead {
+            key: frame.key,
+            want: Want::is((frame.want.0 & !frame.excluded).trailing_zeros()),
+            nodes: self.tally.nodes - frame.entered,
+            numbers: None,
+        };
+        self.frames.iter().take(SHARED_DEPTH).map(lead).take_while(|lead| lead.nodes >= least).collect()
+    }
+}
+
+impl<K: Key, S: Strategy> DepthFirst<K, S> {
     pub fn new(tree: Arc<dyn GameGraph<K>>, key: K, want: Want, budget: &Budget) -> Self {
         Self {
             tree,
@@ -104,52 +154,9 @@ impl<K: Key, S: Strategy> Worker<K, S> {
             stacks: Stacks { choices: Vec::new(), links: Vec::new(), lease: budget.empty_lease() },
             expansion: Expansion::new(budget),
             busy: None,
-            taken: None,
-            waits_for: None,
-            costly: Costly::from(u64::MAX),
             cycle_depth: 64,
-            nodes: 0,
-            filled: 0,
-        }
-    }
-
-    pub fn join(&mut self, busy: Arc<Busy>) {
-        self.frames.iter().for_each(|frame| busy.mark(frame.key, frame.want));
-        self.busy = Some(busy);
-    }
-
-    /// Works for about `nodes` nodes. Gives the answer if it is found by then.
-    pub fn run(&mut self, table: &Table<K>, nodes: u64) -> Result<Option<Facts>> {
-        if self.busy.is_some() {
-            self.catch_up(table);
-        }
-        let pause = self.nodes + nodes;
-        while self.answer.is_none() && self.nodes < pause && self.waits_for.is_none() {
-            let Some(frame) = self.frames.last_mut() else {
-                self.enter(table, self.root.0, self.root.1, table.get(self.root.0))?;
-                continue;
-            };
-            match frame.next(&self.stacks.choices[frame.first_choice..]) {
-                Next::QueryArgs(index, want) => self.ask(table, index, want)?,
-                Next::Done(facts) => {
-                    let spent = self.nodes - frame.entered + 1;
-                    self.filled += u64::from(table.put(frame.key, facts, spent));
-                    self.costly.offer(frame.key, facts, spent);
-                    self.leave(self.frames.len() - 1, facts);
-                }
-            }
-        }
-        Ok(self.answer)
-    }
-
-    /// Drops any work that another thread has finished.
-    fn catch_up(&mut self, table: &Table<K>) {
-        let settled = self.frames.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
-            let facts = table.get(frame.key);
-            facts.answers(frame.want).then_some((depth, facts))
-        });
-        if let Some((depth, facts)) = settled {
-            self.leave(depth, facts);
+            tally: Tally::new(),
+            budget: budget.clone(),
         }
     }
 
@@ -157,23 +164,20 @@ impl<K: Key, S: Strategy> Worker<K, S> {
     #[inline]
     fn ask(&mut self, table: &Table<K>, index: usize, want: Want) -> Result<()> {
         let frame = self.frames.last_mut().expect("a frame");
-        (frame.asked, frame.sought) = (index, want);
+        frame.asked = index;
         let later = &mut self.stacks.choices[frame.first_choice + index..];
         let (key, want) = match later[0].easier {
             END => (later[0].key, want.beside(later[0].nimber)),
             link => (self.stacks.links[frame.first_link + link as usize].key, Want::VALUE),
         };
         let facts = table.get(key);
-        let has = |marks: &Option<Arc<Busy>>| marks.as_ref().is_some_and(|marks| marks.has(key, want));
-        if !facts.answers(want) && (has(&self.busy) || has(&self.taken)) {
-            if !later[0].deferred {
-                later[0].deferred = true;
-                later.rotate_left(1);
-                return Ok(());
-            } else if self.taken.is_some() {
-                self.waits_for = Some((key, want));
-                return Ok(());
-            }
+        if !facts.answers(want)
+            && !later[0].deferred
+            && self.busy.as_ref().is_some_and(|busy| busy.has(key, want))
+        {
+            later[0].deferred = true;
+            later.rotate_left(1);
+            return Ok(());
         }
         self.enter(table, key, want, facts)
     }
@@ -184,12 +188,11 @@ impl<K: Key, S: Strategy> Worker<K, S> {
             self.deliver(known);
             return Ok(());
         };
-        self.nodes += 1;
+        self.tally.nodes += 1;
         let (seen, excluded) = self.expansion.survey(&*self.tree, table, key, Want(want.0 & !known))?;
         let excluded = excluded | known;
         if Facts::Not(excluded).answers(want) {
-            self.filled += u64::from(table.put(key, Facts::Not(excluded), 1));
-            self.costly.offer(key, Facts::Not(excluded), 1);
+            self.tally.record(table, key, Facts::Not(excluded), 1);
             self.deliver(Facts::Not(excluded));
             return Ok(());
         }
@@ -197,7 +200,7 @@ impl<K: Key, S: Strategy> Worker<K, S> {
         self.expansion.push_choices(&*self.tree, (want.0 & !excluded).trailing_zeros(), &mut self.stacks)?;
         self.stacks.lease.reserve(&mut self.frames, 1)?;
         self.busy.iter().for_each(|busy| busy.mark(key, want));
-        let entered = self.nodes;
+        let entered = self.tally.nodes;
         self.frames.push(Frame {
             key,
             want,
@@ -207,27 +210,25 @@ impl<K: Key, S: Strategy> Worker<K, S> {
             first_choice,
             first_link,
             asked: 0,
-            sought: want,
             entered,
         });
-        if self.frames.len() >= self.cycle_depth { self.look_for_a_cycle() } else { Ok(()) }
+        if self.frames.len() < self.cycle_depth {
+            return Ok(());
+        }
+        self.cycle_depth *= 2;
+        look_for_a_cycle(&*self.tree, self.frames.iter().map(|frame| (frame.key, ())), &self.budget)
     }
 
     /// Leaves the frame at `depth`, whose question `facts` answer, and all frames beyond it.
     #[inline]
     fn leave(&mut self, depth: usize, facts: Facts) {
-        self.retreat(depth);
-        self.deliver(facts);
-    }
-
-    #[inline]
-    fn retreat(&mut self, depth: usize) {
         if let Some(busy) = &self.busy {
             self.frames[depth..].iter().for_each(|frame| busy.clear(frame.key, frame.want));
         }
         self.stacks.choices.truncate(self.frames[depth].first_choice);
         self.stacks.links.truncate(self.frames[depth].first_link);
         self.frames.truncate(depth);
+        self.deliver(facts);
     }
 
     /// Gives the last frame the facts that it waits for.
@@ -252,20 +253,24 @@ impl<K: Key, S: Strategy> Worker<K, S> {
             }
         }
     }
+}
 
-    /// A cycle makes the path grow for ever, so it is enough to look each time that the depth has doubled.
-    #[cold]
-    fn look_for_a_cycle(&mut self) -> Result<()> {
-        self.cycle_depth *= 2;
-        let bytes = 4 * self.frames.len() * size_of::<(K, usize)>();
-        self.stacks.lease.grow(bytes)?;
-        let mut depths = HashMap::with_capacity(self.frames.len());
-        for (depth, frame) in self.frames.iter().enumerate() {
-            if let Some(earlier) = depths.insert(frame.key, depth) {
-                let cycle: Vec<K> = self.frames[earlier..depth].iter().map(|frame| frame.key).collect();
-                return Err(cycle_error(&*self.tree, &cycle));
-            }
+/// Fails if a path has one position twice with the same label. A cycle makes the path grow for ever, so it is enough to look
+/// each time that its depth has doubled.
+#[cold]
+pub fn look_for_a_cycle<K: Key, T: Hash + Eq>(
+    tree: &dyn GameGraph<K>,
+    path: impl ExactSizeIterator<Item = (K, T)> + Clone,
+    budget: &Budget,
+) -> Result<()> {
+    let _lease = budget.lease(4 * path.len() * size_of::<((K, T), usize)>())?;
+    let mut depths = HashMap::with_capacity(path.len());
+    for (depth, step) in path.clone().enumerate() {
+        if let Some(earlier) = depths.insert(step, depth) {
+            let mut cycle = Vec::from_iter(path.take(depth).skip(earlier).map(|step| step.0));
+            cycle.dedup();
+            return Err(cycle_error(tree, &cycle));
         }
-        self.stacks.lease.resize(self.stacks.lease.bytes() - bytes)
     }
+    Ok(())
 }
