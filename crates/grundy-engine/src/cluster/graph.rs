@@ -64,6 +64,7 @@ pub struct Graph<'a, K> {
     /// What the mex rule has given, with the nodes that went into it.
     pub derived: Vec<(K, Facts, u64)>,
     lease: Lease,
+    is_full: bool,
     budget: Budget,
 }
 
@@ -92,6 +93,7 @@ impl<'a, K: Key> Graph<'a, K> {
             stale: BTreeSet::new(),
             derived: Vec::new(),
             lease: budget.empty_lease(),
+            is_full: false,
             budget: budget.clone(),
         }
     }
@@ -104,6 +106,18 @@ impl<'a, K: Key> Graph<'a, K> {
             self.positions.push(Position { key, effort: effort[0], facts, options: None, parents, couples });
             self.positions.len() - 1
         })
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        self.positions.iter().map(|position| position.key)
+    }
+
+    /// It takes at most a quarter of the budget, and then stops growing for good.
+    fn make_room(&mut self, bytes: usize) -> bool {
+        self.is_full = self.is_full
+            || self.lease.bytes() + bytes > self.budget.memory() / 4
+            || self.lease.grow(bytes).is_err();
+        !self.is_full
     }
 
     pub fn facts(&self, position: usize) -> Facts {
@@ -153,6 +167,9 @@ impl<'a, K: Key> Graph<'a, K> {
 
     /// Takes in how far a worker has got with a question.
     pub fn note(&mut self, (key, want): (K, Want), nodes: u64, numbers: Option<Numbers>, worker: usize) {
+        if !self.places.contains_key(&key) && !self.make_room(POSITION_BYTES) {
+            return;
+        }
         let position = self.position(key);
         if !self.facts(position).answers(want) {
             let couple = self.couple(position, want);
@@ -168,7 +185,7 @@ impl<'a, K: Key> Graph<'a, K> {
     /// Turns a leaf into its options, if the budget has room. Says whether it did.
     pub fn expand(&mut self, couple: usize) -> Result<bool> {
         let Couple { position, value, .. } = self.couples[couple];
-        if value >= SMALL || self.lease.bytes() > self.budget.memory() / 4 {
+        if value >= SMALL || self.is_full {
             return Ok(false);
         }
         if self.positions[position].options.is_none() {
@@ -176,7 +193,7 @@ impl<'a, K: Key> Graph<'a, K> {
             self.tree.expand(self.positions[position].key, &mut listed)?;
             let bytes =
                 listed.keys().len() * (POSITION_BYTES + PART_BYTES) + listed.nimbers().len() * PART_BYTES;
-            if self.lease.grow(bytes).is_err() {
+            if !self.make_room(bytes) {
                 return Ok(false);
             }
             let mut options = Vec::new();

@@ -34,6 +34,8 @@ pub struct Driver<'a, K> {
     pub recall: &'a dyn Fn(K) -> Facts,
     /// It sees each batch of new facts.
     pub learn: &'a dyn Fn(&Findings) -> Result<()>,
+    /// It may evict any long position but these.
+    pub evict: &'a dyn Fn(&mut dyn Iterator<Item = K>) -> Result<()>,
     pub budget: &'a Budget,
 }
 
@@ -111,6 +113,7 @@ impl<'a> Planner<'a> {
                 derived.push(facts, nodes, |words| driver.tree.export(key, words));
             }
             (driver.learn)(&derived)?;
+            (driver.evict)(&mut graph.keys())?;
             self.spread(Arc::new(derived));
             if graph.facts(position).answers(want) {
                 return Ok(graph.facts(position));

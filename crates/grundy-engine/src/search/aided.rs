@@ -54,11 +54,9 @@ impl<'a, K: Key> Aided<'a, K> {
             self.aid.store.map_or(Ok(()), |store| store.record(&self.subject, kept))
         };
         let recall = |key| search.recall(key);
-        planner.answer(
-            key,
-            want,
-            &Driver { tree: &*search.tree, recall: &recall, learn: &learn, budget: &search.budget },
-        )
+        let evict = |in_use: &mut dyn Iterator<Item = K>| search.evict_all_but(|keep| in_use.for_each(keep));
+        let (tree, budget) = (&*search.tree, &search.budget);
+        planner.answer(key, want, &Driver { tree, recall: &recall, learn: &learn, evict: &evict, budget })
     }
 }
 

@@ -61,6 +61,11 @@ impl<K: Key> Search<K> {
 
     /// No other walk may go on afterwards.
     pub(super) fn evict_if_crowded(&self, walks: &mut [Box<dyn Walk<K>>]) -> Result<()> {
+        self.evict_all_but(|keep| walks.iter_mut().for_each(|walk| walk.keys(keep)))
+    }
+
+    /// If positions must be evicted, `in_use` is asked for the keys that its caller still needs.
+    pub(super) fn evict_all_but(&self, in_use: impl FnOnce(&mut dyn FnMut(K))) -> Result<()> {
         if !self.must_evict() {
             return Ok(());
         }
@@ -70,7 +75,7 @@ impl<K: Key> Search<K> {
         self.held.iter().flat_map(|held| &held.0).copied().for_each(&mut keep);
         self.costly().found.iter().for_each(|found| keep(found.0));
         self.costly().open.iter_mut().for_each(|open| open.clear());
-        walks.iter_mut().for_each(|walk| walk.keys(&mut keep));
+        in_use(&mut keep);
 
         let table = &mut self.tables.write().unwrap_or_else(PoisonError::into_inner).facts;
         // The entries of each cost are counted, and one in 64 is weighed.

@@ -64,7 +64,10 @@ fn build(args: &Args) -> Result<Arc<dyn Game>> {
 fn played(spots: u8, moves: u64, random: Random) -> Position {
     (0..moves).fold(Position::of_spots(spots), |position, _| {
         let mut options = Vec::new();
-        let _ = each_move(&position, |_, option| Continue(options.push(option.clone())));
+        let _ = each_move(&position, |_, option| {
+            options.push(option.clone());
+            Continue(())
+        });
         let chosen = random(options.len().saturating_sub(1) as u64) as usize;
         options.into_iter().nth(chosen).map_or(position, |option| tidied(&option, Rules::None))
     })
@@ -116,9 +119,13 @@ impl Game for Sprouts {
         let (start, regions) = (self.position.clone(), notation::spell(&self.position));
         let narrator = move |mut index: usize, option: &[Position]| {
             let mut text = String::new();
-            let _ = each_move(&start, |curve, _| match index.checked_sub(1) {
-                Some(fewer) => Continue(index = fewer),
-                None => Break(text = diagram::words(&regions, curve)),
+            let _ = each_move(&start, |curve, _| {
+                if index == 0 {
+                    text = diagram::words(&regions, curve);
+                    return Break(());
+                }
+                index -= 1;
+                Continue(())
             });
             Move { text, to: Curves.show(&tidied(&option[0], Rules::FirstTwo)).into() }
         };

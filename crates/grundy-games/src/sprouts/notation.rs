@@ -38,6 +38,10 @@ pub fn too_large() -> Error {
 /// The letter that starts with `first`.
 fn letter(first: char, rest: &mut Peekable<Chars>) -> Result<Letter> {
     if rest.next_if_eq(&'(').is_none() {
+        if !matches!(first, 'a'..='l' | 'A'..='Y') {
+            return Err(Error::input(format!("the letters are a to l and A to Y, so {first} is none"))
+                .with_hint("further ones are written m(13) and Z(26)"));
+        }
         let number = u32::from(first.to_ascii_lowercase()) + 1 - u32::from('a');
         return Ok(if first.is_lowercase() { Letter::Small(number) } else { Letter::Capital(number) });
     }
@@ -135,7 +139,15 @@ impl Reader {
 
 /// Reads the present notation, or that of Glop 1, which ends each boundary, region and land with `.`, `}` and `]`.
 pub fn parse(text: &str) -> Result<Position> {
-    let mut text = String::from_iter(text.split_whitespace());
+    let words = Vec::from_iter(text.split_whitespace());
+    if words
+        .windows(2)
+        .any(|pair| pair[0].ends_with(char::is_alphanumeric) && pair[1].starts_with(char::is_alphanumeric))
+    {
+        return Err(Error::input("a space may not stand between two symbols")
+            .with_hint("put a . between boundaries, and nothing between corners"));
+    }
+    let mut text = words.concat();
     if text == "!" {
         return Ok(Position::default());
     } else if let Some(older) = text.strip_suffix("}]!") {

@@ -159,6 +159,8 @@ fn a_malformed_string_is_told_the_rule_that_it_breaks() {
         ("1@", "another surface"),
         ("1*2", "only lone spots have a count"),
         ("a(3)a(3)", "m(13)"),
+        ("1x1x", "so x is none"),
+        ("0*1 2", "a space may not"),
         ("1é", "'é' is no symbol"),
         ("0*121", "at most 480"),
         ("0*99999999999999999999999", "at most 480"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use grundy_core::{Limits, Result};
+use grundy_core::{Convention, Limits, Result};
 use grundy_engine::cluster::{Aid, FactStore, Findings, Report, Subject};
 use grundy_engine::{Engine, Method, Moves, Pruning, Query, Tuning};
 
@@ -74,6 +74,28 @@ pub fn check(text: &str, truth: &mut Truth, rng: &mut Rng) -> usize {
         }
     }
     jobs.get()
+}
+
+#[test]
+fn a_driver_and_workers_with_little_memory_evict_and_go_on() {
+    let (text, query) = ("cram(4,7)", Query::new().convention(Convention::Misere).moves(Moves::None));
+    let engine = |memory| Engine::new(Limits::with_memory(memory), Tuning { solo: 0, ..Tuning::default() });
+    let fate = |report: &mut Report| {
+        report.time = Duration::from_millis(report.nodes);
+        Some(report.time)
+    };
+    for pruning in [Pruning::Couples, Pruning::ProofNumbers] {
+        let (query, pool) = (
+            query.clone().pruning(pruning),
+            Simulated::new(3, || (truth::parse(text), engine(1 << 20)), &fate),
+        );
+        let shared = engine(200 << 10).solve_with(
+            &truth::parse(text),
+            &query,
+            Some(Aid { pool: Some(&pool), store: None }),
+        );
+        assert_eq!(shared.unwrap(), engine(1 << 30).solve(&truth::parse(text), &query).unwrap());
+    }
 }
 
 #[test]
