@@ -1,6 +1,6 @@
 """Times the installed package beside the program, and two workers beside one.
 
-    python python/benchmark.py [--runs N] [calls] [tables] [cluster] [relay]
+    python -P python/benchmark.py [--runs N] [calls] [tables] [cluster] [relay]
 """
 
 import argparse
@@ -12,7 +12,6 @@ import sys
 import time
 import timeit
 from collections.abc import Callable
-from unittest import mock
 
 import grundy
 from grundy import cram, kayles, nim, wythoff
@@ -65,8 +64,10 @@ def cluster(runs: int) -> None:
     petersen = "node_kayles(petersen(n,k))"
     works: list[tuple[str, Callable[..., object]]] = [
         ("`cram(5,9)`", lambda **on: grundy.solve(cram(5, 9), moves="none", memory="1G", **on).value),
-        ("`cram(3,17)`", lambda **on: grundy.solve(cram(3, 17), moves="none", memory="1G", **on).value),
+        ("`cram(7,7)`", lambda **on: grundy.solve(cram(7, 7), moves="none", memory="1G", **on).value),
+        ("`node_kayles(petersen(39,2))`", lambda **on: grundy.solve("node_kayles(petersen(39,2))", moves="none", memory="1G", **on).value),
         ("`sprouts(28)`, outcome", lambda **on: grundy.solve(grundy.sprouts(28), outcome=True, moves="none", memory="1G", **on).outcome),
+        ("`sprouts(35)`, outcome", lambda **on: grundy.solve(grundy.sprouts(35), outcome=True, moves="none", memory="1G", **on).outcome),
         ("`arc_kayles(G)`, `G=graphs(9)`, misère", lambda **on: grundy.table(grundy.arc_kayles, G="graphs(9)", misere=True, **on).tolist()),
         ("`node_kayles(petersen(n,k))`, `n=5..24`", lambda **on: grundy.table(petersen, n="5..24", k="1..(n-1)//2", **on).tolist()),
     ]
@@ -85,22 +86,23 @@ def cluster(runs: int) -> None:
 
 
 def relay(runs: int) -> None:
-    """The driver's own processor time. One worker hears no facts, so the rest of the time with two is for the bytes."""
-    heading("workers", "jobs", "bytes sent", "the driver's time", "for a job")
-    for workers in (1, 2) * runs:
-        with Cluster("local", workers) as fresh:
-            carrier, start = fresh._carrier, time.process_time()
-            sizes: list[int] = []
+    """The driver's processor time for a message and its reply. The workers refuse these messages at once."""
+    heading("bytes", "messages", "the driver's time for each")
+    with Cluster("local", 2) as fresh:
+        carrier = fresh._carrier
 
-            def send(worker: int, message: bytes, send: Callable[[int, bytes], None] = carrier.send, sizes: list[int] = sizes) -> None:
-                sizes.append(len(message))
-                send(worker, message)
+        def exchange(message: bytes, count: int) -> float:
+            start = time.process_time()
+            for worker in carrier.workers():
+                carrier.send(worker, message)
+            for _ in range(count):
+                reply = carrier.receive(60)
+                assert reply
+                carrier.send(reply[0], message)
+            return (time.process_time() - start) / count
 
-            with mock.patch.object(carrier, "send", send):
-                grundy.solve(cram(3, 17), moves="none", memory="1G", cluster=fresh)
-            seconds = time.process_time() - start
-        grundy.clear_cache()
-        print(f"| {workers} | {len(sizes)} | {sum(sizes)} | {seconds:.2f} s | {1000 * seconds / len(sizes):.2f} ms |", flush=True)
+        for size, count in [(100, 2000), (50_000, 2000), (1_000_000, 500)]:
+            print(f"| {size} | {count} | {1000 * min(exchange(bytes(size), count) for _ in range(runs)):.2f} ms |", flush=True)
 
 
 if __name__ == "__main__":

@@ -221,17 +221,19 @@ fn depth_is_not_limited_by_the_call_stack() {
     }
 }
 
-const HARD: [(&str, Method); 10] = [
+const HARD: [(&str, Method); 11] = [
     ("cram(9,9)", Method::Auto),
     ("cram(13,13)", Method::Auto),
     ("node_kayles(grid(12,13))", Method::Auto),
     ("sprouts(60)", Method::Auto),
+    ("bit_tennis(10**9)", Method::Search),
     ("cram(9,9)", Method::Plain),
     ("chomp([16]*15+[3])", Method::Auto),
     ("wythoff(20000,30001) + nim(1)", Method::Auto),
     ("nim(10**9)", Method::Search),
     ("kayles(10**9)", Method::Plain),
-    ("bit_tennis(10**9)", Method::Search),
+    // A search cannot forget its path.
+    ("subtraction(10**9,S=[1,2])", Method::Search),
 ];
 
 #[test]
@@ -258,14 +260,14 @@ fn every_route_stops_for_the_clock_and_for_an_interrupt() {
 
 #[test]
 fn every_route_that_cannot_forget_stops_at_the_memory_budget() {
-    // The first four are searches that forget, and go on.
-    for (text, method) in &HARD[..4] {
+    // The first five are searches that forget, and go on.
+    for (text, method) in &HARD[..5] {
         let mut solver =
-            Solver::new(Budget::new().threads(2).memory(2 << 20).timeout(Duration::from_secs(2)));
+            Solver::new(Budget::new().threads(2).memory(2 << 20).timeout(Duration::from_secs(1)));
         let error = solver.solve(&text.parse().unwrap(), &Query::new().method(*method)).unwrap_err();
         assert!(error.message().contains("time"), "{text}: {error}");
     }
-    for (text, method) in &HARD[4..] {
+    for (text, method) in &HARD[5..] {
         let mut solver = Solver::new(Budget::new().memory(1 << 20));
         let error = solver.solve(&text.parse().unwrap(), &Query::new().method(*method)).unwrap_err();
         assert!(error.kind() == ErrorKind::Budget && error.message().contains("memory"), "{text}: {error}");
