@@ -180,7 +180,10 @@ def test_sigterm_stops_the_program_as_ctrl_c_does(asked, tmp_path):
 
 @pytest.mark.parametrize(
     "asked, bytes_saved",
-    [(["solve", "sprouts(14)", "--outcome", "--moves=none"], 400_000), (["table", "node_kayles(petersen(n,k))", "n=16..21", "k=2..7", "--format=csv"], 2000)],
+    [
+        (["solve", "sprouts(14)", "--outcome", "--moves=none"], 400_000),
+        (["table", "node_kayles(petersen(n,k))", "n=16..21", "k=2..7", "--format=csv"], 2000),
+    ],
     ids=["a search", "a table"],
 )
 def test_a_killed_driver_goes_on_from_its_checkpoint(asked, bytes_saved, tmp_path, program):
