@@ -8,7 +8,8 @@ use grundy::Query;
 
 use crate::{certificates, truth};
 
-const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/certificates-1.txt");
+/// Those of the games that came after version 1. A new game's are added here.
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/certificates-2-games.txt");
 
 fn position(certificate: &str) -> &str {
     certificate.split_once("position \"").unwrap().1.split_once('(').unwrap().0
@@ -16,7 +17,8 @@ fn position(certificate: &str) -> &str {
 
 #[test]
 fn the_certificates_of_version_1_are_accepted_and_every_game_has_some() {
-    let text = std::fs::read_to_string(PATH).unwrap();
+    let later = std::fs::read_to_string(PATH).unwrap();
+    let text = [include_str!("../data/certificates-1.txt"), &later].concat();
     for file in text.split_terminator("\n\n") {
         let result = certificates::verify(&Vec::from_iter(file.lines().map(String::from)));
         assert!(result.is_ok(), "{:?} in\n{file}", result.err());
@@ -27,7 +29,7 @@ fn the_certificates_of_version_1_are_accepted_and_every_game_has_some() {
         .filter(|spec| !known.contains(spec.name) && !new_certificates(spec).is_empty());
     let new = String::from_iter(missing.map(new_certificates));
     if std::env::var_os("GRUNDY_ADD_CERTIFICATES").is_some() {
-        std::fs::write(PATH, text + &new).unwrap();
+        std::fs::write(PATH, later + &new).unwrap();
     } else {
         assert!(new.is_empty(), "a game has none; run this test with GRUNDY_ADD_CERTIFICATES=1");
     }
