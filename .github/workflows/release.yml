@@ -65,12 +65,11 @@ jobs:
       - name: Build the source distribution
         if: matrix.target == 'x86_64-unknown-linux-gnu'
         run: maturin sdist --out dist
-      - name: Try the wheel outside the checkout
+      - name: Try the program and the wheel outside the checkout
         run: |
+          python python/tests/try_installed.py "$GITHUB_WORKSPACE/program/bin/grundy"
           pip install dist/*.whl
-          cd "$RUNNER_TEMP"
-          grundy solve 'cram(4,5) + nim(3,4,5)'
-          grundy prove 'nim(a,b)' --equals 'a ^ b'
+          python python/tests/try_installed.py grundy
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
