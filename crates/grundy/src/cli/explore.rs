@@ -3,20 +3,19 @@
 use grundy_web::{Explorer, Options};
 
 use super::args::Explore;
+use super::request::budget;
 use super::terminal::Terminal;
-use crate::{Budget, Error, Event};
+use crate::{Error, Event};
 
 pub fn run(
     Explore { files, port, no_open, loopy, threads, memory, timeout }: Explore,
     terminal: &mut Terminal,
 ) -> Result<(), Error> {
-    let budget =
-        memory.into_iter().fold(threads.into_iter().fold(Budget::new(), Budget::threads), Budget::memory);
     let explorer = Explorer::new(Options {
         files,
         loopy,
         port,
-        budget,
+        budget: budget(threads, memory),
         timeout,
         interrupt: terminal.interrupt.clone(),
     })?;

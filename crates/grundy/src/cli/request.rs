@@ -38,6 +38,11 @@ fn printed_format(format: Option<Format>, terminal: &Terminal) -> Result<Option<
     }
 }
 
+/// The default budget, but for what is given.
+pub fn budget(threads: Option<usize>, memory: Option<usize>) -> Budget {
+    memory.into_iter().fold(threads.into_iter().fold(Budget::new(), Budget::threads), Budget::memory)
+}
+
 impl Shared {
     fn of(own: RuleArgs, spend: BudgetArgs) -> Self {
         Self { own, spend, ..Self::default() }
@@ -45,15 +50,12 @@ impl Shared {
 
     fn settings(self, connect: Option<Connect>) -> Result<Settings, Error> {
         let Self { cluster: Cluster { cluster, workers, worker_threads }, own, save, spend } = self;
-        let budget = spend.threads.into_iter().fold(Budget::new(), Budget::threads);
-        let budget = spend
-            .timeout
-            .into_iter()
-            .fold(spend.memory.into_iter().fold(budget, Budget::memory), Budget::timeout);
+        let budget = budget(spend.threads, spend.memory);
+        let budget = spend.timeout.into_iter().fold(budget, Budget::timeout);
         let unreachable = || {
             misuse(
                 "this build of the program cannot reach a cluster",
-                "the one that `pip install 'grundy[cluster]'` gives can",
+                "`pip install '.[cluster]'` in the repository gives one that can",
             )
         };
         let cluster = cluster

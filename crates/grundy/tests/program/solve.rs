@@ -128,5 +128,5 @@ fn a_position_too_long_to_print_quickly_is_refused() {
 #[test]
 fn a_build_with_no_ray_says_where_to_get_one() {
     let ran = crate::run(&["solve", "nim(1)", "--cluster", "local"]);
-    assert!(ran.code == 2 && ran.err.contains("grundy[cluster]"), "{}", ran.err);
+    assert!(ran.code == 2 && ran.err.contains("pip install '.[cluster]'"), "{}", ran.err);
 }
