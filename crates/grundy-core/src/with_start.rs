@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::{
     AnyGameGraph, Budget, DynRuleset, Enough, Expanders, Flow, GameGraph, Height, Interner, Key, Move,
-    Normalisation, Options, Pack, Result, Ruleset, Simd, Sink, Theorem, no_position,
+    Normalisation, Options, Pack, Result, Ruleset, Simd, Sink, no_position,
 };
 
 type Narrator<R> = dyn Fn(usize, &[<R as Ruleset>::Pos]) -> Move + Send + Sync;
@@ -27,7 +27,6 @@ pub struct WithStart<R: Ruleset> {
     expanders: Expanders,
     key_bits: u32,
     narrator: Option<Box<Narrator<R>>>,
-    theorem: Option<&'static Theorem>,
     family: Option<String>,
     decoder: Option<Decoder<R>>,
     needs_best_first: bool,
@@ -42,16 +41,10 @@ impl<R: Ruleset> WithStart<R> {
             expanders: Expanders::default(),
             key_bits: 128,
             narrator: None,
-            theorem: None,
             family: None,
             decoder: None,
             needs_best_first: false,
         }
-    }
-
-    /// Names the theorem that the ruleset's hooks rest on.
-    pub fn citing(self, theorem: &'static Theorem) -> Self {
-        Self { theorem: Some(theorem), ..self }
     }
 
     /// Names the ruleset's parameters, so that a sum of games with the same ones can share their positions.
@@ -96,6 +89,12 @@ impl<R: Ruleset> WithStart<R> {
     }
 }
 
+/// One compiled copy of the moves, for all callers but the search.
+#[inline(never)]
+fn each_option<R: Ruleset>(ruleset: &R, p: &R::Pos, mut to: &mut dyn FnMut(&[R::Pos]) -> Flow) -> Flow {
+    ruleset.moves(p, &mut to)
+}
+
 impl<R: Ruleset> DynRuleset for WithStart<R> {
     fn tree(&self, hooks: Normalisation, simd: Simd, budget: &Budget) -> Result<AnyGameGraph> {
         let packed = Box::new(Packed {
@@ -121,7 +120,7 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
 
     fn describe(&self, indices: &[usize], to: Sink) {
         let (mut index, mut wanted) = (0, indices);
-        let _ = self.ruleset.moves(&self.start, &mut |option| {
+        let _ = each_option(&*self.ruleset, &self.start, &mut |option| {
             if wanted.first() == Some(&index) {
                 to(self.narrate(index, option))?;
                 wanted = &wanted[1..];
@@ -129,10 +128,6 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
             index += 1;
             if wanted.is_empty() { Break(()) } else { Continue(()) }
         });
-    }
-
-    fn theorem(&self) -> Option<&'static Theorem> {
-        self.theorem
     }
 
     fn needs_best_first(&self) -> bool {
@@ -147,7 +142,7 @@ impl<R: Ruleset> DynRuleset for WithStart<R> {
 
     fn breadth(&self, cap: usize) -> usize {
         let mut count = 0;
-        let _ = self.ruleset.moves(&self.start, &mut |_| {
+        let _ = each_option(&*self.ruleset, &self.start, &mut |_| {
             count += 1;
             if count < cap { Continue(()) } else { Break(()) }
         });
@@ -284,10 +279,12 @@ impl<R: Ruleset> Packed<R> {
     }
 
     fn height(&self, p: &R::Pos) -> Height {
-        let stuck = |p: &R::Pos| -> Flow { self.ruleset.moves(p, &mut |_| Break(())) };
+        let stuck = |p: &R::Pos| -> Flow { each_option(&*self.ruleset, p, &mut |_| Break(())) };
         if stuck(p).is_continue() {
             Height::Zero
-        } else if self.ruleset.moves(p, &mut |option| option.iter().try_for_each(stuck)).is_continue() {
+        } else if each_option(&*self.ruleset, p, &mut |option| option.iter().try_for_each(stuck))
+            .is_continue()
+        {
             Height::One
         } else {
             Height::More

@@ -153,8 +153,14 @@ impl<B: Bits> Orbits<B> {
             let is_least = -i16::from((print == least) & (map < count));
             (first, last) = (first.min(map | !is_least & i16::MAX), last.max(map & is_least));
         }
-        let later = (first as usize + 1..=last as usize).filter(|&map| prints[map] == least);
-        later.fold(self.image(set, first as usize), |best, map| best.min(self.image(set, map)))
+        self.least_among(set, &prints[..=last as usize], first as usize)
+    }
+
+    /// The least of the images that have the same print as that under `first`. One copy serves every length of row.
+    #[inline(never)]
+    fn least_among(&self, set: B, prints: &[i16], first: usize) -> B {
+        let later = (first + 1..prints.len()).filter(|&map| prints[map] == prints[first]);
+        later.fold(self.image(set, first), |best, map| best.min(self.image(set, map)))
     }
 }
 

@@ -10,7 +10,7 @@ use grundy_core::{
     Scope, Span, Spec, Sum, Term, WithStart,
 };
 use grundy_engine::Summand;
-use grundy_games::{CONSTRUCTORS, GAMES};
+use grundy_games::{CONSTRUCTORS, all_games};
 
 use crate::files::Reader;
 use crate::report::text::{Boards, MAX_BOARDS};
@@ -168,7 +168,7 @@ pub(crate) fn build(call: &Call, rules: &[RuleFile], scope: Scope) -> grundy_cor
 /// Checks all that does not depend on the values of the arguments.
 pub(crate) fn bind<'a>(call: &'a Call, rules: &[RuleFile]) -> grundy_core::Result<(&'static Spec, Args<'a>)> {
     check_names(call, rules)?;
-    match GAMES.iter().find(|spec| spec.name == call.name) {
+    match all_games().iter().find(|spec| spec.name == call.name) {
         Some(spec) => Ok((spec, Args::bind(call, spec.params, spec.forms)?)),
         None => {
             let (Constructors { kind, game, .. }, _) = constructor(&call.name).expect("a known name");
@@ -192,7 +192,7 @@ fn constructor(name: &str) -> Option<(&'static Constructors, Constructor)> {
 
 /// The names of all games and constructors.
 pub(crate) fn known_names() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().map(|spec| spec.name).chain(constructors().map(|(_, constructor)| constructor.name))
+    all_games().iter().map(|spec| spec.name).chain(constructors().map(|(_, constructor)| constructor.name))
 }
 
 /// The error for a name that is none of `known`.

@@ -26,7 +26,7 @@ fn ask(text: &str, query: &Query) -> Answer {
 fn game(text: &str) -> Arc<dyn Game> {
     let sum = grundy_lang::position(text, &grundy_core::Budget::new(Limits::with_memory(1 << 30))).unwrap();
     let call = &sum.0[0].call;
-    let spec = grundy_games::GAMES.iter().find(|spec| spec.name == call.name).unwrap();
+    let spec = grundy_games::all_games().iter().find(|spec| spec.name == call.name).unwrap();
     (spec.build)(&Args::bind(call, spec.params, spec.forms).unwrap()).unwrap()
 }
 

@@ -19,7 +19,7 @@ use grundy_core::{
 };
 
 use self::component::Component;
-use crate::GAMES;
+use crate::all_games;
 use crate::piles::hypergraph::read_edges;
 
 pub const COMPOUND: Spec = Spec {
@@ -104,7 +104,7 @@ fn sample_components(random: Random) -> Vec<Data> {
             Data::Sum([Call::new("nim", [random(1)]), Call::new("kayles", [random(2)])].into_iter().collect())
         }
         _ => loop {
-            let call = (GAMES[random(GAMES.len() as u64 - 1) as usize].sample)(random);
+            let call = (all_games()[random(all_games().len() as u64 - 1) as usize].sample)(random);
             if few_moves(&call) {
                 break call.into();
             }

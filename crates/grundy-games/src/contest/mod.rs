@@ -18,7 +18,7 @@ use grundy_core::Result;
 pub use operation::Operation;
 
 /// Every contest problem.
-pub const PROBLEMS: &[Problem] = &[bit_tennis::PROBLEM, steven_todd::PROBLEM, operator_game::PROBLEM];
+pub static PROBLEMS: &[Problem] = &[bit_tennis::PROBLEM, steven_todd::PROBLEM, operator_game::PROBLEM];
 
 /// A problem whose answer is the name of the winner.
 #[derive(Clone, Copy, Debug)]

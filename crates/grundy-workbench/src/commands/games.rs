@@ -1,7 +1,7 @@
 //! `games`: the registry, or the games of rule files.
 
 use grundy_core::{Constructor, Param, Spec};
-use grundy_games::{GAMES, definition};
+use grundy_games::{all_games, definition};
 
 use super::Work;
 use crate::position::{constructors, known_names, unknown};
@@ -16,7 +16,8 @@ pub fn run(Games { name }: &Games, Work { solver, .. }: Work) -> Result<Catalogu
     if !own.is_empty() {
         return Ok(Catalogue { own, ..Catalogue::default() });
     }
-    let games = Vec::from_iter(GAMES.iter().filter(|spec| is_wanted(spec.name)).map(|spec| entry(spec)));
+    let games =
+        Vec::from_iter(all_games().iter().filter(|spec| is_wanted(spec.name)).map(|spec| entry(spec)));
     let constructors = constructors().filter(|(_, one)| is_wanted(one.name)).map(
         |(all, Constructor { name, forms, summary })| ConstructorEntry {
             name,

@@ -42,5 +42,5 @@ fn each_definition_has_the_moves_of_its_game() {
         }
         defined += 1;
     }
-    assert!(defined > 30 || crate::games().len() < grundy_games::GAMES.len());
+    assert!(defined > 30 || crate::games().len() < grundy_games::all_games().len());
 }

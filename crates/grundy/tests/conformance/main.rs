@@ -17,16 +17,16 @@ mod truth;
 
 use fastrand::Rng;
 use grundy_core::Spec;
-use grundy_games::GAMES;
+use grundy_games::all_games;
 
 use self::truth::Truth;
 
 /// Every game, or those that `GRUNDY_GAMES` lists with commas between them.
 fn games() -> Vec<&'static Spec> {
-    let Ok(names) = std::env::var("GRUNDY_GAMES") else { return GAMES.to_vec() };
+    let Ok(names) = std::env::var("GRUNDY_GAMES") else { return all_games().to_vec() };
     names
         .split(',')
-        .map(|name| *GAMES.iter().find(|spec| spec.name == name).expect("the name of a game"))
+        .map(|name| *all_games().iter().find(|spec| spec.name == name).expect("the name of a game"))
         .collect()
 }
 
@@ -51,7 +51,7 @@ fn each_sum(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mu
         while terms.len() < wanted {
             let (term, copies) = (
                 sample(
-                    if rng.bool() { rng.choice(games()) } else { rng.choice(GAMES.to_vec()) }.unwrap(),
+                    if rng.bool() { rng.choice(games()) } else { rng.choice(all_games().to_vec()) }.unwrap(),
                     &mut rng,
                 ),
                 [1, 1, 1, 1, 0, 2, 2, 3][rng.usize(..8)],
@@ -74,7 +74,7 @@ fn each_sum(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mu
 
 #[test]
 fn names_are_distinct_and_examples_are_answered() {
-    let mut names: Vec<&str> = GAMES.iter().map(|spec| spec.name).collect();
+    let mut names: Vec<&str> = all_games().iter().map(|spec| spec.name).collect();
     // A constructor may make things of several kinds.
     let constructors = grundy_games::CONSTRUCTORS
         .iter()
@@ -83,7 +83,7 @@ fn names_are_distinct_and_examples_are_answered() {
     names.extend(constructors.collect::<std::collections::BTreeSet<_>>());
     names.extend(grundy_lang::BUILTINS);
     assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
-    for spec in GAMES {
+    for spec in all_games() {
         assert!(
             spec.example.starts_with(spec.name) && spec.forms.iter().all(|form| form.starts_with(spec.name))
         );

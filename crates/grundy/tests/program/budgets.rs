@@ -89,7 +89,7 @@ fn hold(seed: u64, each: usize, timeout: &str) {
         &["--memory=256M", "--method=search"],
         &["--memory=256M", "--method=plain"],
     ] {
-        let positions = grundy_games::GAMES
+        let positions = grundy_games::all_games()
             .iter()
             .flat_map(|spec| Vec::from_iter((0..each).map(|_| enlarged(spec, &mut rng))));
         results.extend(solve_each(&Vec::from_iter(positions), &[options, &[timeout]].concat()));
@@ -123,7 +123,7 @@ fn many_more_budgets() {
 #[test]
 fn ctrl_c_stops_every_game() {
     let mut rng = Rng::with_seed(3);
-    for spec in grundy_games::GAMES {
+    for spec in grundy_games::all_games() {
         let positions = Vec::from_iter((0..40).map(|_| enlarged(spec, &mut rng)));
         let mut child = capped(&[
             "solve",

@@ -86,7 +86,7 @@ fn mangled_positions_never_crash() {
     let mut lines =
         vec!["(".repeat(20_000), "nim(*range(10**12))".into(), format!("nim({}1)", "-".repeat(100_000))];
     for _ in 0..2000 {
-        let spec = rng.choice(grundy_games::GAMES).unwrap();
+        let spec = rng.choice(grundy_games::all_games()).unwrap();
         let mut text: Vec<String> =
             (spec.sample)(&mut |most| rng.u64(0..=most)).to_string().chars().map(String::from).collect();
         for _ in 0..rng.u8(1..3) {

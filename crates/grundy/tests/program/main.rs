@@ -123,7 +123,7 @@ fn json(args: &[&str]) -> (i32, Json) {
 #[test]
 fn the_catalogue_has_every_game_with_an_example_that_runs() {
     let games = run(&["games", "--json"]).objects();
-    assert_eq!(games.len(), grundy_games::GAMES.len());
+    assert_eq!(games.len(), grundy_games::all_games().len());
     for game in games {
         let (name, example) = (game["name"].as_str().unwrap(), game["example"].as_str().unwrap());
         assert!(run(&["games"]).out.contains(name));

@@ -49,7 +49,7 @@ fn shake(name: &str, target: fn(&[u8]), seeds: Vec<Vec<u8>>, count: usize) {
 #[test]
 fn notation() {
     let mut rng = Rng::with_seed(1);
-    let samples = grundy_games::GAMES
+    let samples = grundy_games::all_games()
         .iter()
         .flat_map(|spec| [spec.example.into(), (spec.sample)(&mut |most| rng.u64(0..=most)).to_string()]);
     let others = [
