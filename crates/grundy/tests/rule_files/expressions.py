@@ -141,7 +141,7 @@ def characters(codes):
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):
+    if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("this test needs Python 3.11 or later as python3")
     warnings.simplefilter("ignore")
     draw = {"listed": listed, "modules": listed, "drawn": drawn, "containers": containers, "characters": characters}[sys.argv[1]]
