@@ -10,8 +10,6 @@ mod members;
 mod primitives;
 mod product;
 mod projection;
-#[cfg(test)]
-mod tests;
 
 use std::cell::RefCell;
 

@@ -89,9 +89,16 @@ pub fn all_games() -> &'static [&'static Spec] {
     ]
 }
 
+/// The game of this name in the notation.
+pub fn game_named(name: &str) -> Option<&'static Spec> {
+    all_games().iter().copied().find(|spec| spec.name == name)
+}
+
 /// Everything that a game is played on.
-pub static CONSTRUCTORS: &[Constructors] =
-    &[graphs::CONSTRUCTORS, algebra::groups::CONSTRUCTORS, algebra::rings::CONSTRUCTORS];
+#[inline(never)]
+pub fn all_constructors() -> &'static [Constructors] {
+    &[graphs::CONSTRUCTORS, algebra::groups::CONSTRUCTORS, algebra::rings::CONSTRUCTORS]
+}
 
 /// A heap or a side as a machine word. Above 2^30, its options or its longest play could not be held.
 fn searchable(size: &BigUint) -> Result<u64> {

@@ -110,36 +110,3 @@ impl Search<'_> {
         self.path.len()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use grundy_core::{Call, Limits};
-
-    use super::*;
-    use crate::{Kind, Shape};
-
-    #[test]
-    fn each_class_has_a_form_of_its_own_under_any_names() {
-        let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::new(Limits::with_memory(1 << 24)));
-        let listed = [("graphs", 0u32), ("graphs", 7), ("trees", 12)]
-            .map(|(name, order)| crate::generate(&Call::new(name, [order])).unwrap());
-        let regular =
-            (5..14u32)
-                .map(|n| Call::new("petersen", [n, 2]).into())
-                .chain([Call::new("hypercube", [5u32]).into()]);
-        let (mut forms, mut count) = (HashSet::new(), 0);
-        for data in listed.into_iter().flatten().map(|data| data.unwrap().unwrap()).chain(regular) {
-            let graph = Shape::of(&data, Kind::Simple).unwrap().neighbours().unwrap();
-            let (form, mut names) = (canonical(&graph, &budget).unwrap(), Vec::from_iter(0..graph.order()));
-            for _ in 0..3 {
-                rng.shuffle(&mut names);
-                assert_eq!(canonical(&graph.induced(&names), &budget).unwrap(), form);
-            }
-            forms.insert((form.order, form.edges));
-            count += 1;
-        }
-        assert_eq!((forms.len(), count), (1 + 1044 + 551 + 10, forms.len()));
-    }
-}

@@ -10,7 +10,7 @@ use grundy_core::{
     Scope, Span, Spec, Sum, Term, WithStart,
 };
 use grundy_engine::Summand;
-use grundy_games::{CONSTRUCTORS, all_games};
+use grundy_games::{all_constructors, all_games, game_named};
 
 use crate::files::Reader;
 use crate::report::text::{Boards, MAX_BOARDS};
@@ -168,7 +168,7 @@ pub(crate) fn build(call: &Call, rules: &[RuleFile], scope: Scope) -> grundy_cor
 /// Checks all that does not depend on the values of the arguments.
 pub(crate) fn bind<'a>(call: &'a Call, rules: &[RuleFile]) -> grundy_core::Result<(&'static Spec, Args<'a>)> {
     check_names(call, rules)?;
-    match all_games().iter().find(|spec| spec.name == call.name) {
+    match game_named(&call.name) {
         Some(spec) => Ok((spec, Args::bind(call, spec.params, spec.forms)?)),
         None => {
             let (Constructors { kind, game, .. }, _) = constructor(&call.name).expect("a known name");
@@ -180,7 +180,7 @@ pub(crate) fn bind<'a>(call: &'a Call, rules: &[RuleFile]) -> grundy_core::Resul
 }
 
 pub(crate) fn constructors() -> impl Iterator<Item = (&'static Constructors, Constructor)> {
-    CONSTRUCTORS.iter().flat_map(|constructors| {
+    all_constructors().iter().flat_map(|constructors| {
         (constructors.all)().into_iter().map(move |constructor| (constructors, constructor))
     })
 }

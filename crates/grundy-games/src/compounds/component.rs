@@ -9,7 +9,7 @@ use grundy_core::{
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::all_games;
+use crate::game_named;
 
 /// Enough moves in one component to pass the limit on any list of winning moves.
 const MAX_MOVES: usize = 1 << 17;
@@ -19,7 +19,7 @@ pub struct Component(Vec<Summand>);
 impl Component {
     pub fn read(data: &Data, scope: Scope) -> Result<Self> {
         let built_in = |call: &Call| {
-            let spec = all_games().iter().find(|spec| spec.name == call.name);
+            let spec = game_named(&call.name);
             let spec = spec.ok_or_else(|| {
                 Error::input(format!("a component must be a position, and `{}` is not a game", call.name))
             })?;

@@ -1,5 +1,6 @@
 //! A table of every position that a start can reach, filled from the top down.
 
+mod below;
 mod built_in;
 mod claims;
 mod dense;
@@ -7,8 +8,6 @@ mod flags;
 mod path;
 mod saved;
 mod sparse;
-#[cfg(test)]
-mod tests;
 mod values;
 mod walk;
 mod worker;

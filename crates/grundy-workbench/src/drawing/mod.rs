@@ -8,7 +8,7 @@ mod tokens;
 mod touched;
 
 use grundy_core::{Budget, Call, Contents, Coordinates, Data, Files, Game, Param, Scope, Summand};
-use grundy_games::{Pieces, all_games};
+use grundy_games::{Pieces, game_named};
 use num_traits::ToPrimitive;
 
 use crate::figure::{Canvas, Style};
@@ -19,8 +19,7 @@ const ROW: f64 = 480.0;
 
 /// The arguments of a call, each with the name of its parameter if that is known.
 fn named(call: &Call) -> Vec<(&str, &Data)> {
-    let parameters =
-        all_games().iter().find(|spec| spec.name == call.name).map_or(&[][..], |spec| spec.params);
+    let parameters = game_named(&call.name).map_or(&[][..], |spec| spec.params);
     let name = |place: usize| match parameters.get(place) {
         Some(Param::Required(name) | Param::Optional(name)) => *name,
         _ => "",
@@ -160,8 +159,7 @@ pub fn drawing(call: Call) -> Option<String> {
 /// A position of a built-in game that is small enough to draw and to play, and its SVG. It is the game's example if that will do,
 /// and otherwise that of some seeded samples whose number of moves is nearest to a dozen.
 pub fn illustration(name: &str) -> Option<(String, String)> {
-    let (spec, budget) =
-        (all_games().iter().find(|spec| spec.name == name)?, &Budget::new(crate::Budget::new().limits));
+    let (spec, budget) = (game_named(name)?, &Budget::new(crate::Budget::new().limits));
     let drawn = |text: String| {
         let position = crate::Position::parse_within(&text, &[], &crate::NoFiles, budget).ok()?;
         let canvas = of_sum(&position.summands, &crate::NoFiles, budget)

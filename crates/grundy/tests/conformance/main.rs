@@ -24,10 +24,7 @@ use self::truth::Truth;
 /// Every game, or those that `GRUNDY_GAMES` lists with commas between them.
 fn games() -> Vec<&'static Spec> {
     let Ok(names) = std::env::var("GRUNDY_GAMES") else { return all_games().to_vec() };
-    names
-        .split(',')
-        .map(|name| *all_games().iter().find(|spec| spec.name == name).expect("the name of a game"))
-        .collect()
+    names.split(',').map(|name| grundy_games::game_named(name).expect("the name of a game")).collect()
 }
 
 fn sample(spec: &Spec, rng: &mut Rng) -> String {
@@ -76,7 +73,7 @@ fn each_sum(seed: u64, count: usize, mut check: impl FnMut(&str, &mut Truth, &mu
 fn names_are_distinct_and_examples_are_answered() {
     let mut names: Vec<&str> = all_games().iter().map(|spec| spec.name).collect();
     // A constructor may make things of several kinds.
-    let constructors = grundy_games::CONSTRUCTORS
+    let constructors = grundy_games::all_constructors()
         .iter()
         .flat_map(|constructors| (constructors.all)())
         .map(|constructor| constructor.name);

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 
 use grundy_core::{Args, Budget, Convention, Game, Limits, Move};
 use grundy_engine::{Engine, Method, Moves, Query, Summand, Tuning};
-use grundy_games::all_games;
+use grundy_games::game_named;
 
 pub const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
 
@@ -17,7 +17,7 @@ pub fn parse(text: &str) -> Vec<Summand> {
     let sum = grundy_lang::position(text, &budget())
         .unwrap_or_else(|error| panic!("{text} does not parse: {error}"));
     let summand = |term: grundy_core::Term| {
-        let spec = all_games().iter().find(|spec| spec.name == term.call.name).unwrap();
+        let spec = game_named(&term.call.name).unwrap();
         let game = Args::bind(&term.call, spec.params, spec.forms).and_then(|args| (spec.build)(&args));
         Summand {
             copies: term.copies,

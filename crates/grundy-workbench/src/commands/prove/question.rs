@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use grundy_core::{ErrorKind, Result as Inner};
-use grundy_games::{all_games, definition};
+use grundy_games::{definition, game_named};
 use grundy_logic::{Expected, Statement};
 use grundy_prove::Verdict;
 use grundy_rules::{Definitions, RuleFile, Translation};
@@ -46,7 +46,7 @@ struct Files<'a> {
 
 impl Definitions for Files<'_> {
     fn has(&self, name: &str) -> bool {
-        defining(&self.solver.rules, name).is_some() || all_games().iter().any(|spec| spec.name == name)
+        defining(&self.solver.rules, name).is_some() || game_named(name).is_some()
     }
 
     fn file(&self, name: &str) -> Inner<RuleFile> {

@@ -1,11 +1,10 @@
 //! Holds a team of threads to one thread. The team joins at once here, so that it shares even the quickest positions.
 
-use grundy_core::{Game, Goal, Limits, Simd, Sink, Subsolver, TableCache, Value};
-
-use super::*;
-use crate::game::Own;
-use crate::listing::{Listing, explore};
-use crate::{Registry, RuleFile};
+use grundy_core::{
+    Budget, Convention, Game, Goal, Limits, Result, Simd, Sink, SolveContext, Subsolver, TableCache, Value,
+};
+use grundy_rules::{Registry, RuleFile};
+use num_bigint::BigUint;
 
 const RULES: &str = "
 def chain(n):
@@ -78,22 +77,9 @@ fn values(position: &str, convention: Convention, threads: usize) -> Result<Vec<
     let registry = Registry { names: Vec::new, build: |_| unreachable!(), group: |_, _| None };
     let file = RuleFile::load("test.py", RULES, registry, budget).unwrap();
     let call = grundy_lang::position(position, budget).unwrap().0.remove(0).call;
-    let Some((_, Err::<_, Own>(game))) = file.parts(&call, budget).unwrap().pop() else { panic!() };
     let context =
         SolveContext { budget, simd: Simd::detect(), tables: &TableCache::default(), engine: &NoEngine };
-    let (machine, mut memo) =
-        (game.machine(true, budget).unwrap(), Memo::new(convention, false, budget).unwrap());
-    memo.pace = Some(Pace::default());
-    let (mut found, mut listing) = (Vec::new(), Listing::new(budget));
-    let explored = explore(vec![game.key.clone()], 1500, &mut Default::default(), |key| {
-        found.push(match memo.value(key, &machine, &mut (), &context) {
-            Ok(value) => value,
-            Err(Stop::Error(error)) => return Err(error),
-            Err(_) => panic!("a stop"),
-        });
-        listing.fill(&machine, key, usize::MAX).map(|_| listing.own_parts())
-    });
-    explored.map(|()| found).map_err(|error| error.to_string())
+    file.values_below(&call, 1500, convention, &context).map_err(|error| error.to_string())
 }
 
 #[test]

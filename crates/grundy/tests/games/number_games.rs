@@ -7,7 +7,7 @@ use grundy::{
     Answer, Budget, Convention, ErrorKind, HowKind, Method, Moves, Outcome, Position, Query, Solver,
 };
 
-const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+use crate::common::CONVENTIONS;
 
 /// One solver for many questions, so that its tables are kept.
 struct Asker(Solver, Convention);

@@ -52,32 +52,32 @@ fn check_table(table: &'static str, cross: usize) {
 
 #[test]
 fn boards() {
-    check_table(include_str!("data/boards.tsv"), usize::MAX);
+    check_table(include_str!("../data/boards.tsv"), usize::MAX);
 }
 
 #[test]
 fn piles() {
-    check_table(include_str!("data/piles.tsv"), 6);
+    check_table(include_str!("../data/piles.tsv"), 6);
 }
 
 #[test]
 fn heaps() {
-    check_table(include_str!("data/heaps.tsv"), usize::MAX);
+    check_table(include_str!("../data/heaps.tsv"), usize::MAX);
 }
 
 #[test]
 fn graphs() {
-    check_table(include_str!("data/graphs.tsv"), usize::MAX);
+    check_table(include_str!("../data/graphs.tsv"), usize::MAX);
 }
 
 #[test]
 fn algebra() {
-    check_table(include_str!("data/algebra.tsv"), usize::MAX);
+    check_table(include_str!("../data/algebra.tsv"), usize::MAX);
 }
 
 /// The table has `N` for any value but 0, so large starts are asked only for their outcomes.
 fn check_sprouts(wanted: impl Fn(Option<u32>, Convention) -> bool) {
-    for row in rows(include_str!("data/sprouts.tsv")) {
+    for row in rows(include_str!("../data/sprouts.tsv")) {
         let spots = row.text["sprouts(".len()..row.text.len() - 1].parse().ok();
         for &(convention, value) in row.values.iter().filter(|value| wanted(spots, value.0)) {
             let outcome_only = value == "N" || spots > Some(6);
@@ -104,7 +104,7 @@ fn heavy_sprouts() {
     check_sprouts(|spots, convention| spots <= Some(if convention == Convention::Normal { 20 } else { 13 }));
 }
 
-const HEAVY_BOARDS: &str = include_str!("data/boards-heavy.tsv");
+const HEAVY_BOARDS: &str = include_str!("../data/boards-heavy.tsv");
 
 fn check_rows(table: &'static str, wanted: impl Fn(&str) -> bool, queries: &[Query]) {
     let rows: Vec<Row> = rows(table).into_iter().filter(|row| wanted(row.text)).collect();
@@ -151,11 +151,11 @@ fn heavy_boards() {
 #[test]
 #[ignore = "slow tier"]
 fn heavy_graphs() {
-    check_rows(include_str!("data/graphs-heavy.tsv"), |text| text != "queens(13)", &both_searches());
+    check_rows(include_str!("../data/graphs-heavy.tsv"), |text| text != "queens(13)", &both_searches());
 }
 
 #[test]
 #[ignore = "slow tier"]
 fn piles_by_every_method() {
-    check_table(include_str!("data/piles.tsv"), usize::MAX);
+    check_table(include_str!("../data/piles.tsv"), usize::MAX);
 }

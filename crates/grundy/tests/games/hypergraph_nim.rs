@@ -7,9 +7,9 @@ use fastrand::Rng;
 use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Position, Query, Solver};
 use serde_json::{Value as Json, json};
 
-type Edges = Vec<Vec<usize>>;
+use crate::common::CONVENTIONS;
 
-const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+type Edges = Vec<Vec<usize>>;
 
 fn ask(text: &str, query: &Query) -> Answer {
     let mut solver = Solver::new(Budget::new().threads(1).timeout(Duration::from_secs(60)));

@@ -1,10 +1,9 @@
 //! Heap games, coin turning and Hackenbush, beyond what the oracle can follow.
 
-mod common;
-
-use common::*;
 use fastrand::Rng;
 use grundy::{Convention, ErrorKind, HowKind, Method, Moves, Outcome, Query};
+
+use crate::common::*;
 
 fn code(rng: &mut Rng, digits: &str) -> String {
     (0..rng.usize(1..4)).fold("0.".into(), |code, _| code + &digits[rng.usize(..digits.len())..][..1])

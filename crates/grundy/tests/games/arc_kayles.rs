@@ -1,11 +1,10 @@
 //! Arc-Kayles, its weighted form and rooks, past the reach of the conformance suite.
 
-mod common;
-
-use common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 use fastrand::Rng;
 use grundy::{Convention, HowKind, Method, Moves, Query};
 use grundy_graphs::Graph;
+
+use crate::common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 
 fn weighted(graph: &Graph, weights: &[u64]) -> String {
     format!("weighted_arc_kayles({},{weights:?})", graph.call())

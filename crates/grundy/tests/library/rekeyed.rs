@@ -1,8 +1,5 @@
 //! Cram with several kinds of search keys. The files of one must serve the others as they are.
 
-#[path = "common/memory_log.rs"]
-mod memory_log;
-
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -12,7 +9,8 @@ use grundy_check::{Certificate, Failure};
 use grundy_core::{Budget, DynRuleset, Game, Limits, Result, Simd, Summand, WithStart};
 use grundy_engine::{Engine, Tuning};
 use grundy_workbench::internals;
-use memory_log::{MemoryLog, Records};
+
+use crate::memory_log::{MemoryLog, Records};
 
 /// It has the encoding of plain Cram: a bit for each empty cell, row by row.
 struct Dominoes {
@@ -247,7 +245,8 @@ fn check(text: &str, game: Arc<dyn Game>) -> Result<(), Failure> {
 
 #[test]
 fn stored_certificates_are_checked_in_their_own_normal_form() {
-    let files = [include_str!("data/certificates-1.txt"), include_str!("data/certificates-1-hooks.txt")];
+    let files =
+        [include_str!("../data/certificates-1.txt"), include_str!("../data/certificates-1-hooks.txt")];
     let mut checked = 0;
     for text in files
         .iter()

@@ -11,7 +11,8 @@ use grundy_core::{Args, Fact, Game, Goal, Limits, Move};
 use grundy_engine::{Engine, Tuning};
 use serde_json::Value as Json;
 
-const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+use crate::common::CONVENTIONS;
+
 const GAMES: [&str; 4] = ["wythoff", "r_wythoff", "f_wythoff", "star_nim"];
 
 fn text(name: &str, a: impl ToString, b: impl ToString) -> String {
@@ -26,7 +27,7 @@ fn ask(text: &str, query: &Query) -> Answer {
 fn game(text: &str) -> Arc<dyn Game> {
     let sum = grundy_lang::position(text, &grundy_core::Budget::new(Limits::with_memory(1 << 30))).unwrap();
     let call = &sum.0[0].call;
-    let spec = grundy_games::all_games().iter().find(|spec| spec.name == call.name).unwrap();
+    let spec = grundy_games::game_named(&call.name).unwrap();
     (spec.build)(&Args::bind(call, spec.params, spec.forms).unwrap()).unwrap()
 }
 

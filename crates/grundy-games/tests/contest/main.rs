@@ -1,5 +1,9 @@
 //! What the contest problems share: known answers, the limits, the reader and the manual.
 
+mod bit_tennis;
+mod operator_game;
+mod steven_todd;
+
 use grundy_core::ErrorKind;
 use grundy_games::contest::{PROBLEMS, Problem, Verdict};
 
@@ -19,7 +23,7 @@ fn refusal(name: &str, input: &str) -> String {
 
 #[test]
 fn known_answers() {
-    let rows: Vec<_> = include_str!("data/contest.tsv").lines().skip(1).collect();
+    let rows: Vec<_> = include_str!("../data/contest.tsv").lines().skip(1).collect();
     for row in &rows {
         let [name, input, winner] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("bad row {row}") };
         assert_eq!(solve(name, &input.replace('/', "\n")).winner, winner, "{row}");
@@ -29,7 +33,7 @@ fn known_answers() {
 
 #[test]
 fn the_manual_shows_each_example_with_its_output() {
-    let manual = include_str!("../../../docs/reference/contest.md").replace("\r\n", "\n");
+    let manual = include_str!("../../../../docs/reference/contest.md").replace("\r\n", "\n");
     for problem in PROBLEMS {
         let Verdict { winner, explanation } = problem.solve(problem.example).unwrap();
         let (name, input, lines) = (problem.name, problem.example.escape_debug(), explanation.join("\n"));

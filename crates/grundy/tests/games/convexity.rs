@@ -5,7 +5,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Position, Query, Solver};
 
-const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+use crate::common::CONVENTIONS;
+
 const GAMES: [&str; 4] = ["interval_game", "hull_game", "closed_interval_game", "closed_hull_game"];
 const CONVEXITIES: [&str; 4] = ["geodesic", "monophonic", "p3", "p3*"];
 

@@ -1,10 +1,9 @@
 //! Holds the automata of seeded terms to plain arithmetic.
 
+use grundy_automata::Automata;
 use grundy_core::{Budget, Limits};
 use grundy_logic::{Bitwise, Logic, Numeration, Term};
 use num_bigint::{BigInt, BigUint};
-
-use crate::Automata;
 
 const NUMERATIONS: [Numeration; 5] = [
     Numeration::Base(2),

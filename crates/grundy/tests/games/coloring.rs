@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use fastrand::Rng;
 use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Position, Query, Solver};
 
-const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+use crate::common::CONVENTIONS;
 
 struct Asker(Solver, Convention);
 

@@ -1,13 +1,12 @@
 //! The game on rings, past the reach of the conformance suite.
 
-mod common;
-
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
-use common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 use fastrand::Rng;
 use grundy::{Budget, Convention, ErrorKind, Method, Moves, Outcome, Query, Solver};
+
+use crate::common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 
 fn ring(p: u64, relations: &[String]) -> String {
     format!("ring_game(polynomials_mod({p},*{relations:?}))")

@@ -1,12 +1,11 @@
 //! Games whose positions repeat, against minimax on the product of the tokens.
 
-mod common;
-
 use std::collections::{BTreeSet, HashMap};
 
-use common::{ask, refusal, solver};
 use fastrand::Rng;
 use grundy::{Call, Convention, ErrorKind, Flow, Method, Moves, Outcome, Position, Query, Ruleset};
+
+use crate::common::{ask, refusal, solver};
 
 /// A Nim heap, or a token on a digraph that is given by its successors.
 struct Part {
@@ -137,7 +136,7 @@ fn many_more_sums() {
 
 #[test]
 fn reference_outcomes() {
-    for row in include_str!("data/loopy.tsv").lines().skip(1) {
+    for row in include_str!("../data/loopy.tsv").lines().skip(1) {
         let (text, expected) = row.split_once('\t').unwrap();
         for query in [Query::new(), Query::new().outcome_only(true), Query::new().method(Method::Plain)] {
             assert_eq!(ask(text, &query).outcome.to_string(), expected, "{text}");

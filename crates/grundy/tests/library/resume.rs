@@ -1,14 +1,12 @@
 //! Each method that saves its work, at sizes past the oracle: it gives the same answer after any stop, and does not
 //! do again what it saved.
 
-#[path = "common/memory_log.rs"]
-mod memory_log;
-
 use grundy::{Convention, Method, Moves, Query, RuleFile};
 use grundy_core::Limits;
 use grundy_engine::{Engine, Tuning};
 use grundy_workbench::internals;
-use memory_log::MemoryLog;
+
+use crate::memory_log::MemoryLog;
 
 const RULES: &str = "
 def squares(n, turned=False):

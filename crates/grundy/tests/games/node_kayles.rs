@@ -1,11 +1,10 @@
 //! Node Kayles and the graph constructors, past the reach of the conformance suite.
 
-mod common;
-
-use common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 use fastrand::Rng;
 use grundy::{Convention, ErrorKind, Method, Moves, Outcome, Query};
 use grundy_graphs::{Graph, Kind, Shape};
+
+use crate::common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 
 fn game(graph: impl std::fmt::Display) -> String {
     format!("node_kayles({graph})")

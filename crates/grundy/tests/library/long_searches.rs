@@ -1,8 +1,5 @@
 //! What a search does only once it has gone on for a while: it evicts long positions, and replaces small misère parts.
 
-#[path = "common/memory_log.rs"]
-mod memory_log;
-
 use std::ops::ControlFlow::Continue;
 use std::time::Duration;
 
@@ -10,7 +7,8 @@ use grundy::{Budget, Call, Convention, Flow, Method, Moves, Position, Pruning, Q
 use grundy_core::Limits;
 use grundy_engine::{Engine, Tuning};
 use grundy_workbench::internals;
-use memory_log::MemoryLog;
+
+use crate::memory_log::MemoryLog;
 
 /// Cram on a board with a label that makes each position a hundred bytes long.
 struct Labelled {

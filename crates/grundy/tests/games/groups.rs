@@ -1,13 +1,12 @@
 //! The games on groups, past the reach of the conformance suite.
 
-mod common;
-
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
-use common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 use fastrand::Rng;
 use grundy::{Budget, Convention, ErrorKind, Method, Moves, Outcome, Query, Solver};
+
+use crate::common::{CONVENTIONS, agrees, ask, normal, refusal, solver, value, wins};
 
 /// A product of two primes, of 157 and 183 digits.
 const HARD: &str = "(2**521-1)*(2**607-1)";

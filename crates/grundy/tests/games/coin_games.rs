@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Query, Solver};
 
-const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+use crate::common::CONVENTIONS;
 
 struct Asker(Solver);
 
