@@ -7,9 +7,11 @@ use grundy::{Answer, Budget, Convention, ErrorKind, Method, Moves, Outcome, Posi
 
 pub const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
 
-/// A budget that turns a runaway search into a failure.
+/// A budget that turns a runaway search into a failure. Under an emulator, `GRUNDY_SLOWDOWN` says how many times slower all work is.
 pub fn solver() -> Solver {
-    Solver::new(Budget::new().memory(1 << 30).timeout(Duration::from_secs(60)))
+    let slowdown: u64 =
+        std::env::var("GRUNDY_SLOWDOWN").map_or(1, |times| times.parse().expect("a whole number"));
+    Solver::new(Budget::new().memory(1 << 30).timeout(Duration::from_secs(60 * slowdown)))
 }
 
 pub fn ask(text: &str, query: &Query) -> Answer {
