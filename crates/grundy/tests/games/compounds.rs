@@ -1,14 +1,8 @@
 //! Compounds against their definition, at huge sizes, and the conjectures on two piles.
 
-use grundy::{Answer, Convention, ErrorKind, Method, Moves, Outcome, Position, Query};
+use grundy::{Convention, ErrorKind, Method, Moves, Outcome, Position, Query};
 
-fn ask(text: &str, query: &Query) -> Answer {
-    grundy::solve(&text.parse().unwrap(), query).unwrap_or_else(|error| panic!("{text}: {error}"))
-}
-
-fn value(text: &str, query: &Query) -> u64 {
-    ask(text, &query.clone().moves(Moves::None)).value.unwrap().to_u64().unwrap()
-}
+use crate::common::{ask, value};
 
 fn plain() -> Query {
     Query::new().method(Method::Plain)

@@ -2,13 +2,9 @@
 
 use std::time::Duration;
 
-use grundy::{
-    Answer, Budget, Convention, ErrorKind, Interrupt, Method, Moves, Outcome, Position, Query, Solver,
-};
+use grundy::{Budget, Convention, ErrorKind, Interrupt, Method, Moves, Outcome, Position, Query, Solver};
 
-fn ask(text: &str, query: &Query) -> Answer {
-    grundy::solve(&text.parse().unwrap(), query).unwrap_or_else(|error| panic!("{text}: {error}"))
-}
+use crate::common::ask;
 
 fn value(text: &str, query: &Query) -> u64 {
     ask(text, query).value.unwrap().to_u64().unwrap()

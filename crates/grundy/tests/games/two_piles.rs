@@ -6,22 +6,18 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy::{Answer, Budget, Convention, ErrorKind, HowKind, Method, Moves, Outcome, Query, Solver, Value};
+use grundy::{Budget, Convention, ErrorKind, HowKind, Method, Moves, Outcome, Query, Solver, Value};
 use grundy_core::{Args, Fact, Game, Goal, Limits, Move};
 use grundy_engine::{Engine, Tuning};
 use serde_json::Value as Json;
 
-use crate::common::CONVENTIONS;
+use crate::common::{CONVENTIONS, ask};
 
 const GAMES: [&str; 4] = ["wythoff", "r_wythoff", "f_wythoff", "star_nim"];
 
 fn text(name: &str, a: impl ToString, b: impl ToString) -> String {
     let (a, b) = (a.to_string(), b.to_string());
     if name == "star_nim" { format!("{name}([{a}],[{b}])") } else { format!("{name}({a},{b})") }
-}
-
-fn ask(text: &str, query: &Query) -> Answer {
-    grundy::solve(&text.parse().unwrap(), query).unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 fn game(text: &str) -> Arc<dyn Game> {
